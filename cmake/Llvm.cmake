@@ -1,0 +1,11 @@
+# rl_llvm: LLVM's headers and static libraries. Applications and other drivers bring their own LLVM, so ours
+# is never a shared one.
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+llvm_map_components_to_libnames(llvm_libraries
+  analysis bitreader bitwriter core instcombine ipo irreader linker orcjit passes scalaropts support
+  transformutils AArch64CodeGen NVPTXCodeGen X86CodeGen AArch64Desc NVPTXDesc X86Desc AArch64Info NVPTXInfo
+  X86Info)
+
+add_library(rl_llvm INTERFACE)
+target_include_directories(rl_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(rl_llvm INTERFACE ${llvm_libraries})

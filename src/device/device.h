@@ -1,0 +1,84 @@
+// What every device offers: memory, builds, compiled programs and launches. All of it is thread-safe.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "abi/dispatch.h"
+#include "ir/interface.h"
+#include "ir/root_signature.h"
+#include "support/result.h"
+#include "support/worker_pool.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace rl {
+
+// Zeroed at first, and aligned to kMemoryAlignment.
+class Memory {
+ public:
+  virtual ~Memory() = default;
+  virtual std::byte* host() const = 0;
+  virtual uint64_t address() const = 0;
+};
+
+constexpr size_t kMemoryAlignment = 256;
+
+// The machine code of one shader, which any number of pipelines may share.
+class CompiledShader {
+ public:
+  virtual ~CompiledShader() = default;
+  virtual uint32_t frameSize() const = 0;
+};
+
+// Any member may be null.
+struct ShaderGroup {
+  std::shared_ptr<const CompiledShader> main;       // any shader but those below
+  std::shared_ptr<const CompiledShader> candidate;  // any-hit, or intersection with its any-hit fused in
+};
+
+using ShaderIdentifier = std::array<std::byte, abi::kShaderIdentifierSize>;
+
+// A compute shader as a single group, or the groups of a ray-tracing pipeline.
+class Pipeline {
+ public:
+  virtual ~Pipeline() = default;
+  virtual ShaderIdentifier identifier(size_t group) const = 0;
+};
+
+struct Launch {
+  std::array<uint32_t, 3> size{1, 1, 1};  // workgroups of a dispatch, or invocations of a ray launch
+  std::array<uint32_t, 3> firstWorkgroup{};
+  std::span<const uint32_t> rootWords;
+
+  abi::ShaderTable rayGeneration{}, miss{}, hit{}, callable{};
+  uint32_t maxRecursionDepth = 1;
+  uint32_t stackSize = 0;  // at least this; the device also allows for Vulkan's default
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual std::string name() const = 0;
+  virtual uint32_t subgroupSize() const = 0;
+  virtual WorkerPool& workers() = 0;
+
+  virtual Result<std::unique_ptr<Memory>> allocate(uint64_t size) = 0;
+
+  // Consumes a front end's module: one shader, or an intersection shader and its any-hit shader.
+  virtual Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,
+                                                                const RootSignature& root) = 0;
+  virtual std::unique_ptr<Pipeline> link(std::span<const ShaderGroup> groups) = 0;
+
+  // Returns when the launch has ended.
+  virtual Status launch(const Pipeline& pipeline, const Launch& launch) = 0;
+};
+
+}  // namespace rl

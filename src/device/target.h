@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "support/result.h"
+
+namespace rl {
+
+enum class Target { Host, Avx2, Avx512, Neon, Scalar };
+
+std::string_view targetName(Target target);
+Result<Target> targetNamed(std::string_view name);
+
+}  // namespace rl

@@ -1,0 +1,1 @@
+rl_layer(ir LLVM USES rl_support rl_abi)

@@ -1,0 +1,26 @@
+// Where a pipeline's shaders find their constants and descriptors among the words that a launch passes.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace rl {
+
+// Element i of the binding is at table + offset + i * stride.
+struct RootBinding {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t count = 1;
+  uint32_t tableWord = 0;  // this root word and the next hold the table's address
+  uint32_t offset = 0;
+  uint32_t stride = 0;
+  uint32_t samplerOffset = 0;  // within an element; not 0 only for combined images and samplers
+};
+
+struct RootSignature {
+  uint32_t words = 0;
+  uint32_t constantWords = 0;  // push constants come first
+  std::vector<RootBinding> bindings;
+};
+
+}  // namespace rl

@@ -1,0 +1,44 @@
+// From shader source to a device's code.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "device/device.h"
+#include "device/target.h"
+
+namespace rl {
+
+struct ShaderSource {
+  std::span<const uint32_t> spirv;
+  std::string entryPoint;                       // empty for the module's only one
+  std::optional<Stage> stage;                   // tells entry points of one name apart
+  std::map<uint32_t, uint64_t> specialization;  // the bits of each constant, by its ID
+};
+
+Result<ShaderInterface> reflect(const ShaderSource& source);
+
+// `anyHit` goes only with an intersection shader, into which it is fused.
+Result<std::shared_ptr<const CompiledShader>> compileShader(Device& device, const RootSignature& root,
+                                                            const ShaderSource& source,
+                                                            const ShaderSource* anyHit = nullptr);
+
+// Indices of shaders.
+struct GroupDescription {
+  std::optional<uint32_t> main;  // any shader but those below
+  std::optional<uint32_t> anyHit;
+  std::optional<uint32_t> intersection;
+};
+
+// Compiles in parallel, and once only what several groups share.
+Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignature& root,
+                                               std::span<const ShaderSource> shaders,
+                                               std::span<const GroupDescription> groups);
+
+enum class Listing { Ir, Assembly, Statistics };
+
+// Compiles for a target that this machine need not be able to run.
+Result<std::string> listShader(Target target, Listing listing, const RootSignature& root,
+                               const ShaderSource& source, const ShaderSource* anyHit = nullptr);
+
+}  // namespace rl

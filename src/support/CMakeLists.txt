@@ -1,0 +1,1 @@
+rl_layer(support USES Threads::Threads)
