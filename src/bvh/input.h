@@ -1,0 +1,103 @@
+// What a build reads. Every address is one that the host can read.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <variant>
+#include <vector>
+
+namespace rl::bvh {
+
+enum class ComponentType {
+  Float32,
+  Float16,
+  Float64,
+  Snorm16,
+  Unorm16,
+  Snorm8,
+  Unorm8,
+  Unorm10,  // x, y and z in bits 0-9, 10-19 and 20-29 of one word
+};
+
+struct VertexFormat {
+  ComponentType type = ComponentType::Float32;
+  uint32_t components = 3;  // with 2, z is 0; a fourth is ignored
+};
+
+enum class IndexType { None, Uint16, Uint32 };
+
+// The values of these three sets of flags are Vulkan's.
+enum GeometryFlag : uint32_t { kGeometryOpaque = 1, kGeometryNoDuplicateAnyHit = 2 };
+
+enum InstanceFlag : uint32_t {
+  kInstanceCullDisable = 1,
+  kInstanceFlipFacing = 2,
+  kInstanceOpaque = 4,
+  kInstanceNoOpaque = 8,
+};
+
+enum BuildFlag : uint32_t {
+  kBuildAllowUpdate = 1,
+  kBuildAllowCompaction = 2,
+  kBuildFastTrace = 4,
+  kBuildFastBuild = 8,
+  kBuildLowMemory = 16,
+};
+
+// Corner c of triangle p is vertex `firstVertex + indices[3p + c]`, or `firstVertex + 3p + c` without
+// indices. Vulkan's primitiveOffset belongs in `indices` if there are any, and in `vertices` otherwise.
+struct Triangles {
+  const void* vertices = nullptr;
+  size_t stride = 3 * sizeof(float);
+  VertexFormat format;
+  uint32_t firstVertex = 0;
+  const void* indices = nullptr;
+  IndexType indexType = IndexType::None;
+  const void* transform = nullptr;  // three rows of four floats, or null
+};
+
+// Six floats each: the lower corner, then the upper one.
+struct Boxes {
+  const void* data = nullptr;
+  size_t stride = 6 * sizeof(float);
+};
+
+// The layout of VkAccelerationStructureInstanceKHR.
+struct Instance {
+  float transform[12];
+  uint32_t customIndex : 24;
+  uint32_t mask : 8;
+  uint32_t tableOffset : 24;
+  uint32_t flags : 8;
+  uint64_t reference;  // names a bottom level; 0 makes the instance inactive
+};
+static_assert(sizeof(Instance) == 64);
+
+// Turns a reference other than 0 into the address of a bottom level's storage. Several threads may call it at
+// once. Where it is empty, references are addresses.
+using ReferenceResolver = std::function<uint64_t(uint64_t)>;
+
+struct Instances {
+  const void* data = nullptr;
+  bool arrayOfPointers = false;  // of 64 bits each, instead of packed instances
+  ReferenceResolver resolve;
+};
+
+struct Geometry {
+  std::variant<Triangles, Boxes, Instances> data;
+  uint32_t count = 0;  // of triangles, boxes or instances
+  uint32_t flags = 0;
+};
+
+enum class Level { Bottom, Top };
+
+// A bottom level has only triangle geometries or only box geometries. A top level has one geometry of
+// instances.
+struct BuildInput {
+  Level level = Level::Bottom;
+  std::vector<Geometry> geometries;
+  uint32_t flags = 0;
+};
+
+}  // namespace rl::bvh
