@@ -1,0 +1,142 @@
+// Images: their formats, their layout in memory, their descriptors, and transfers on the host.
+// Formats are named by their VkFormat numbers.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "abi/image.h"
+#include "support/result.h"
+
+namespace rl {
+
+// Every known format can be sampled, copied, cleared, and blitted from and to.
+struct FormatInfo {
+  uint32_t texelSize = 0;
+  bool linearFilter = false;
+  bool storage = false;  // as an image or a texel buffer, with or without a format in the shader
+  bool atomics = false;
+  bool uniformTexelBuffer = false;
+};
+
+std::optional<FormatInfo> formatInfo(uint32_t format);
+
+using ImageExtent = std::array<uint32_t, 3>;
+using ImageOffset = std::array<int32_t, 3>;
+
+// One level of one layer. Offsets and pitches are in bytes.
+struct LevelLayout {
+  ImageExtent extent{};
+  uint64_t offset = 0;  // from the start of the layer
+  uint64_t rowPitch = 0;
+  uint64_t slicePitch = 0;
+  uint64_t size = 0;
+};
+
+struct ImageLayout {
+  uint32_t format = 0;
+  uint32_t texelSize = 0;
+  ImageExtent extent{};
+  uint32_t levels = 0;
+  uint32_t layers = 0;
+  uint64_t layerPitch = 0;
+  uint64_t size = 0;
+
+  LevelLayout level(uint32_t index) const;
+};
+
+constexpr uint32_t kImageAlignment = 16;
+
+// Refuses an unknown format, and whatever is past the limits in abi/image.h.
+Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t levels = 1,
+                                uint32_t layers = 1);
+
+// A count that stands for all the levels or layers that remain, as in Vulkan.
+constexpr uint32_t kRemaining = ~0u;
+
+struct ImageRange {
+  uint32_t firstLevel = 0;
+  uint32_t levels = kRemaining;
+  uint32_t firstLayer = 0;
+  uint32_t layers = kRemaining;
+};
+
+// --- Descriptors.
+
+struct ViewDescription {
+  abi::ImageShape shape = abi::k2D;  // the layers of a flat view of a volume are its slices
+  uint32_t format = 0;               // 0 for the image's; any other must have the same texel size
+  ImageRange range;
+  std::array<abi::Swizzle, 4> swizzle{};
+};
+
+// The values are Vulkan's.
+enum class Filter { Nearest, Linear };
+enum class BorderColor { FloatTransparent, IntTransparent, FloatBlack, IntBlack, FloatWhite, IntWhite };
+
+struct SamplerDescription {
+  Filter magnify = Filter::Nearest;
+  Filter minify = Filter::Nearest;
+  Filter mipmap = Filter::Nearest;
+  std::array<abi::AddressMode, 3> addressMode{};
+  float lodBias = 0;
+  float minLod = 0;
+  float maxLod = abi::kMaxImageLevels;
+  BorderColor border = BorderColor::FloatTransparent;
+  bool unnormalized = false;
+};
+
+// Filter weights, between texels and between levels, have this many bits.
+constexpr uint32_t kFilterPrecisionBits = 12;
+
+Result<abi::ImageDescriptor> describeImage(const ImageLayout& layout, uint64_t address,
+                                           const ViewDescription& view = {});
+Result<abi::ImageDescriptor> describeTexelBuffer(uint32_t format, uint64_t address, uint64_t size);
+abi::SamplerDescriptor describeSampler(const SamplerDescription& sampler);
+
+// --- Transfers. Each refuses a region that leaves its image, and then changes nothing.
+
+struct HostImage {
+  ImageLayout layout;
+  std::byte* memory = nullptr;
+};
+
+struct ImageRegion {
+  uint32_t level = 0;
+  uint32_t firstLayer = 0;
+  uint32_t layers = 1;
+  ImageOffset offset{};
+  ImageExtent extent{};
+};
+
+// In texels; 0 for the region's own.
+struct BufferPitch {
+  uint32_t rowLength = 0;
+  uint32_t imageHeight = 0;
+};
+
+Status copyBufferToImage(const std::byte* buffer, BufferPitch pitch, const HostImage& image,
+                         const ImageRegion& region);
+Status copyImageToBuffer(const HostImage& image, const ImageRegion& region, std::byte* buffer,
+                         BufferPitch pitch);
+// The regions have the same width and height, and as many slices or layers.
+Status copyImage(const HostImage& source, const ImageRegion& from, const HostImage& target,
+                 const ImageRegion& to);
+
+// `color` holds the bits of floats, or integers for an integer format.
+Status clearImage(const HostImage& image, const ImageRange& range, const std::array<uint32_t, 4>& color);
+
+// Two opposite corners; their order mirrors.
+struct BlitRegion {
+  uint32_t level = 0;
+  uint32_t firstLayer = 0;
+  uint32_t layers = 1;
+  std::array<ImageOffset, 2> corners{};
+};
+
+Status blitImage(const HostImage& source, const BlitRegion& from, const HostImage& target,
+                 const BlitRegion& to, Filter filter);
+
+}  // namespace rl
