@@ -84,6 +84,13 @@ bool hasProperty(const Value& value, OpProperty property) {
   return op && infoOf(*op).properties & property;
 }
 
+bool isQuery(Op op) { return infoOf(op).name.starts_with("rl.query."); }
+
+std::string mangledName(Op op, Type* overload) {
+  const OpInfo& info = infoOf(op);
+  return info.name.str() + (info.isOverloaded() ? "." + suffixOf(overload) : "");
+}
+
 FunctionType* typeOf(Op op, LLVMContext& context, Type* overload) {
   StringRef signature = infoOf(op).signature;
   SmallVector<Type*> operands;
@@ -95,6 +102,8 @@ void setAttributes(Function& declaration, Op op) {
   const OpInfo& info = infoOf(op);
   declaration.setMemoryEffects(memoryEffects(info.effects));
   declaration.setDoesNotThrow();
+  // Merging the calls of two branches would turn a constant operand, or a query's handle, into a phi.
+  if (any_of(info.signature, isUpper) || isQuery(op)) declaration.addFnAttr(Attribute::NoMerge);
   if (info.properties & kConvergent) declaration.setConvergent();
   if (info.properties & kEndsShader) declaration.setDoesNotReturn();
   if (info.effects == Effects::Pure) declaration.addFnAttr(Attribute::Speculatable);
@@ -109,11 +118,9 @@ void setAttributes(Function& declaration, Op op) {
 
 CallInst* createOp(IRBuilderBase& builder, Op op, ArrayRef<Value*> operands, Type* overload) {
   const OpInfo& info = infoOf(op);
-  std::string name = info.name.str();
-  if (info.isOverloaded()) {
-    if (!overload) overload = operands[info.signature.drop_front(2).find('t')]->getType();
-    name += "." + suffixOf(overload);
-  }
+  if (info.isOverloaded() && !overload)
+    overload = operands[info.signature.drop_front(2).find('t')]->getType();
+  std::string name = mangledName(op, overload);
   Module& module = *builder.GetInsertBlock()->getModule();
   Function* declaration = module.getFunction(name);
   if (!declaration) {

@@ -36,7 +36,9 @@ const OpInfo& infoOf(Op op);
 std::optional<Op> opOf(const llvm::Function& declaration);
 std::optional<Op> opOf(const llvm::Value& value);
 bool hasProperty(const llvm::Value& value, OpProperty property);
+bool isQuery(Op op);
 
+std::string mangledName(Op op, llvm::Type* overload);
 llvm::FunctionType* typeOf(Op op, llvm::LLVMContext& context, llvm::Type* overload);
 
 // Gives a declaration that was read from text the attributes that the table implies.

@@ -8,7 +8,6 @@ using namespace llvm;
 namespace rl::ir {
 namespace {
 
-constexpr const char* kStage = "rl.stage";
 constexpr const char* kWorkgroupSize = "rl.workgroup-size";
 
 }  // namespace

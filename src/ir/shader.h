@@ -14,6 +14,8 @@ namespace rl::ir {
 constexpr const char* kDataLayout =
     "e-i64:64-v16:8-v24:8-v32:16-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64-n32:64";
 
+constexpr const char* kStage = "rl.stage";
+
 // Pointer parameters of a shader, in this order, of which it may omit any.
 constexpr const char* kHasPayload = "rl.has-payload";
 constexpr const char* kHasCallableData = "rl.has-callable-data";

@@ -1,0 +1,34 @@
+#include "passes/lower_buffer_addresses.h"
+
+#include "abi/descriptors.h"
+#include "ir/views.h"
+#include "passes/rewrite.h"
+
+using namespace llvm;
+
+namespace rl::passes {
+namespace {
+
+Value* lowerAddress(IRBuilderBase& builder, ir::BufferAddressOp& access) {
+  auto loadField = [&](Type* type, size_t offset) {
+    return ir::createInvariantLoad(builder, type, ir::createOffset(builder, access.descriptor(), offset));
+  };
+  Value* buffer = loadField(builder.getPtrTy(), offsetof(abi::BufferDescriptor, address));
+  Value* size = loadField(builder.getInt32Ty(), offsetof(abi::BufferDescriptor, size));
+  // `offset + access size <= size` could wrap round. This form cannot, and its limit is the same for every
+  // offset.
+  Value* limit =
+      builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, size, builder.getInt32(access.size() - 1));
+  Value* isInside = builder.CreateICmpULT(access.offset(), limit, "inside");
+  Value* address = builder.CreatePtrAdd(buffer, builder.CreateZExt(access.offset(), builder.getInt64Ty()));
+  Value* spare = access.isForWriting() ? createDiscardPage(builder) : createZeroPage(builder);
+  return builder.CreateSelect(isInside, address, spare);
+}
+
+}  // namespace
+
+PreservedAnalyses LowerBufferAddressesPass::run(Function& function, FunctionAnalysisManager&) {
+  return preserveControlFlow(lowerEach<ir::BufferAddressOp>(function, lowerAddress));
+}
+
+}  // namespace rl::passes

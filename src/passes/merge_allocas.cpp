@@ -1,0 +1,90 @@
+#include "passes/merge_allocas.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "passes/rewrite.h"
+#include "passes/variable_usage.h"
+
+using namespace llvm;
+
+namespace rl::passes {
+namespace {
+
+struct Variable {
+  AllocaInst* alloca;
+  uint64_t size;
+  Lifetime lifetime;
+  bool hasStop;
+  uint64_t offset = 0;  // in its group
+};
+
+// Variables that share the memory of the first, which is the largest. They are in order of offset.
+using Group = SmallVector<Variable*>;
+
+// The largest come first.
+std::vector<Variable> findVariables(Function& function) {
+  Liveness liveness(function);
+  std::vector<Variable> variables;
+  for (AllocaInst* alloca : ir::collect<AllocaInst>(function)) {
+    if (!alloca->isStaticAlloca()) continue;
+    Lifetime lifetime = liveness.lifetimeOf(usageOf(*alloca));
+    bool hasStop = liveness.hasStop(lifetime);
+    variables.push_back(
+        {alloca, *alloca->getAllocationSize(function.getDataLayout()), std::move(lifetime), hasStop});
+  }
+  sort(variables, [](const Variable& a, const Variable& b) {
+    return a.size != b.size ? a.size > b.size : a.alloca->comesBefore(b.alloca);
+  });
+  return variables;
+}
+
+// Puts the variable at the lowest offset that is free throughout its lifetime, if there is one.
+bool tryToJoin(Group& group, Variable& variable) {
+  const Variable& host = *group.front();
+  // What is live at a stop goes into the frame, and must not drag anything else there.
+  if (host.hasStop != variable.hasStop || host.alloca->getType() != variable.alloca->getType()) return false;
+  uint64_t offset = 0;
+  for (const Variable* member : group) {
+    if (offset + variable.size <= member->offset) break;
+    if (!member->lifetime.overlaps(variable.lifetime)) continue;
+    offset = std::max(offset, alignTo(member->offset + member->size, variable.alloca->getAlign()));
+    if (offset + variable.size > host.size) return false;
+  }
+  variable.offset = offset;
+  group.insert(partition_point(group, [&](const Variable* member) { return member->offset <= offset; }),
+               &variable);
+  return true;
+}
+
+void merge(const Group& group) {
+  const Variable& host = *group.front();
+  BasicBlock& entry = *host.alloca->getParent();
+  IRBuilder<> builder(&entry, entry.begin());
+  AllocaInst* memory = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), host.size),
+                                            host.alloca->getAddressSpace(), nullptr, "merged");
+  for (const Variable* member : group) {
+    AllocaInst* alloca = member->alloca;
+    memory->setAlignment(std::max(memory->getAlign(), alloca->getAlign()));
+    for (User* user : make_early_inc_range(alloca->users()))
+      if (auto* marker = dyn_cast<LifetimeIntrinsic>(user)) marker->eraseFromParent();
+    builder.SetInsertPoint(alloca);
+    alloca->replaceAllUsesWith(ir::createOffset(builder, memory, member->offset));
+    alloca->eraseFromParent();
+  }
+}
+
+}  // namespace
+
+PreservedAnalyses MergeAllocasPass::run(Function& function, FunctionAnalysisManager&) {
+  if (ir::collect<AllocaInst>(function).size() < 2) return PreservedAnalyses::all();
+  std::vector<Variable> variables = findVariables(function);
+  SmallVector<Group> groups;
+  for (Variable& variable : variables)
+    if (none_of(groups, [&](Group& group) { return tryToJoin(group, variable); }))
+      groups.push_back({&variable});
+  for (const Group& group : groups)
+    if (group.size() > 1) merge(group);
+  return preserveControlFlow(groups.size() < variables.size());
+}
+
+}  // namespace rl::passes
