@@ -1,0 +1,38 @@
+// What a command buffer has bound so far.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "abi/descriptors.h"
+#include "vulkan/properties.h"
+
+namespace rl::vulkan {
+
+// Holds no pointer to the set's object, which may be freed while it is bound but unused.
+struct BoundSet {
+  VkDeviceAddress table = 0;
+  uint32_t size = 0;
+  std::vector<abi::BufferDescriptor> dynamicBuffers;
+};
+
+using BoundSets = std::array<BoundSet, kMaxBoundSets>;
+using PushConstants = std::array<uint32_t, kMaxPushConstantsSize / sizeof(uint32_t)>;
+
+struct BindPoint {
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  BoundSets sets;
+};
+
+struct BoundState {
+  BindPoint& at(VkPipelineBindPoint point) {
+    return point == VK_PIPELINE_BIND_POINT_COMPUTE ? compute : rayTracing;
+  }
+
+  BindPoint compute;
+  BindPoint rayTracing;
+  PushConstants pushConstants{};
+  uint32_t stackSize = 0;
+};
+
+}  // namespace rl::vulkan

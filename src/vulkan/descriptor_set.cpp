@@ -1,0 +1,221 @@
+#include "vulkan/descriptor_set.h"
+
+#include <cstring>
+
+#include "vulkan/acceleration_structure.h"
+#include "vulkan/image.h"
+#include "vulkan/memory.h"
+#include "vulkan/pool.h"
+
+struct VkDescriptorPool_T : rl::vulkan::Pool<VkDescriptorSet_T> {};
+
+struct VkDescriptorUpdateTemplate_T {
+  std::vector<VkDescriptorUpdateTemplateEntry> entries;
+};
+
+namespace rl::vulkan {
+namespace {
+
+// Steps through descriptors as updates do: past the end of one binding, into the next.
+class Cursor {
+ public:
+  Cursor(const SetLayout& layout, uint32_t binding, uint32_t element)
+      : at_(layout.bindings.find(binding)), end_(layout.bindings.end()), element_(element) {
+    settle();
+  }
+
+  bool isValid() const { return at_ != end_; }
+  const SetBinding& binding() const { return at_->second; }
+  size_t offset() const { return binding().offset + element_ * binding().stride; }
+
+  void advance() {
+    ++element_;
+    settle();
+  }
+
+ private:
+  void settle() {
+    for (; isValid() && element_ >= binding().count; ++at_) element_ -= binding().count;
+  }
+
+  std::map<uint32_t, SetBinding>::const_iterator at_, end_;
+  uint32_t element_;
+};
+
+// A template's data need not be aligned.
+template <class T>
+T load(const std::byte* from) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), from, sizeof(T));
+  return value;
+}
+
+template <class T>
+void store(std::byte* to, const T& value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+template <class Descriptor>
+void storeOrNull(std::byte* to, const Descriptor* descriptor) {
+  store(to, descriptor ? *descriptor : Descriptor{});
+}
+
+abi::BufferDescriptor describeRange(VkDeviceAddress address, VkDeviceSize size) {
+  return {address, uint32_t(std::min<VkDeviceSize>(size, UINT32_MAX))};
+}
+
+DynamicBufferDescriptor describeBuffer(const VkDescriptorBufferInfo& info) {
+  if (!info.buffer) return {};
+  const std::span range = info.buffer->range(info.offset, info.range);
+  return {describeRange(deviceAddress(range.data()), range.size()),
+          deviceAddress(info.buffer->data) + info.buffer->size};
+}
+
+abi::BufferDescriptor displace(const DynamicBufferDescriptor& descriptor, uint32_t offset) {
+  const VkDeviceAddress address = descriptor.buffer.address + offset;
+  if (descriptor.buffer.size == 0 || address >= descriptor.bufferEnd) return {};
+  return describeRange(address,
+                       std::min<VkDeviceSize>(descriptor.buffer.size, descriptor.bufferEnd - address));
+}
+
+void writeDescriptor(const SetBinding& binding, const std::byte* from, std::byte* to) {
+  if (binding.hasSampler() && binding.immutableSamplers.empty())
+    storeOrNull<abi::SamplerDescriptor>(to + binding.samplerOffset(),
+                                        load<VkDescriptorImageInfo>(from).sampler);
+  switch (binding.type) {
+    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
+    case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
+    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
+      return storeOrNull<abi::ImageDescriptor>(to, load<VkDescriptorImageInfo>(from).imageView);
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+      return storeOrNull<abi::ImageDescriptor>(to, load<VkBufferView>(from));
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
+      return store(to, describeBuffer(load<VkDescriptorBufferInfo>(from)).buffer);
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
+      return store(to, describeBuffer(load<VkDescriptorBufferInfo>(from)));
+    case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
+      return store(to, abi::StructureDescriptor{addressOf(load<VkAccelerationStructureKHR>(from))});
+    default:
+      return;
+  }
+}
+
+// The array that a write takes its descriptors from, and the array's stride.
+std::pair<const void*, size_t> sourceOf(const VkWriteDescriptorSet& write) {
+  switch (write.descriptorType) {
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+      return {write.pTexelBufferView, sizeof(VkBufferView)};
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
+      return {write.pBufferInfo, sizeof(VkDescriptorBufferInfo)};
+    case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
+      return {findExtension<VkWriteDescriptorSetAccelerationStructureKHR>(
+                  write, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR)
+                  ->pAccelerationStructures,
+              sizeof(VkAccelerationStructureKHR)};
+    default:
+      return {write.pImageInfo, sizeof(VkDescriptorImageInfo)};
+  }
+}
+
+}  // namespace
+
+DescriptorSet::DescriptorSet(std::shared_ptr<const SetLayout> layout)
+    : layout_(std::move(layout)), table_(layout_->size) {
+  for (const auto& [number, binding] : layout_->bindings)
+    for (size_t i = 0; i < binding.immutableSamplers.size(); ++i)
+      store(table_.data() + binding.offset + i * binding.stride + binding.samplerOffset(),
+            binding.immutableSamplers[i]);
+}
+
+void DescriptorSet::write(const VkDescriptorUpdateTemplateEntry& entry, const void* source) {
+  const std::byte* from = static_cast<const std::byte*>(source) + entry.offset;
+  Cursor to(*layout_, entry.dstBinding, entry.dstArrayElement);
+  for (uint32_t i = 0; i < entry.descriptorCount && to.isValid(); ++i, to.advance())
+    writeDescriptor(to.binding(), from + i * entry.stride, table_.data() + to.offset());
+}
+
+void DescriptorSet::copy(const VkCopyDescriptorSet& copy) {
+  Cursor from(copy.srcSet->layout(), copy.srcBinding, copy.srcArrayElement);
+  Cursor to(*layout_, copy.dstBinding, copy.dstArrayElement);
+  for (uint32_t i = 0; i < copy.descriptorCount && from.isValid() && to.isValid(); ++i) {
+    const SetBinding& binding = to.binding();
+    if (from.binding().type == binding.type)
+      std::memmove(table_.data() + to.offset(), copy.srcSet->data() + from.offset(),
+                   binding.immutableSamplers.empty() ? binding.stride : binding.samplerOffset());
+    from.advance();
+    to.advance();
+  }
+}
+
+std::vector<abi::BufferDescriptor> DescriptorSet::resolveDynamicBuffers(
+    std::span<const uint32_t>& offsets) const {
+  std::vector<abi::BufferDescriptor> buffers;
+  for (const auto& [number, binding] : layout_->bindings) {
+    for (uint32_t i = 0; binding.isDynamic() && i < binding.count && !offsets.empty(); ++i) {
+      const auto descriptor = load<DynamicBufferDescriptor>(data() + binding.offset + i * binding.stride);
+      buffers.push_back(displace(descriptor, offsets.front()));
+      offsets = offsets.subspan(1);
+    }
+  }
+  return buffers;
+}
+
+VkResult vkCreateDescriptorPool(VkDevice, const VkDescriptorPoolCreateInfo*, const VkAllocationCallbacks*,
+                                VkDescriptorPool* pool) {
+  return create(pool);
+}
+
+void vkDestroyDescriptorPool(VkDevice, VkDescriptorPool pool, const VkAllocationCallbacks*) { delete pool; }
+
+VkResult vkResetDescriptorPool(VkDevice, VkDescriptorPool pool, VkDescriptorPoolResetFlags) {
+  pool->freeAll();
+  return VK_SUCCESS;
+}
+
+VkResult vkAllocateDescriptorSets(VkDevice, const VkDescriptorSetAllocateInfo* info, VkDescriptorSet* sets) {
+  info->descriptorPool->allocate({sets, info->descriptorSetCount}, [&](size_t i) {
+    return std::make_unique<VkDescriptorSet_T>(info->pSetLayouts[i]->layout);
+  });
+  return VK_SUCCESS;
+}
+
+VkResult vkFreeDescriptorSets(VkDevice, VkDescriptorPool pool, uint32_t count, const VkDescriptorSet* sets) {
+  pool->free({sets, count});
+  return VK_SUCCESS;
+}
+
+void vkUpdateDescriptorSets(VkDevice, uint32_t writeCount, const VkWriteDescriptorSet* writes,
+                            uint32_t copyCount, const VkCopyDescriptorSet* copies) {
+  for (const VkWriteDescriptorSet& write : std::span(writes, writeCount)) {
+    const auto [source, stride] = sourceOf(write);
+    write.dstSet->write(
+        {write.dstBinding, write.dstArrayElement, write.descriptorCount, write.descriptorType, 0, stride},
+        source);
+  }
+  for (const VkCopyDescriptorSet& copy : std::span(copies, copyCount)) copy.dstSet->copy(copy);
+}
+
+VkResult vkCreateDescriptorUpdateTemplate(VkDevice, const VkDescriptorUpdateTemplateCreateInfo* info,
+                                          const VkAllocationCallbacks*, VkDescriptorUpdateTemplate* handle) {
+  const VkDescriptorUpdateTemplateEntry* entries = info->pDescriptorUpdateEntries;
+  return create(handle, std::vector(entries, entries + info->descriptorUpdateEntryCount));
+}
+
+void vkDestroyDescriptorUpdateTemplate(VkDevice, VkDescriptorUpdateTemplate handle,
+                                       const VkAllocationCallbacks*) {
+  delete handle;
+}
+
+void vkUpdateDescriptorSetWithTemplate(VkDevice, VkDescriptorSet set, VkDescriptorUpdateTemplate handle,
+                                       const void* source) {
+  for (const VkDescriptorUpdateTemplateEntry& entry : handle->entries) set->write(entry, source);
+}
+
+}  // namespace rl::vulkan

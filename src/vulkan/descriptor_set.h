@@ -1,0 +1,29 @@
+#pragma once
+
+#include "vulkan/descriptor_table.h"
+#include "vulkan/set_layout.h"
+
+namespace rl::vulkan {
+
+class DescriptorSet {
+ public:
+  explicit DescriptorSet(std::shared_ptr<const SetLayout> layout);
+
+  const SetLayout& layout() const { return *layout_; }
+  const std::byte* data() const { return table_.data(); }
+
+  // The entry's offset and stride find the application's structures or handles in `source`.
+  void write(const VkDescriptorUpdateTemplateEntry& entry, const void* source);
+  void copy(const VkCopyDescriptorSet& copy);
+
+  // Takes one offset for each dynamic buffer from the front of `offsets`, in binding order.
+  std::vector<abi::BufferDescriptor> resolveDynamicBuffers(std::span<const uint32_t>& offsets) const;
+
+ private:
+  std::shared_ptr<const SetLayout> layout_;
+  DescriptorTable table_;
+};
+
+}  // namespace rl::vulkan
+
+RL_DEFINE_HANDLE(VkDescriptorSet, DescriptorSet);

@@ -1,0 +1,148 @@
+// Commands that bind state, and the dispatches and ray launches that use it.
+#include <bit>
+#include <cstring>
+
+#include "vulkan/command_buffer.h"
+#include "vulkan/descriptor_set.h"
+#include "vulkan/device.h"
+#include "vulkan/errors.h"
+#include "vulkan/memory.h"
+#include "vulkan/pipeline.h"
+
+namespace rl::vulkan {
+namespace {
+
+template <class T>
+T readIndirect(VkDeviceAddress address) {
+  T value;
+  std::memcpy(&value, hostPointer(address), sizeof value);
+  return value;
+}
+
+std::span<const uint32_t> keepRootWords(CommandBuffer& commands, const BindPoint& point) {
+  const PipelineLayout& layout = *point.pipeline->layout;
+  const std::span dynamicTable = commands.keep<abi::BufferDescriptor>(layout.dynamicTable(point.sets));
+  const RootWords root{commands.state().pushConstants, layout.setTables(point.sets),
+                       deviceAddress(dynamicTable.data())};
+  return commands.keep<uint32_t>(std::bit_cast<std::array<uint32_t, sizeof root / sizeof(uint32_t)>>(root));
+}
+
+// `describe` runs when the command executes, and gives the launch's size and tables.
+void recordLaunch(CommandBuffer& commands, const BindPoint& point, std::function<Result<Launch>()> describe) {
+  VkPipeline pipeline = point.pipeline;
+  if (!pipeline || !pipeline->linked)
+    return commands.record([] { return Status(invalidInput("a launch has no executable pipeline bound")); });
+  const uint32_t stackSize = pipeline->hasDynamicStackSize ? commands.state().stackSize : 0;
+  commands.record([&device = commands.device().backEnd(), pipeline, stackSize,
+                   root = keepRootWords(commands, point), describe = std::move(describe)]() -> Status {
+    Launch launch = RL_TRY(describe());
+    if (std::ranges::count(launch.size, 0u)) return {};
+    launch.rootWords = root;
+    launch.maxRecursionDepth = pipeline->maxRecursionDepth;
+    launch.stackSize = stackSize;
+    return device.launch(*pipeline->linked, launch);
+  });
+}
+
+Result<Launch> describeDispatch(VkDispatchIndirectCommand size, std::array<uint32_t, 3> first = {}) {
+  if (std::max({size.x, size.y, size.z}) > kMaxWorkgroupCount)
+    return invalidInput("a dispatch of ", size.x, "x", size.y, "x", size.z, " workgroups has more than ",
+                        kMaxWorkgroupCount, " along an axis");
+  return Launch{.size = {size.x, size.y, size.z}, .firstWorkgroup = first};
+}
+
+Result<Launch> describeRayLaunch(VkTraceRaysIndirectCommandKHR size, Launch tables) {
+  if (double(size.width) * size.height * size.depth > kMaxLaunchInvocations)
+    return invalidInput("a launch of ", size.width, "x", size.height, "x", size.depth, " rays has more than ",
+                        kMaxLaunchInvocations);
+  tables.size = {size.width, size.height, size.depth};
+  return tables;
+}
+
+using Region = VkStridedDeviceAddressRegionKHR;
+
+Launch tablesOf(const Region& rayGeneration, const Region& miss, const Region& hit, const Region& callable) {
+  auto tableOf = [](const Region& region) {
+    return abi::ShaderTable{.address = region.deviceAddress, .size = region.size, .stride = region.stride};
+  };
+  return {.rayGeneration = tableOf(rayGeneration),
+          .miss = tableOf(miss),
+          .hit = tableOf(hit),
+          .callable = tableOf(callable)};
+}
+
+}  // namespace
+
+void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
+  commands->state().at(point).pipeline = pipeline;
+}
+
+void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout,
+                             uint32_t first, uint32_t count, const VkDescriptorSet* sets,
+                             uint32_t offsetCount, const uint32_t* dynamicOffsets) {
+  std::span offsets(dynamicOffsets, offsetCount);
+  for (VkDescriptorSet set : std::span(sets, count)) {
+    BoundSet& bound = commands->state().at(point).sets.at(first++);
+    bound = {};
+    if (set) bound = {deviceAddress(set->data()), set->layout().size, set->resolveDynamicBuffers(offsets)};
+  }
+}
+
+void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout, VkShaderStageFlags, uint32_t offset,
+                        uint32_t size, const void* values) {
+  if (uint64_t{offset} + size > kMaxPushConstantsSize)
+    return commands->fail(report(invalidInput("push constants end past byte ", kMaxPushConstantsSize)));
+  std::memcpy(&commands->state().pushConstants[offset / sizeof(uint32_t)], values, size);
+}
+
+void vkCmdSetRayTracingPipelineStackSizeKHR(VkCommandBuffer commands, uint32_t size) {
+  commands->state().stackSize = size;
+}
+
+void vkCmdDispatchBase(VkCommandBuffer commands, uint32_t firstX, uint32_t firstY, uint32_t firstZ,
+                       uint32_t x, uint32_t y, uint32_t z) {
+  recordLaunch(*commands, commands->state().compute,
+               [=] { return describeDispatch({x, y, z}, {firstX, firstY, firstZ}); });
+}
+
+void vkCmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
+  vkCmdDispatchBase(commands, 0, 0, 0, x, y, z);
+}
+
+void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {
+  recordLaunch(*commands, commands->state().compute, [address = deviceAddress(buffer->data) + offset] {
+    return describeDispatch(readIndirect<VkDispatchIndirectCommand>(address));
+  });
+}
+
+void vkCmdTraceRaysKHR(VkCommandBuffer commands, const Region* rayGeneration, const Region* miss,
+                       const Region* hit, const Region* callable, uint32_t width, uint32_t height,
+                       uint32_t depth) {
+  const Launch tables = tablesOf(*rayGeneration, *miss, *hit, *callable);
+  recordLaunch(*commands, commands->state().rayTracing,
+               [=] { return describeRayLaunch({width, height, depth}, tables); });
+}
+
+void vkCmdTraceRaysIndirectKHR(VkCommandBuffer commands, const Region* rayGeneration, const Region* miss,
+                               const Region* hit, const Region* callable, VkDeviceAddress address) {
+  const Launch tables = tablesOf(*rayGeneration, *miss, *hit, *callable);
+  recordLaunch(*commands, commands->state().rayTracing, [=] {
+    return describeRayLaunch(readIndirect<VkTraceRaysIndirectCommandKHR>(address), tables);
+  });
+}
+
+void vkCmdTraceRaysIndirect2KHR(VkCommandBuffer commands, VkDeviceAddress address) {
+  recordLaunch(*commands, commands->state().rayTracing, [=] {
+    const auto c = readIndirect<VkTraceRaysIndirectCommand2KHR>(address);
+    return describeRayLaunch(
+        {c.width, c.height, c.depth},
+        tablesOf(
+            {c.raygenShaderRecordAddress, c.raygenShaderRecordSize, c.raygenShaderRecordSize},
+            {c.missShaderBindingTableAddress, c.missShaderBindingTableStride, c.missShaderBindingTableSize},
+            {c.hitShaderBindingTableAddress, c.hitShaderBindingTableStride, c.hitShaderBindingTableSize},
+            {c.callableShaderBindingTableAddress, c.callableShaderBindingTableStride,
+             c.callableShaderBindingTableSize}));
+  });
+}
+
+}  // namespace rl::vulkan

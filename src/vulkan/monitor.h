@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+
+#include "support/result.h"
+#include "vulkan/object.h"
+
+namespace rl::vulkan {
+
+// Guards all of a device that anything can wait for: submissions, fences, semaphores, events, queries and the
+// loss of the device. With one lock, a thread can wait for any mix of them. Conditions run under the lock.
+class Monitor {
+ public:
+  using Condition = std::function<bool()>;
+
+  // Runs `edit` under the lock and wakes whoever waits.
+  template <class Edit>
+  void change(Edit edit) {
+    {
+      std::scoped_lock lock(mutex_);
+      edit();
+    }
+    changed_.notify_all();
+  }
+
+  // For the application: VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST. As it may then free what queues use,
+  // it hears of a loss only when all of them have stopped.
+  VkResult waitOnHost(const Condition& condition, uint64_t nanoseconds = UINT64_MAX);
+  VkResult status() {
+    return waitOnHost([] { return true; });
+  }
+
+  // For queues. Fails as soon as the device is lost.
+  Status waitOnQueue(const Condition& condition);
+
+  // A queue calls these under the lock, when it takes a submission and when it lets go of it.
+  void beginWork() { ++workingQueues_; }
+  void endWork() { --workingQueues_; }
+
+  // Reports the first cause only.
+  void lose(const Error& cause);
+
+  // Stops the queues as a loss does, but silently.
+  void close();
+
+  bool isLost() const { return isLost_; }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::atomic<bool> isLost_ = false;
+  unsigned workingQueues_ = 0;
+};
+
+}  // namespace rl::vulkan

@@ -1,0 +1,52 @@
+// What a physical device offers besides features, properties and formats.
+#include "vulkan/instance.h"
+#include "vulkan/properties.h"
+
+namespace rl::vulkan {
+namespace {
+
+constexpr VkQueueFamilyProperties kQueueFamilies[] = {{
+    .queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
+    .queueCount = kQueueCount,
+    .timestampValidBits = 64,
+    .minImageTransferGranularity = {1, 1, 1},
+}};
+
+}  // namespace
+
+VkResult vkEnumerateDeviceLayerProperties(VkPhysicalDevice, uint32_t* count, VkLayerProperties* layers) {
+  return vkEnumerateInstanceLayerProperties(count, layers);
+}
+
+VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice, const char* layer, uint32_t* count,
+                                              VkExtensionProperties* extensions) {
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerate(kDeviceExtensions, count, extensions);
+}
+
+void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice, uint32_t* count,
+                                              VkQueueFamilyProperties* families) {
+  enumerate(kQueueFamilies, count, families);
+}
+
+void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice, uint32_t* count,
+                                               VkQueueFamilyProperties2* families) {
+  enumerate(kQueueFamilies, count, families,
+            [](auto& to, const auto& from) { to.queueFamilyProperties = from; });
+}
+
+void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice, VkPhysicalDeviceMemoryProperties* memory) {
+  constexpr VkMemoryPropertyFlags kFlags =
+      VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  *memory = {.memoryTypeCount = 1,
+             .memoryTypes = {{kFlags, 0}},
+             .memoryHeapCount = 1,
+             .memoryHeaps = {{heapSize(), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
+}
+
+void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device,
+                                          VkPhysicalDeviceMemoryProperties2* memory) {
+  vkGetPhysicalDeviceMemoryProperties(device, &memory->memoryProperties);
+}
+
+}  // namespace rl::vulkan

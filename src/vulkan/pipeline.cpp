@@ -1,0 +1,159 @@
+#include "vulkan/pipeline.h"
+
+#include <cstring>
+
+#include "runtime/shaders.h"
+#include "vulkan/deferred_operation.h"
+#include "vulkan/device.h"
+#include "vulkan/errors.h"
+
+struct VkShaderModule_T {
+  std::vector<uint32_t> spirv;
+};
+
+namespace rl::vulkan {
+namespace {
+
+using PipelineResult = Result<std::unique_ptr<VkPipeline_T>>;
+
+Result<Stage> stageOf(VkShaderStageFlagBits stage) {
+  switch (stage) {
+    case VK_SHADER_STAGE_COMPUTE_BIT:
+      return Stage::Compute;
+    case VK_SHADER_STAGE_RAYGEN_BIT_KHR:
+      return Stage::RayGeneration;
+    case VK_SHADER_STAGE_MISS_BIT_KHR:
+      return Stage::Miss;
+    case VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR:
+      return Stage::ClosestHit;
+    case VK_SHADER_STAGE_ANY_HIT_BIT_KHR:
+      return Stage::AnyHit;
+    case VK_SHADER_STAGE_INTERSECTION_BIT_KHR:
+      return Stage::Intersection;
+    case VK_SHADER_STAGE_CALLABLE_BIT_KHR:
+      return Stage::Callable;
+    default:
+      return unsupported("the shader stage ", stage, " is not supported");
+  }
+}
+
+Result<ShaderSource> sourceOf(const VkPipelineShaderStageCreateInfo& info) {
+  if (!info.module) return invalidInput("a shader stage has no module");
+  ShaderSource source{info.module->spirv, info.pName, RL_TRY(stageOf(info.stage))};
+  const VkSpecializationInfo* constants = info.pSpecializationInfo;
+  if (!constants) return source;
+  for (const VkSpecializationMapEntry& entry : std::span(constants->pMapEntries, constants->mapEntryCount)) {
+    if (entry.size > constants->dataSize || entry.offset > constants->dataSize - entry.size)
+      return invalidInput("specialisation constant ", entry.constantID, " lies outside its data");
+    std::memcpy(&source.specialization[entry.constantID],
+                static_cast<const std::byte*>(constants->pData) + entry.offset,
+                std::min(entry.size, sizeof(uint64_t)));
+  }
+  return source;
+}
+
+Result<GroupDescription> describeGroup(const VkRayTracingShaderGroupCreateInfoKHR& info,
+                                       uint32_t stageCount) {
+  auto shader = [&](uint32_t index) -> Result<std::optional<uint32_t>> {
+    if (index == VK_SHADER_UNUSED_KHR) return std::nullopt;
+    if (index >= stageCount) return invalidInput("a shader group names stage ", index, " of ", stageCount);
+    return index;
+  };
+  if (info.type == VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR)
+    return GroupDescription{RL_TRY(shader(info.generalShader))};
+  GroupDescription group{RL_TRY(shader(info.closestHitShader)), RL_TRY(shader(info.anyHitShader))};
+  if (info.type == VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR)
+    group.intersection = RL_TRY(shader(info.intersectionShader));
+  return group;
+}
+
+Result<std::vector<ShaderGroup>> compileOwnGroups(Device& device,
+                                                  const VkRayTracingPipelineCreateInfoKHR& info) {
+  std::vector<ShaderSource> shaders;
+  for (const auto& stage : std::span(info.pStages, info.stageCount))
+    shaders.push_back(RL_TRY(sourceOf(stage)));
+  std::vector<GroupDescription> groups;
+  for (const auto& group : std::span(info.pGroups, info.groupCount))
+    groups.push_back(RL_TRY(describeGroup(group, info.stageCount)));
+  return compileGroups(device, info.layout->layout->signature(), shaders, groups);
+}
+
+PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& info) {
+  auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout);
+  const ShaderSource source = RL_TRY(sourceOf(info.stage));
+  pipeline->groups.push_back({RL_TRY(compileShader(device, pipeline->layout->signature(), source))});
+  pipeline->linked = device.link(pipeline->groups);
+  return pipeline;
+}
+
+PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfoKHR& info) {
+  if (info.maxPipelineRayRecursionDepth > abi::kMaxRecursionDepth)
+    return unsupported("a pipeline's recursion depth is more than ", abi::kMaxRecursionDepth);
+  auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout, RL_TRY(compileOwnGroups(device, info)));
+  if (const VkPipelineLibraryCreateInfoKHR* libraries = info.pLibraryInfo)
+    for (VkPipeline library : std::span(libraries->pLibraries, libraries->libraryCount))
+      pipeline->groups.insert(pipeline->groups.end(), library->groups.begin(), library->groups.end());
+  if (!(info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)) pipeline->linked = device.link(pipeline->groups);
+  pipeline->maxRecursionDepth = info.maxPipelineRayRecursionDepth;
+  if (const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState)
+    pipeline->hasDynamicStackSize =
+        std::ranges::count(std::span(dynamic->pDynamicStates, dynamic->dynamicStateCount),
+                           VK_DYNAMIC_STATE_RAY_TRACING_PIPELINE_STACK_SIZE_KHR) > 0;
+  return pipeline;
+}
+
+// As Vulkan asks, a pipeline that fails is null and the others are still made.
+template <class CreateInfo>
+VkResult makePipelines(Device& device, std::span<const CreateInfo> infos, VkPipeline* pipelines) {
+  std::fill_n(pipelines, infos.size(), VK_NULL_HANDLE);
+  return report(tryEach(device.workers(), infos.size(), [&](size_t i) -> Status {
+    pipelines[i] = RL_TRY(makePipeline(device, infos[i])).release();
+    return {};
+  }));
+}
+
+}  // namespace
+
+VkResult vkCreateShaderModule(VkDevice, const VkShaderModuleCreateInfo* info, const VkAllocationCallbacks*,
+                              VkShaderModule* module) {
+  return create(module, std::vector(info->pCode, info->pCode + info->codeSize / sizeof(uint32_t)));
+}
+
+void vkDestroyShaderModule(VkDevice, VkShaderModule module, const VkAllocationCallbacks*) { delete module; }
+
+VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache, uint32_t count,
+                                  const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks*,
+                                  VkPipeline* pipelines) {
+  return makePipelines(device->backEnd(), std::span(infos, count), pipelines);
+}
+
+VkResult vkCreateRayTracingPipelinesKHR(VkDevice device, VkDeferredOperationKHR operation, VkPipelineCache,
+                                        uint32_t count, const VkRayTracingPipelineCreateInfoKHR* infos,
+                                        const VkAllocationCallbacks*, VkPipeline* pipelines) {
+  return runOrDefer(operation,
+                    [=] { return makePipelines(device->backEnd(), std::span(infos, count), pipelines); });
+}
+
+void vkDestroyPipeline(VkDevice, VkPipeline pipeline, const VkAllocationCallbacks*) { delete pipeline; }
+
+VkResult vkGetRayTracingShaderGroupHandlesKHR(VkDevice, VkPipeline pipeline, uint32_t first, uint32_t count,
+                                              size_t size, void* data) {
+  if (!pipeline->linked) return report(invalidInput("a pipeline library has no shader group handles"));
+  if (size_t{first} + count > pipeline->groups.size() || count > size / sizeof(ShaderIdentifier))
+    return report(invalidInput("shader group handles lie outside their pipeline or their destination"));
+  for (uint32_t i = 0; i < count; ++i)
+    static_cast<ShaderIdentifier*>(data)[i] = pipeline->linked->identifier(first + i);
+  return VK_SUCCESS;
+}
+
+// An any-hit shader that is fused into an intersection shader has the same frame as that.
+VkDeviceSize vkGetRayTracingShaderGroupStackSizeKHR(VkDevice, VkPipeline pipeline, uint32_t index,
+                                                    VkShaderGroupShaderKHR kind) {
+  const ShaderGroup& group = pipeline->groups.at(index);
+  const bool isMain =
+      kind == VK_SHADER_GROUP_SHADER_GENERAL_KHR || kind == VK_SHADER_GROUP_SHADER_CLOSEST_HIT_KHR;
+  const auto& shader = isMain ? group.main : group.candidate;
+  return shader ? shader->frameSize() : 0;
+}
+
+}  // namespace rl::vulkan

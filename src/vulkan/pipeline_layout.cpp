@@ -1,0 +1,70 @@
+#include "vulkan/pipeline_layout.h"
+
+#include "support/align.h"
+#include "vulkan/errors.h"
+
+namespace rl::vulkan {
+namespace {
+
+constexpr uint32_t wordsIn(size_t bytes) { return bytes / sizeof(uint32_t); }
+
+}  // namespace
+
+PipelineLayout::PipelineLayout(std::span<const VkDescriptorSetLayout> sets)
+    : signature_{wordsIn(sizeof(RootWords)), wordsIn(sizeof(PushConstants))} {
+  constexpr uint32_t kDynamicStride = sizeof(abi::BufferDescriptor);
+  uint32_t dynamicBuffers = 0;
+  for (uint32_t set = 0; set < sets.size(); ++set) {
+    if (!sets[set]) continue;
+    shapes_[set].size = sets[set]->layout->size;
+    const uint32_t tableWord = wordsIn(offsetof(RootWords, setTables) + set * sizeof(VkDeviceAddress));
+    for (const auto& [number, binding] : sets[set]->layout->bindings) {
+      if (binding.isDynamic()) {
+        signature_.bindings.push_back({set, number, binding.count, wordsIn(offsetof(RootWords, dynamicTable)),
+                                       dynamicBuffers * kDynamicStride, kDynamicStride});
+        dynamicBuffers += binding.count;
+        shapes_[set].dynamicBuffers += binding.count;
+      } else {
+        signature_.bindings.push_back(
+            {set, number, binding.count, tableWord, binding.offset, binding.stride, binding.samplerOffset()});
+      }
+    }
+  }
+  nullTable_ = DescriptorTable(std::ranges::max(shapes_, {}, &SetShape::size).size);
+}
+
+std::array<VkDeviceAddress, kMaxBoundSets> PipelineLayout::setTables(const BoundSets& bound) const {
+  std::array<VkDeviceAddress, kMaxBoundSets> tables;
+  std::ranges::transform(bound, shapes_, tables.begin(), [&](const BoundSet& set, SetShape shape) {
+    return set.table && set.size >= shape.size ? set.table : deviceAddress(nullTable_.data());
+  });
+  return tables;
+}
+
+std::vector<abi::BufferDescriptor> PipelineLayout::dynamicTable(const BoundSets& bound) const {
+  std::vector<abi::BufferDescriptor> table;
+  for (uint32_t set = 0; set < kMaxBoundSets; ++set) {
+    const size_t end = table.size() + shapes_[set].dynamicBuffers;
+    table.insert(table.end(), bound[set].dynamicBuffers.begin(), bound[set].dynamicBuffers.end());
+    table.resize(end);
+  }
+  table.resize(table.size() + divideUp(abi::kReadAhead, sizeof(abi::BufferDescriptor)));
+  return table;
+}
+
+VkResult vkCreatePipelineLayout(VkDevice, const VkPipelineLayoutCreateInfo* info,
+                                const VkAllocationCallbacks*, VkPipelineLayout* layout) {
+  if (info->setLayoutCount > kMaxBoundSets)
+    return report(unsupported("a pipeline layout has more than ", kMaxBoundSets, " descriptor sets"));
+  for (const VkPushConstantRange& range : std::span(info->pPushConstantRanges, info->pushConstantRangeCount))
+    if (uint64_t{range.offset} + range.size > kMaxPushConstantsSize)
+      return report(
+          unsupported("a pipeline layout has more than ", kMaxPushConstantsSize, " bytes of push constants"));
+  return create(layout, std::make_shared<PipelineLayout>(std::span(info->pSetLayouts, info->setLayoutCount)));
+}
+
+void vkDestroyPipelineLayout(VkDevice, VkPipelineLayout layout, const VkAllocationCallbacks*) {
+  delete layout;
+}
+
+}  // namespace rl::vulkan

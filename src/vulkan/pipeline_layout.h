@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "ir/root_signature.h"
+#include "vulkan/bound_state.h"
+#include "vulkan/descriptor_table.h"
+#include "vulkan/set_layout.h"
+
+namespace rl::vulkan {
+
+// The root words of every pipeline. Their places are fixed, so that shaders compiled for one layout work with
+// any compatible one.
+struct RootWords {
+  PushConstants pushConstants;
+  std::array<VkDeviceAddress, kMaxBoundSets> setTables;
+  VkDeviceAddress dynamicTable;
+};
+
+class PipelineLayout {
+ public:
+  // A null entry is a set with no bindings.
+  explicit PipelineLayout(std::span<const VkDescriptorSetLayout> sets);
+
+  const RootSignature& signature() const { return signature_; }
+
+  // Null descriptors stand in for a set that is not bound, or is smaller than shaders expect.
+  std::array<VkDeviceAddress, kMaxBoundSets> setTables(const BoundSets& bound) const;
+  std::vector<abi::BufferDescriptor> dynamicTable(const BoundSets& bound) const;
+
+ private:
+  struct SetShape {
+    uint32_t size = 0;
+    uint32_t dynamicBuffers = 0;
+  };
+
+  RootSignature signature_;
+  std::array<SetShape, kMaxBoundSets> shapes_;
+  DescriptorTable nullTable_{0};
+};
+
+}  // namespace rl::vulkan
+
+// Pipelines outlive the handle of their layout.
+struct VkPipelineLayout_T {
+  std::shared_ptr<const rl::vulkan::PipelineLayout> layout;
+};

@@ -1,0 +1,197 @@
+#include "vulkan/properties.h"
+
+#include <link.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "bvh/build.h"
+#include "runtime/images.h"
+#include "support/align.h"
+#include "vulkan/instance.h"
+
+// The linker defines this at the start of the library.
+extern "C" const Elf64_Ehdr kElfHeader asm("__ehdr_start") __attribute__((visibility("hidden")));
+
+namespace rl::vulkan {
+namespace {
+
+constexpr uint32_t kMaxDynamicBuffers = 256;
+constexpr VkShaderStageFlags kAllStages =
+    VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_RAYGEN_BIT_KHR | VK_SHADER_STAGE_MISS_BIT_KHR |
+    VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR | VK_SHADER_STAGE_ANY_HIT_BIT_KHR |
+    VK_SHADER_STAGE_INTERSECTION_BIT_KHR | VK_SHADER_STAGE_CALLABLE_BIT_KHR;
+
+// Limits on drawing stay zero, as no queue draws.
+constexpr VkPhysicalDeviceLimits kLimits{
+    .maxImageDimension1D = abi::kMaxImageSide,
+    .maxImageDimension2D = abi::kMaxImageSide,
+    .maxImageDimension3D = abi::kMaxImageLayers,
+    .maxImageDimensionCube = abi::kMaxImageSide,
+    .maxImageArrayLayers = abi::kMaxImageLayers,
+    .maxTexelBufferElements = abi::kMaxTexelBufferElements,
+    .maxUniformBufferRange = INT32_MAX,
+    .maxStorageBufferRange = INT32_MAX,
+    .maxPushConstantsSize = kMaxPushConstantsSize,
+    .maxMemoryAllocationCount = UINT32_MAX,
+    .maxSamplerAllocationCount = UINT32_MAX,
+    .bufferImageGranularity = 1,
+    .maxBoundDescriptorSets = kMaxBoundSets,
+    .maxPerStageDescriptorSamplers = kMaxDescriptors,
+    .maxPerStageDescriptorUniformBuffers = kMaxDescriptors,
+    .maxPerStageDescriptorStorageBuffers = kMaxDescriptors,
+    .maxPerStageDescriptorSampledImages = kMaxDescriptors,
+    .maxPerStageDescriptorStorageImages = kMaxDescriptors,
+    .maxPerStageResources = 4 * kMaxDescriptors,
+    .maxDescriptorSetSamplers = kMaxDescriptors,
+    .maxDescriptorSetUniformBuffers = kMaxDescriptors,
+    .maxDescriptorSetUniformBuffersDynamic = kMaxDynamicBuffers,
+    .maxDescriptorSetStorageBuffers = kMaxDescriptors,
+    .maxDescriptorSetStorageBuffersDynamic = kMaxDynamicBuffers,
+    .maxDescriptorSetSampledImages = kMaxDescriptors,
+    .maxDescriptorSetStorageImages = kMaxDescriptors,
+    .maxComputeSharedMemorySize = kMaxWorkgroupMemory,
+    .maxComputeWorkGroupCount = {kMaxWorkgroupCount, kMaxWorkgroupCount, kMaxWorkgroupCount},
+    .maxComputeWorkGroupInvocations = kMaxWorkgroupInvocations,
+    .maxComputeWorkGroupSize = {kMaxWorkgroupInvocations, kMaxWorkgroupInvocations, kMaxWorkgroupInvocations},
+    .subTexelPrecisionBits = kFilterPrecisionBits,
+    .mipmapPrecisionBits = kFilterPrecisionBits,
+    .maxSamplerLodBias = 16,
+    .maxSamplerAnisotropy = 1,
+    .minMemoryMapAlignment = kMemoryAlignment,
+    .minTexelBufferOffsetAlignment = 16,
+    .minUniformBufferOffsetAlignment = 16,
+    .minStorageBufferOffsetAlignment = 16,
+    .minTexelOffset = -32,
+    .maxTexelOffset = 31,
+    .sampledImageColorSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+    .sampledImageIntegerSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+    .sampledImageDepthSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+    .sampledImageStencilSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+    .storageImageSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+    .timestampComputeAndGraphics = VK_TRUE,
+    .timestampPeriod = 1,
+    .discreteQueuePriorities = 2,
+    .optimalBufferCopyOffsetAlignment = 1,
+    .optimalBufferCopyRowPitchAlignment = 1,
+    .nonCoherentAtomSize = 1,
+};
+
+void describeDriver(const Device& device, ExtendedProperties& all) {
+  std::snprintf(all.driverName, sizeof all.driverName, "Raylathe");
+  std::snprintf(all.driverInfo, sizeof all.driverInfo, "%d.%d.%d", RL_VERSION_MAJOR, RL_VERSION_MINOR,
+                RL_VERSION_PATCH);
+  std::ranges::copy(buildId(), all.driverUUID);
+  device.name().copy(reinterpret_cast<char*>(all.deviceUUID), sizeof all.deviceUUID);
+  all.maxMemoryAllocationSize = heapSize();
+  all.maxTimelineSemaphoreValueDifference = UINT64_MAX;
+}
+
+void describeShaders(const Device& device, ExtendedProperties& all) {
+  // Vulkan gives these three a second name in VkPhysicalDeviceVulkan11Properties.
+  all.supportedStages = all.subgroupSupportedStages = kAllStages;
+  all.quadOperationsInAllStages = all.subgroupQuadOperationsInAllStages = VK_TRUE;
+  all.supportedOperations = all.subgroupSupportedOperations =
+      VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
+      VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+      VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT |
+      VK_SUBGROUP_FEATURE_QUAD_BIT;
+  all.subgroupSize = device.subgroupSize();
+  all.denormBehaviorIndependence = all.roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+}
+
+void describeDescriptors(ExtendedProperties& all) {
+  for (uint32_t* limit :
+       {&all.maxPerSetDescriptors, &all.maxPerStageDescriptorUpdateAfterBindSamplers,
+        &all.maxPerStageDescriptorUpdateAfterBindUniformBuffers,
+        &all.maxPerStageDescriptorUpdateAfterBindStorageBuffers,
+        &all.maxPerStageDescriptorUpdateAfterBindSampledImages,
+        &all.maxPerStageDescriptorUpdateAfterBindStorageImages,
+        &all.maxPerStageDescriptorUpdateAfterBindAccelerationStructures,
+        &all.maxPerStageDescriptorAccelerationStructures, &all.maxDescriptorSetUpdateAfterBindSamplers,
+        &all.maxDescriptorSetUpdateAfterBindUniformBuffers,
+        &all.maxDescriptorSetUpdateAfterBindStorageBuffers, &all.maxDescriptorSetUpdateAfterBindSampledImages,
+        &all.maxDescriptorSetUpdateAfterBindStorageImages,
+        &all.maxDescriptorSetUpdateAfterBindAccelerationStructures,
+        &all.maxDescriptorSetAccelerationStructures})
+    *limit = kMaxDescriptors;
+  all.maxPerStageUpdateAfterBindResources = kLimits.maxPerStageResources;
+  all.maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = kMaxDynamicBuffers;
+  all.maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = kMaxDynamicBuffers;
+  all.maxUpdateAfterBindDescriptorsInAllPools = UINT32_MAX;
+  all.shaderUniformBufferArrayNonUniformIndexingNative = VK_TRUE;
+  all.shaderSampledImageArrayNonUniformIndexingNative = VK_TRUE;
+  all.shaderStorageBufferArrayNonUniformIndexingNative = VK_TRUE;
+  all.shaderStorageImageArrayNonUniformIndexingNative = VK_TRUE;
+  all.robustBufferAccessUpdateAfterBind = VK_TRUE;
+}
+
+void describeRayTracing(ExtendedProperties& all) {
+  all.maxGeometryCount = bvh::kMaxGeometries;
+  all.maxInstanceCount = bvh::kMaxInstances;
+  all.maxPrimitiveCount = bvh::kMaxPrimitives;
+  all.minAccelerationStructureScratchOffsetAlignment = bvh::kScratchAlignment;
+  all.shaderGroupHandleSize = abi::kShaderIdentifierSize;
+  all.shaderGroupHandleAlignment = 32;
+  all.shaderGroupBaseAlignment = 64;
+  all.maxShaderGroupStride = 1 << 16;
+  all.maxRayRecursionDepth = abi::kMaxRecursionDepth;
+  all.maxRayDispatchInvocationCount = kMaxLaunchInvocations;
+  all.maxRayHitAttributeSize = abi::kMaxHitAttributeSize;
+}
+
+void copyProperties(const ExtendedProperties& from, VkBaseOutStructure& structure) {
+  switch (structure.sType) {
+#include "generated/properties.inc"
+    default:
+      break;
+  }
+}
+
+}  // namespace
+
+Uuid buildId() {
+  const auto* library = reinterpret_cast<const uint8_t*>(&kElfHeader);
+  const auto* segments = reinterpret_cast<const Elf64_Phdr*>(library + kElfHeader.e_phoff);
+  Uuid id{};
+  for (const Elf64_Phdr& segment : std::span(segments, kElfHeader.e_phnum)) {
+    if (segment.p_type != PT_NOTE) continue;
+    for (size_t offset = 0; offset < segment.p_memsz;) {
+      const auto* note = reinterpret_cast<const Elf64_Nhdr*>(library + segment.p_vaddr + offset);
+      offset = alignUp(offset + sizeof *note + note->n_namesz, segment.p_align);
+      if (note->n_type == NT_GNU_BUILD_ID)
+        std::copy_n(library + segment.p_vaddr + offset, std::min<size_t>(note->n_descsz, id.size()),
+                    id.begin());
+      offset = alignUp(offset + note->n_descsz, segment.p_align);
+    }
+  }
+  return id;
+}
+
+VkDeviceSize heapSize() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
+  *properties = {
+      .apiVersion = kApiVersion,
+      .driverVersion = VK_MAKE_API_VERSION(0, RL_VERSION_MAJOR, RL_VERSION_MINOR, RL_VERSION_PATCH),
+      .vendorID = kVendorId,
+      .deviceID = kDeviceId,
+      .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
+      .limits = kLimits};
+  device->backEnd->name().copy(properties->deviceName, sizeof properties->deviceName - 1);
+  std::ranges::copy(buildId(), properties->pipelineCacheUUID);
+}
+
+void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* properties) {
+  vkGetPhysicalDeviceProperties(device, &properties->properties);
+  ExtendedProperties all{};
+  describeDriver(*device->backEnd, all);
+  describeShaders(*device->backEnd, all);
+  describeDescriptors(all);
+  describeRayTracing(all);
+  for (auto* next = static_cast<VkBaseOutStructure*>(properties->pNext); next; next = next->pNext)
+    copyProperties(all, *next);
+}
+
+}  // namespace rl::vulkan

@@ -1,0 +1,29 @@
+// The limits and identities that the driver both reports and relies on.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "vulkan/object.h"
+
+namespace rl::vulkan {
+
+constexpr uint32_t kMaxPushConstantsSize = 256;
+constexpr uint32_t kMaxBoundSets = 16;
+constexpr uint32_t kMaxDescriptors = 1 << 20;   // of each type
+constexpr uint32_t kMaxWorkgroupCount = 65535;  // along each axis
+constexpr uint32_t kMaxLaunchInvocations = 1 << 30;
+constexpr uint32_t kQueueCount = 8;
+
+// Khronos has assigned no vendor to this driver.
+constexpr uint32_t kVendorId = 0;
+constexpr uint32_t kDeviceId = 0;
+
+using Uuid = std::array<uint8_t, VK_UUID_SIZE>;
+
+// The linker's hash of the driver, so different for every build that differs.
+Uuid buildId();
+
+VkDeviceSize heapSize();
+
+}  // namespace rl::vulkan

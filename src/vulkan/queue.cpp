@@ -1,0 +1,111 @@
+#include "vulkan/queue.h"
+
+#include "vulkan/command_buffer.h"
+#include "vulkan/errors.h"
+#include "vulkan/sync.h"
+
+namespace rl::vulkan {
+namespace {
+
+std::vector<SemaphorePoint> pointsOf(std::span<const VkSemaphore> semaphores, const uint64_t* values) {
+  std::vector<SemaphorePoint> points;
+  for (VkSemaphore semaphore : semaphores)
+    points.push_back({semaphore, semaphore->isTimeline ? values[points.size()] : 0});
+  return points;
+}
+
+std::vector<SemaphorePoint> pointsOf(std::span<const VkSemaphoreSubmitInfo> infos) {
+  std::vector<SemaphorePoint> points;
+  for (const VkSemaphoreSubmitInfo& info : infos) points.push_back({info.semaphore, info.value});
+  return points;
+}
+
+Status execute(const Submission& submission) {
+  for (VkCommandBuffer commands : submission.commandBuffers) RL_TRY(commands->execute());
+  return {};
+}
+
+void signalAll(const Submission& submission) {
+  for (auto [semaphore, value] : submission.signals) semaphore->signal(value);
+  if (submission.fence) submission.fence->isSet = true;
+}
+
+}  // namespace
+
+Queue::Queue(Monitor& monitor) : monitor_(monitor), thread_([this] { serve(); }) {}
+
+Queue::~Queue() {
+  monitor_.close();
+  thread_.join();
+}
+
+VkResult Queue::submit(std::list<Submission> submissions, VkFence fence) {
+  if (VkResult status = monitor_.status(); status != VK_SUCCESS) return status;
+  if (submissions.empty()) submissions.emplace_back();
+  submissions.back().fence = fence;
+  monitor_.change([&] {
+    for (Submission& submission : submissions) {
+      for (auto& [semaphore, value] : submission.waits) value = semaphore->pointToAwait(value);
+      for (auto& [semaphore, value] : submission.signals) value = semaphore->pointToSignal(value);
+    }
+    pending_.splice(pending_.end(), submissions);
+  });
+  return VK_SUCCESS;
+}
+
+VkResult Queue::waitUntilIdle() {
+  return monitor_.waitOnHost([&] { return pending_.empty(); });
+}
+
+void Queue::serve() {
+  const Submission* current = nullptr;
+  auto takeNext = [&] {
+    auto isReached = [](SemaphorePoint point) { return point.semaphore->value >= point.value; };
+    if (pending_.empty() || !std::ranges::all_of(pending_.front().waits, isReached)) return false;
+    current = &pending_.front();
+    monitor_.beginWork();
+    return true;
+  };
+  while (monitor_.waitOnQueue(takeNext)) {
+    const Status status = catchExceptions([&] { return execute(*current); });
+    if (!status) monitor_.lose(status.error());
+    monitor_.change([&] {
+      monitor_.endWork();
+      if (monitor_.isLost()) return;
+      signalAll(*current);
+      pending_.pop_front();
+    });
+  }
+}
+
+VkResult vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
+  std::list<Submission> submissions;
+  for (const VkSubmitInfo& info : std::span(infos, count)) {
+    const auto* values =
+        findExtension<VkTimelineSemaphoreSubmitInfo>(info, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    submissions.push_back({
+        pointsOf({info.pWaitSemaphores, info.waitSemaphoreCount},
+                 values ? values->pWaitSemaphoreValues : nullptr),
+        {info.pCommandBuffers, info.pCommandBuffers + info.commandBufferCount},
+        pointsOf({info.pSignalSemaphores, info.signalSemaphoreCount},
+                 values ? values->pSignalSemaphoreValues : nullptr),
+    });
+  }
+  return queue->submit(std::move(submissions), fence);
+}
+
+VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2* infos, VkFence fence) {
+  std::list<Submission> submissions;
+  for (const VkSubmitInfo2& info : std::span(infos, count)) {
+    Submission& submission = submissions.emplace_back();
+    submission.waits = pointsOf({info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount});
+    submission.signals = pointsOf({info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount});
+    for (const auto& entry : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount))
+      submission.commandBuffers.push_back(entry.commandBuffer);
+  }
+  return queue->submit(std::move(submissions), fence);
+}
+
+VkResult vkQueueWaitIdle(VkQueue queue) { return queue->waitUntilIdle(); }
+
+}  // namespace rl::vulkan

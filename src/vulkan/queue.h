@@ -1,0 +1,42 @@
+#pragma once
+
+#include <list>
+#include <thread>
+#include <vector>
+
+#include "vulkan/monitor.h"
+
+namespace rl::vulkan {
+
+struct SemaphorePoint {
+  VkSemaphore semaphore;
+  uint64_t value;
+};
+
+struct Submission {
+  std::vector<SemaphorePoint> waits;
+  std::vector<VkCommandBuffer> commandBuffers;
+  std::vector<SemaphorePoint> signals;
+  VkFence fence = VK_NULL_HANDLE;
+};
+
+// Runs submissions in order on a thread of its own.
+class Queue : Dispatchable {
+ public:
+  explicit Queue(Monitor& monitor);
+  ~Queue();
+
+  VkResult submit(std::list<Submission> submissions, VkFence fence);
+  VkResult waitUntilIdle();
+
+ private:
+  void serve();
+
+  Monitor& monitor_;
+  std::list<Submission> pending_;  // the first may be running
+  std::thread thread_;
+};
+
+}  // namespace rl::vulkan
+
+RL_DEFINE_HANDLE(VkQueue, Queue);
