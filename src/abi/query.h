@@ -86,6 +86,6 @@ struct QueryRecord {
 
 // A slot is a QueryRecord followed by the traverser's own state.
 constexpr uint32_t kSlotAlignment = 64;
-constexpr uint32_t kSlotSize = 4096;
+constexpr uint32_t kSlotSize = 2432;
 
 }  // namespace rl::abi

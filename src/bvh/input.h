@@ -7,7 +7,12 @@
 #include <variant>
 #include <vector>
 
+#include "abi/bvh.h"
+
 namespace rl::bvh {
+
+using enum abi::GeometryFlag;
+using enum abi::InstanceFlag;
 
 enum class ComponentType {
   Float32,
@@ -27,16 +32,7 @@ struct VertexFormat {
 
 enum class IndexType { None, Uint16, Uint32 };
 
-// The values of these three sets of flags are Vulkan's.
-enum GeometryFlag : uint32_t { kGeometryOpaque = 1, kGeometryNoDuplicateAnyHit = 2 };
-
-enum InstanceFlag : uint32_t {
-  kInstanceCullDisable = 1,
-  kInstanceFlipFacing = 2,
-  kInstanceOpaque = 4,
-  kInstanceNoOpaque = 8,
-};
-
+// The values are Vulkan's.
 enum BuildFlag : uint32_t {
   kBuildAllowUpdate = 1,
   kBuildAllowCompaction = 2,

@@ -1,0 +1,1 @@
+rl_layer(bvh USES rl_abi rl_support)

@@ -1,0 +1,167 @@
+#include "bvh/build.h"
+
+#include <memory>
+
+#include "bvh/leaves.h"
+#include "bvh/nodes.h"
+#include "bvh/plan.h"
+#include "bvh/structure.h"
+#include "support/align.h"
+
+namespace rl::bvh {
+namespace {
+
+using abi::kBlockSize;
+
+constexpr size_t kCacheLine = 64;
+
+// The room that an input's kind and counts call for.
+struct Layout {
+  explicit Layout(const BuildInput& input) {
+    for (const Geometry& geometry : input.geometries) count += geometry.count;
+    if (input.level == Level::Top)
+      leafKind = abi::kChildInstance;
+    else if (!input.geometries.empty() && std::holds_alternative<Boxes>(input.geometries[0].data))
+      leafKind = abi::kChildBox;
+  }
+
+  bool isTop() const { return leafKind == abi::kChildInstance; }
+  bool hasTriangles() const { return leafKind == abi::kChildTriangles; }
+
+  size_t recordBytes(size_t records) const {
+    return hasTriangles() ? 0 : records << abi::kChildUnitShift[leafKind];
+  }
+
+  // A node that has a node below it is full, so L leaves have at most 4L/7 + 1 nodes. A balanced tree has
+  // full leaves and so needs 0.4 blocks for each triangle; the rest is for trees that follow areas.
+  size_t maxBlocks() const { return hasTriangles() ? std::min(count, count / 2 + 2) : count * 4 / 7 + 1; }
+
+  size_t instanceBoundsBytes() const { return isTop() ? count * sizeof(Box) : 0; }
+
+  Sizes sizes() const {
+    return {sizeof(abi::StructureHeader) + alignUp(recordBytes(count), kBlockSize) + maxBlocks() * kBlockSize,
+            kCacheLine + instanceBoundsBytes() + count * (sizeof(Item) + sizeof(Fork)),
+            kCacheLine + instanceBoundsBytes()};
+  }
+
+  size_t count = 0;
+  abi::ChildKind leafKind = abi::kChildTriangles;
+};
+
+Status checkInput(const BuildInput& input, const Layout& layout) {
+  if (input.geometries.size() > (layout.isTop() ? 1 : kMaxGeometries))
+    return invalidInput("an acceleration structure has too many geometries: ", input.geometries.size());
+  if (size_t limit = layout.isTop() ? kMaxInstances : kMaxPrimitives; layout.count > limit)
+    return invalidInput("an acceleration structure has ", layout.count, " primitives, and the limit is ",
+                        limit);
+  for (const Geometry& geometry : input.geometries) {
+    if (std::holds_alternative<Instances>(geometry.data) != layout.isTop())
+      return invalidInput(
+          "a top-level acceleration structure holds instances, and a bottom-level one does not");
+    if (geometry.data.index() != input.geometries[0].data.index())
+      return invalidInput("an acceleration structure mixes triangles and boxes");
+  }
+  return {};
+}
+
+Status checkScratch(std::span<std::byte> scratch, size_t needed) {
+  if (scratch.size() >= needed) return {};
+  return invalidInput("an acceleration structure needs ", needed, " bytes of scratch memory and has ",
+                      scratch.size());
+}
+
+std::byte* alignedStart(std::span<std::byte> scratch) {
+  return scratch.data() + -reinterpret_cast<uintptr_t>(scratch.data()) % kCacheLine;
+}
+
+std::unique_ptr<Leaves> leavesFor(const BuildInput& input, const Layout& layout, std::byte* body,
+                                  std::byte* scratch, WorkerPool& pool) {
+  if (layout.isTop()) return instanceLeaves(input, body, reinterpret_cast<Box*>(scratch), pool);
+  return layout.hasTriangles() ? triangleLeaves(input, body) : boxLeaves(input, body);
+}
+
+// `room` has one item for each primitive.
+std::span<Item> gatherItems(const Leaves& leaves, std::span<Item> room, WorkerPool& pool) {
+  if (room.size() <= kPieceSize) return room.first(leaves.gather(0, room.size(), room.data()));
+  std::vector<size_t> counts(divideUp(room.size(), kPieceSize));
+  pool.forEach(counts.size(), [&](size_t i) {
+    std::span<Item> piece = pieceOf(room, i);
+    counts[i] = leaves.gather(i * kPieceSize, piece.size(), piece.data());
+  });
+  return room.first(joinFronts(room, counts, pool));
+}
+
+// Follows areas, unless that tree would overflow the storage or the traverser's stack.
+Plan planWithinLimits(std::span<Item> items, std::span<Fork> forks, const Layout& layout, WorkerPool& pool) {
+  PlanRules rules{.leafShift = layout.hasTriangles() ? uint32_t(std::countr_zero(abi::kPairsPerLeaf)) : 0,
+                  .leafBlocks = layout.hasTriangles()};
+  Plan plan = planTree(items, forks, rules, pool);
+  if (plan.blocks <= layout.maxBlocks() &&
+      plan.waiting <= (layout.isTop() ? abi::kMaxWaitingInTop : abi::kMaxWaitingInBottom))
+    return plan;
+  rules.balanced = true;
+  return planTree(items, forks, rules, pool);
+}
+
+void buildChecked(const BuildInput& input, const Layout& layout, std::byte* structure, std::byte* scratch,
+                  WorkerPool& pool) {
+  std::byte* body = bodyOf(structure);
+  std::unique_ptr<Leaves> leaves = leavesFor(input, layout, body, scratch, pool);
+  std::span<Item> items = gatherItems(
+      *leaves, {reinterpret_cast<Item*>(scratch + layout.instanceBoundsBytes()), layout.count}, pool);
+
+  size_t recordBytes = layout.recordBytes(layout.isTop() ? layout.count : items.size());
+  size_t firstBlock = alignUp(recordBytes, kBlockSize);
+  std::memset(structure, 0, sizeof(abi::StructureHeader));
+  std::memset(body + recordBytes, 0, firstBlock - recordBytes);
+  auto& header = *reinterpret_cast<abi::StructureHeader*>(structure);
+  header.root = abi::kChildNone;
+  header.leafKind = layout.leafKind;
+  header.size = sizeof header + firstBlock;
+  header.primitiveCount = layout.count;
+  header.geometryCount = input.geometries.size();
+
+  if (!items.empty()) {
+    std::span forks(reinterpret_cast<Fork*>(items.data() + items.size()), items.size());
+    Plan plan = planWithinLimits(items, forks, layout, pool);
+    PlannedTree tree{items, forks, plan.root, layout.hasTriangles(),
+                     layout.isTop() ? abi::kChildTopNode : abi::kChildBottomNode};
+    header.root = linkTree(tree, *leaves, body, firstBlock, pool);
+    header.size += size_t{plan.blocks} * kBlockSize;
+  }
+  refitTree(structure, *leaves, pool);
+}
+
+}  // namespace
+
+Sizes sizesOf(const BuildInput& input) { return Layout(input).sizes(); }
+
+Status build(const BuildInput& input, std::span<std::byte> storage, std::span<std::byte> scratch,
+             WorkerPool& pool) {
+  Layout layout(input);
+  RL_TRY(checkInput(input, layout));
+  RL_TRY(checkStorage(storage, layout.sizes().storage));
+  RL_TRY(checkScratch(scratch, layout.sizes().buildScratch));
+  // The pool sets the floating-point mode.
+  pool.share(1, [&] { buildChecked(input, layout, storage.data(), alignedStart(scratch), pool); });
+  return {};
+}
+
+Status update(const BuildInput& input, const std::byte* source, std::span<std::byte> destination,
+              std::span<std::byte> scratch, WorkerPool& pool) {
+  Layout layout(input);
+  RL_TRY(checkInput(input, layout));
+  RL_TRY(checkScratch(scratch, layout.sizes().updateScratch));
+  const abi::StructureHeader& header = headerOf(source);
+  if (header.leafKind != layout.leafKind || header.primitiveCount != layout.count ||
+      header.geometryCount != input.geometries.size())
+    return invalidInput("an update's geometries differ in kind or count from those of the build");
+  RL_TRY(copy(source, destination));
+  pool.share(1, [&] {
+    refitTree(destination.data(),
+              *leavesFor(input, layout, bodyOf(destination.data()), alignedStart(scratch), pool), pool);
+  });
+  return {};
+}
+
+}  // namespace rl::bvh

@@ -1,0 +1,81 @@
+#include "bvh/copy.h"
+
+#include <cstring>
+
+#include "bvh/structure.h"
+
+namespace rl::bvh {
+namespace {
+
+// Vulkan fixes this and the references after it. The structure's own bytes come last.
+struct SerialHeader {
+  Version version;
+  uint64_t serialisedSize;
+  uint64_t restoredSize;
+  uint64_t referenceCount;
+};
+
+constexpr size_t referenceOffset(size_t index) { return sizeof(SerialHeader) + index * sizeof(uint64_t); }
+
+// Whether the sizes that serialised data states agree with each other.
+bool isConsistent(const SerialHeader& serial, const std::byte* data) {
+  if (serial.referenceCount > UINT32_MAX ||
+      serial.restoredSize <
+          sizeof(abi::StructureHeader) + serial.referenceCount * sizeof(abi::InstanceRecord) ||
+      serial.serialisedSize != referenceOffset(serial.referenceCount) + serial.restoredSize)
+    return false;
+  auto header = loadUnaligned<abi::StructureHeader>(data + referenceOffset(serial.referenceCount));
+  return header.size == serial.restoredSize &&
+         referenceCount(reinterpret_cast<const std::byte*>(&header)) == serial.referenceCount;
+}
+
+}  // namespace
+
+size_t currentSize(const std::byte* structure) { return headerOf(structure).size; }
+
+Status copy(const std::byte* source, std::span<std::byte> destination) {
+  RL_TRY(checkStorage(destination, currentSize(source)));
+  if (source != destination.data()) std::memmove(destination.data(), source, currentSize(source));
+  return {};
+}
+
+bool isCompatible(const void* data, const Version& version) {
+  return loadUnaligned<Version>(data) == version;
+}
+
+size_t referenceCount(const std::byte* structure) {
+  const abi::StructureHeader& header = headerOf(structure);
+  return header.leafKind == abi::kChildInstance ? header.primitiveCount : 0;
+}
+
+size_t serialisedSize(const std::byte* structure) {
+  return referenceOffset(referenceCount(structure)) + currentSize(structure);
+}
+
+void serialise(const std::byte* structure, const Version& version, std::byte* data) {
+  SerialHeader serial{version, serialisedSize(structure), currentSize(structure), referenceCount(structure)};
+  std::memcpy(data, &serial, sizeof serial);
+  const auto* records = reinterpret_cast<const abi::InstanceRecord*>(bodyOf(structure));
+  for (size_t i = 0; i < serial.referenceCount; ++i)
+    std::memcpy(data + referenceOffset(i), &records[i].bottom, sizeof(uint64_t));
+  std::memcpy(data + referenceOffset(serial.referenceCount), structure, serial.restoredSize);
+}
+
+Status deserialise(const std::byte* data, const Version& version, std::span<std::byte> destination,
+                   const ReferenceResolver& resolve) {
+  if (!isCompatible(data, version))
+    return invalidInput("a serialised acceleration structure comes from another driver or version");
+  auto serial = loadUnaligned<SerialHeader>(data);
+  RL_TRY(checkStorage(destination, serial.restoredSize));
+  if (!isConsistent(serial, data))
+    return invalidInput("a serialised acceleration structure has a damaged header");
+  std::memcpy(destination.data(), data + referenceOffset(serial.referenceCount), serial.restoredSize);
+  auto* records = reinterpret_cast<abi::InstanceRecord*>(bodyOf(destination.data()));
+  for (size_t i = 0; i < serial.referenceCount; ++i) {
+    records[i].bottom = resolveReference(resolve, loadUnaligned<uint64_t>(data + referenceOffset(i)));
+    if (!records[i].bottom) records[i].mask = 0;
+  }
+  return {};
+}
+
+}  // namespace rl::bvh

@@ -1,0 +1,157 @@
+// Forks are gathered into nodes by dynamic programming, after Ylitie, Karras and Laine (2017).
+#include "bvh/plan.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "abi/bvh.h"
+#include "bvh/split.h"
+
+namespace rl::bvh {
+namespace {
+
+using abi::kNodeWidth;
+
+// Deeper runs are split evenly, which bounds time and recursion on input that areas only peel.
+constexpr uint32_t kMaxAreaDepth = 64;
+
+// A run of at most this many items is planned by one thread.
+constexpr uint32_t kTaskSize = 2048;
+
+struct Run {
+  uint32_t first, count, depth;
+};
+
+// One way to hang a subtree from some lanes of a node.
+struct Forest {
+  float cost;  // the sum of its nodes' areas
+  uint32_t blocks;
+  uint32_t waiting;  // below any one of the lanes
+};
+
+struct Subtree {
+  uint32_t fork;
+  uint32_t maxLanes;
+  std::array<Forest, kNodeWidth + 1> inLanes;  // the best for exactly 1 to maxLanes lanes
+};
+
+struct Division {
+  Run left, right;
+  uint32_t axis;
+  float area;
+};
+
+class Planner {
+ public:
+  Planner(std::span<Item> items, std::span<Fork> forks, const PlanRules& rules, WorkerPool& pool)
+      : items_(items), forks_(forks), rules_(rules), pool_(pool) {}
+
+  Subtree planOnOneThread(Run run) const {
+    if (run.count <= 1u << rules_.leafShift) {
+      Subtree leaf;
+      leaf.fork = 0;
+      leaf.maxLanes = 1;
+      leaf.inLanes[1] = {0, rules_.leafBlocks, 0};
+      return leaf;
+    }
+    Division division = divide(run);
+    Subtree left = planOnOneThread(division.left);
+    return join(division, left, planOnOneThread(division.right));
+  }
+
+  // Works level by level, since a thread that waits for half of a subtree could not help with other work.
+  Subtree planInParallel(Run whole) const {
+    struct Task {
+      Run run;
+      Division division;
+      size_t firstChild;
+      Subtree result;
+    };
+    std::vector<Task> tasks{{whole}};
+    std::vector<size_t> large{0}, small, divided;
+    while (!large.empty()) {
+      pool_.forEach(large.size(), [&](size_t i) { tasks[large[i]].division = divide(tasks[large[i]].run); });
+      for (size_t parent : std::exchange(large, {})) {
+        divided.push_back(parent);
+        tasks[parent].firstChild = tasks.size();
+        for (Run run : {tasks[parent].division.left, tasks[parent].division.right}) {
+          (run.count > std::max(kTaskSize, whole.count / (16 * pool_.threads())) ? large : small)
+              .push_back(tasks.size());
+          tasks.push_back({run});
+        }
+      }
+    }
+    std::ranges::sort(small, std::greater(), [&](size_t task) { return tasks[task].run.count; });
+    pool_.forEach(small.size(),
+                  [&](size_t i) { tasks[small[i]].result = planOnOneThread(tasks[small[i]].run); });
+    for (auto parent = divided.rbegin(); parent != divided.rend(); ++parent) {
+      Task& task = tasks[*parent];
+      task.result = join(task.division, tasks[task.firstChild].result, tasks[task.firstChild + 1].result);
+    }
+    return tasks[0].result;
+  }
+
+ private:
+  Division divide(Run run) const {
+    std::span<Item> items = items_.subspan(run.first, run.count);
+    Extent extent = measure(items, pool_);
+    std::optional<Split> split;
+    if (!rules_.balanced && run.depth < kMaxAreaDepth)
+      split = splitByArea(items, extent.keys, rules_.leafShift, pool_);
+    if (!split) split = splitEvenly(items, extent.keys, rules_.leafShift);
+    return {{run.first, split->leftCount, run.depth + 1},
+            {run.first + split->leftCount, run.count - split->leftCount, run.depth + 1},
+            split->axis,
+            extent.bounds.halfArea()};
+  }
+
+  uint32_t bestLeftLanes(const Subtree& left, const Subtree& right, uint32_t lanes) const {
+    uint32_t fewest = lanes - std::min(lanes - 1, right.maxLanes), most = std::min(lanes - 1, left.maxLanes);
+    if (rules_.balanced) return std::clamp(lanes / 2, fewest, most);
+    uint32_t best = fewest;
+    float bestCost = INFINITY;
+    for (uint32_t share = fewest; share <= most; ++share) {
+      float cost = left.inLanes[share].cost + right.inLanes[lanes - share].cost;
+      best = cost < bestCost ? share : best;
+      bestCost = std::min(bestCost, cost);
+    }
+    return best;
+  }
+
+  Subtree join(const Division& division, const Subtree& left, const Subtree& right) const {
+    Subtree joined;
+    joined.fork = division.right.first;
+    joined.maxLanes = std::min(kNodeWidth, left.maxLanes + right.maxLanes);
+    uint32_t shares = 0;
+    for (uint32_t lanes = 2; lanes <= joined.maxLanes; ++lanes) {
+      uint32_t share = bestLeftLanes(left, right, lanes);
+      const Forest &a = left.inLanes[share], &b = right.inLanes[lanes - share];
+      joined.inLanes[lanes] = {a.cost + b.cost, a.blocks + b.blocks, std::max(a.waiting, b.waiting)};
+      shares |= share << 3 * (lanes - 1);
+    }
+    const Forest& children = joined.inLanes[joined.maxLanes];
+    // Without the least area, nothing would favour full nodes over points and lines.
+    float area = std::max(division.area, 0x1p-100f);
+    joined.inLanes[1] = {children.cost + area, children.blocks + 1, children.waiting + joined.maxLanes - 1};
+    forks_[joined.fork] = {left.fork, right.fork, children.blocks + 1, division.axis, shares};
+    return joined;
+  }
+
+  std::span<Item> items_;
+  std::span<Fork> forks_;
+  PlanRules rules_;
+  WorkerPool& pool_;
+};
+
+}  // namespace
+
+Plan planTree(std::span<Item> items, std::span<Fork> forks, const PlanRules& rules, WorkerPool& pool) {
+  Planner planner(items, forks, rules, pool);
+  Run whole{0, uint32_t(items.size()), 0};
+  Subtree tree = whole.count > kTaskSize ? planner.planInParallel(whole) : planner.planOnOneThread(whole);
+  return {tree.fork, tree.inLanes[1].blocks, tree.inLanes[1].waiting};
+}
+
+}  // namespace rl::bvh

@@ -1,0 +1,42 @@
+// Chooses the shape of a tree: a binary tree over the items, and which of its forks become 8-wide nodes.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+
+#include "bvh/item.h"
+
+namespace rl::bvh {
+
+// An inner node of the binary tree. Its index is that of the first item on its right, so 0 can stand for a
+// leaf.
+struct Fork {
+  uint32_t left, right;
+  uint32_t blocks;  // that its subtree takes, if it becomes a node
+  uint32_t axis : 8;
+  uint32_t shares : 24;
+
+  // When it is given 2 to 8 lanes of a node, how many of those go to its left side.
+  uint32_t leftLanes(uint32_t lanes) const { return shares >> 3 * (lanes - 1) & 7; }
+
+  // The lanes that it uses if it becomes a node.
+  uint32_t ownLanes() const { return (std::bit_width(uint32_t{shares}) + 2) / 3; }
+};
+
+struct PlanRules {
+  uint32_t leafShift;   // a leaf holds up to `1 << leafShift` items
+  uint32_t leafBlocks;  // 1, or 0 if leaves are records outside the blocks
+  bool balanced;        // ignore areas, and so bound both figures of the plan
+};
+
+struct Plan {
+  uint32_t root = 0;
+  uint32_t blocks = 0;
+  uint32_t waiting = 0;  // the most children that can wait for a visit at once
+};
+
+// Sorts `items`, of which there is at least one, into the order of the leaves. `forks` is as long.
+Plan planTree(std::span<Item> items, std::span<Fork> forks, const PlanRules& rules, WorkerPool& pool);
+
+}  // namespace rl::bvh

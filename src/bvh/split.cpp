@@ -1,0 +1,190 @@
+#include "bvh/split.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "support/align.h"
+
+namespace rl::bvh {
+namespace {
+
+constexpr uint32_t kMaxBins = 32;
+constexpr uint32_t kAxes = 4;
+
+// Runs `work` on each piece in parallel.
+template <class Work>
+auto mapPieces(std::span<Item> items, WorkerPool& pool, const Work& work) {
+  std::vector<std::optional<decltype(work(items))>> results(divideUp(items.size(), kPieceSize));
+  pool.forEach(results.size(), [&](size_t piece) { results[piece] = work(pieceOf(items, piece)); });
+  return results;
+}
+
+bool isLarge(std::span<Item> items) { return items.size() > 2 * kPieceSize; }
+
+Extent measurePiece(std::span<Item> items) {
+  Extent extent;
+  for (const Item& item : items) {
+    extent.bounds.add(item.bounds());
+    extent.keys.add(item.key());
+  }
+  return extent;
+}
+
+// Maps keys to bins, on all axes at once.
+struct Grid {
+  Grid(const Box& keys, size_t itemCount)
+      : bins(std::min<size_t>(kMaxBins, 4 + itemCount / 6)), origin(keys.lower) {
+    Float4 extent = keys.upper - keys.lower;
+    scale = extent > 0x1p-100f ? (float(bins) * 0.999f) / extent : Float4(0);
+  }
+
+  Float4 positionOf(const Item& item) const { return (item.key() - origin) * scale; }
+
+  uint32_t bins;
+  Float4 origin;
+  Float4 scale;
+};
+
+// Some items' bounds and number, for each axis.
+struct Bin {
+  std::array<Box, kAxes> bounds;
+  Int4 counts = 0;
+
+  void add(const Bin& other) {
+    for (uint32_t axis = 0; axis < kAxes; ++axis) bounds[axis].add(other.bounds[axis]);
+    counts += other.counts;
+  }
+
+  // Not finite where the bin is empty.
+  Float4 costs(uint32_t leafShift) const {
+    auto extent = [&](uint32_t axis) { return withoutW(bounds[axis].upper) - bounds[axis].lower; };
+    Float4 a = extent(0), b = extent(1), c = extent(2), d = extent(3);
+    Float4 x{a.x, b.x, c.x, d.x}, y{a.y, b.y, c.y, d.y}, z{a.z, b.z, c.z, d.z};
+    Int4 leaves = (counts + ((1 << leafShift) - 1)) >> int32_t(leafShift);
+    return (x * (y + z) + y * z) * __builtin_convertvector(leaves, Float4);
+  }
+};
+
+struct Plane {
+  uint32_t axis;
+  uint32_t firstRightBin;
+};
+
+class Histogram {
+ public:
+  Histogram(std::span<Item> items, const Grid& grid) : size_(grid.bins) {
+    std::uninitialized_default_construct_n(bins_, size_);
+    for (const Item& item : items) {
+      Int4 index = __builtin_convertvector(grid.positionOf(item), Int4);
+      Box bounds = item.bounds();
+      for (uint32_t axis = 0; axis < kAxes; ++axis) {
+        Bin& bin = bins_[uint32_t(index[axis])];
+        bin.bounds[axis].add(bounds);
+        ++reinterpret_cast<int32_t*>(&bin.counts)[axis];
+      }
+    }
+  }
+
+  void add(const Histogram& other) {
+    for (uint32_t i = 0; i < size_; ++i) bins_[i].add(other.bins_[i]);
+  }
+
+  std::optional<Plane> cheapestPlane(uint32_t leafShift) const {
+    Float4 rightCosts[kMaxBins];
+    Bin left, right;
+    for (uint32_t i = size_ - 1; i > 0; --i) {
+      right.add(bins_[i]);
+      rightCosts[i] = right.costs(leafShift);
+    }
+    Float4 best = INFINITY;
+    Int4 bestBin = 0;
+    for (uint32_t i = 1; i < size_; ++i) {
+      left.add(bins_[i - 1]);
+      Float4 cost = left.costs(leafShift) + rightCosts[i];
+      bestBin = cost < best ? Int4(i) : bestBin;
+      best = min(best, cost);
+    }
+    uint32_t axis = 0;
+    for (uint32_t other = 1; other < kAxes; ++other) axis = best[other] < best[axis] ? other : axis;
+    if (bestBin[axis] == 0) return std::nullopt;
+    return Plane{axis, uint32_t(bestBin[axis])};
+  }
+
+ private:
+  uint32_t size_;
+  union {  // leaves the unused bins uninitialised
+    Bin bins_[kMaxBins];
+  };
+};
+
+// Swaps unconditionally, because a branch on the side would be mispredicted half of the time.
+size_t partitionPiece(std::span<Item> items, Grid grid, Plane plane) {
+  Float4 limit = -INFINITY;
+  limit[plane.axis] = plane.firstRightBin;
+  Item* boundary = items.data();
+  for (Item& item : items) {
+    Item moved = item;
+    item = *boundary;
+    *boundary = moved;
+    boundary += __builtin_reduce_or(grid.positionOf(moved) < limit) != 0;
+  }
+  return boundary - items.data();
+}
+
+std::optional<Split> splitLarge(std::span<Item> items, const Grid& grid, uint32_t leafShift,
+                                WorkerPool& pool) {
+  Histogram whole({}, grid);
+  for (const auto& part :
+       mapPieces(items, pool, [&](std::span<Item> piece) { return Histogram(piece, grid); }))
+    whole.add(*part);
+  std::optional<Plane> plane = whole.cheapestPlane(leafShift);
+  if (!plane) return std::nullopt;
+  std::vector<size_t> leftCounts(divideUp(items.size(), kPieceSize));
+  pool.forEach(leftCounts.size(), [&](size_t piece) {
+    leftCounts[piece] = partitionPiece(pieceOf(items, piece), grid, *plane);
+  });
+  return Split{uint32_t(joinFronts(items, leftCounts, pool)), plane->axis};
+}
+
+uint32_t widestAxis(const Box& keys) {
+  Float4 extent = keys.upper - keys.lower;
+  uint32_t axis = extent.y > extent.x;
+  return extent.z > extent[axis] ? 2 : axis;
+}
+
+}  // namespace
+
+Extent measure(std::span<Item> items, WorkerPool& pool) {
+  if (!isLarge(items)) return measurePiece(items);
+  Extent whole;
+  for (const auto& part : mapPieces(items, pool, measurePiece)) {
+    whole.bounds.add(part->bounds);
+    whole.keys.add(part->keys);
+  }
+  return whole;
+}
+
+std::optional<Split> splitByArea(std::span<Item> items, const Box& keys, uint32_t leafShift,
+                                 WorkerPool& pool) {
+  if (items.size() == 2) {
+    uint32_t axis = widestAxis(keys);
+    if (items[1].key()[axis] < items[0].key()[axis]) std::swap(items[0], items[1]);
+    return Split{1, axis};
+  }
+  Grid grid(keys, items.size());
+  if (isLarge(items)) return splitLarge(items, grid, leafShift, pool);
+  std::optional<Plane> plane = Histogram(items, grid).cheapestPlane(leafShift);
+  if (!plane) return std::nullopt;
+  return Split{uint32_t(partitionPiece(items, grid, *plane)), plane->axis};
+}
+
+Split splitEvenly(std::span<Item> items, const Box& keys, uint32_t leafShift) {
+  uint32_t axis = widestAxis(keys);
+  uint32_t leftCount = divideUp(items.size(), size_t{1} << leafShift) / 2 << leafShift;
+  std::ranges::nth_element(items, items.begin() + leftCount, {},
+                           [&](const Item& item) { return item.key()[axis]; });
+  return {leftCount, axis};
+}
+
+}  // namespace rl::bvh

@@ -1,0 +1,1 @@
+rl_test(bvh USES rl_bvh rl_traversal)

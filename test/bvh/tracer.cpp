@@ -1,0 +1,107 @@
+#include "bvh/tracer.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "support/scene_generator.h"
+
+namespace rl::test {
+namespace {
+
+Found describe(const abi::Hit& hit, bool procedural) {
+  uint32_t instance = reinterpret_cast<const abi::InstanceInfo*>(hit.instance)->index;
+  return {{instance, hit.geometry, hit.primitive}, hit.t, hit.u, hit.v, hit.flags, procedural};
+}
+
+// Returns whether the query goes on.
+bool respond(size_t query, abi::QueryRecord& record, const Shader& shader, Outcome& outcome) {
+  uint32_t control = record.state & abi::kStateControlMask;
+  uint32_t status = (record.state & abi::kStateStatusMask) >> abi::kStateStatusShift;
+  EXPECT_FALSE(record.state & abi::kStateCommittedInPotential);
+  if (control == abi::kControlDone) {
+    if (status != abi::kCommittedNothing)
+      outcome.committed = describe(record.committed, status == abi::kCommittedProcedural);
+    else if (!std::isnan(record.ray.tMax))
+      EXPECT_EQ(record.committed.t, record.ray.tMax);
+    return false;
+  }
+  EXPECT_EQ(control, abi::kControlContinue);
+  bool procedural = record.state & abi::kStateProceduralCandidate;
+  outcome.candidates.push_back(describe(record.potential, procedural));
+  if (shader(query, outcome.candidates.back(), record)) {
+    status = procedural ? abi::kCommittedProcedural : abi::kCommittedTriangle;
+    record.state &= ~(abi::kStateControlMask | abi::kStateStatusMask);
+    record.state |= abi::kControlCommit | status << abi::kStateStatusShift | abi::kStateCommittedInPotential;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::ostream& operator<<(std::ostream& stream, const Name& name) {
+  return stream << name.instance << '/' << name.geometry << '/' << name.primitive;
+}
+
+std::ostream& operator<<(std::ostream& stream, const Found& found) {
+  return stream << found.name << " at " << found.t;
+}
+
+std::vector<cpu::InstructionSet> availableSets() {
+  std::vector sets{cpu::InstructionSet::Baseline, cpu::InstructionSet::Avx2, cpu::InstructionSet::Avx512};
+  std::erase_if(sets, std::not_fn(cpu::isAvailable));
+  return sets;
+}
+
+std::vector<Outcome> trace(uint64_t structure, const std::vector<Query>& queries,
+                           const TraceOptions& options) {
+  constexpr uint32_t kStride = abi::kSlotSize + abi::kSlotAlignment;
+  constexpr uint8_t kFilling = 0xff;
+  GuardedMemory memory(options.slots * kStride, kFilling);
+  auto recordAt = [&](uint32_t slot) -> auto& {
+    return *reinterpret_cast<abi::QueryRecord*>(memory.data() + slot);
+  };
+  std::vector<uint32_t> idle, busy;
+  for (uint32_t i = 0; i < options.slots; ++i) idle.push_back(i * kStride);
+  std::vector<size_t> queryIn(options.slots);
+  std::vector<Outcome> outcomes(queries.size());
+
+  for (size_t next = 0; next < queries.size() || !busy.empty();) {
+    for (; next < queries.size() && !idle.empty(); ++next, idle.pop_back()) {
+      busy.push_back(idle.back());
+      queryIn[idle.back() / kStride] = next;
+      abi::QueryRecord& record = recordAt(idle.back());
+      record.ray = queries[next].ray;
+      record.structure = structure;
+      record.flags = queries[next].flags;
+      record.mask = queries[next].mask;
+      record.state = abi::kControlInitial;
+    }
+    cpu::traverserFor(options.set)(memory.data(), busy.data(), busy.size());
+    for (uint32_t slot : std::exchange(busy, {})) {
+      size_t query = queryIn[slot / kStride];
+      (respond(query, recordAt(slot), options.shader, outcomes[query]) ? busy : idle).push_back(slot);
+    }
+  }
+  for (uint32_t slot : idle)
+    EXPECT_EQ(memory.data()[slot + abi::kSlotSize], std::byte{kFilling}) << "a slot overflowed";
+  return outcomes;
+}
+
+std::vector<Name> namesOf(const std::vector<Found>& hits) {
+  std::vector<Name> names;
+  names.reserve(hits.size());
+  for (const Found& hit : hits) names.push_back(hit.name);
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<Query> randomQueries(uint32_t seed, size_t count) {
+  SceneGenerator random(~seed);
+  std::vector<Query> queries(count);
+  for (Query& query : queries)
+    query = {random.ray(), random.rayFlags(), random.below(2) ? ~0u : random.below(1 << 16)};
+  return queries;
+}
+
+}  // namespace rl::test
