@@ -46,23 +46,6 @@ Status lintDeclaration(const Function& declaration) {
 
 unsigned componentsOf(Builtin builtin) { return builtin <= Builtin::LocalId ? 3 : 1; }
 
-unsigned componentsOf(RayValue value) {
-  switch (value) {
-    case RayValue::WorldOrigin:
-    case RayValue::WorldDirection:
-    case RayValue::ObjectOrigin:
-    case RayValue::ObjectDirection:
-      return 3;
-    case RayValue::Barycentrics:
-      return 2;
-    case RayValue::ObjectToWorld:
-    case RayValue::WorldToObject:
-      return 12;
-    default:
-      return 1;
-  }
-}
-
 const char* faultOfRayValue(RayValue value, RayValue last, unsigned component, const Type* type) {
   if (value > last) return "an unknown ray value";
   if (component >= componentsOf(value)) return "a component out of range";

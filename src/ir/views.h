@@ -1,6 +1,7 @@
 // Typed views of the operations whose operands need names, and the enumerations that those operands hold.
 #pragma once
 
+#include "abi/invocation.h"
 #include "ir/ops.h"
 
 namespace rl::ir {
@@ -46,6 +47,23 @@ enum class RayValue : uint32_t {
   Opaque,     // 0 or 1
   HitKind,    // IncomingValue only
 };
+
+constexpr unsigned componentsOf(RayValue value) {
+  switch (value) {
+    case RayValue::WorldOrigin:
+    case RayValue::WorldDirection:
+    case RayValue::ObjectOrigin:
+    case RayValue::ObjectDirection:
+      return 3;
+    case RayValue::Barycentrics:
+      return 2;
+    case RayValue::ObjectToWorld:
+    case RayValue::WorldToObject:
+      return 12;
+    default:
+      return 1;
+  }
+}
 
 struct BuiltinOp : OpCall<Op::Builtin> {
   Builtin builtin() const { return constant<Builtin>(0); }
@@ -112,6 +130,15 @@ struct ReportHitOp : OpCall<Op::ReportHit> {
 struct IncomingValueOp : OpCall<Op::IncomingValue> {
   RayValue value() const { return constant<RayValue>(0); }
   unsigned component() const { return constant(1); }
+};
+
+struct SuspendOp : OpCall<Op::Suspend> {
+  abi::Action action() const { return constant<abi::Action>(0); }
+};
+
+struct LeaveOp : OpCall<Op::Leave> {
+  abi::Action action() const { return constant<abi::Action>(0); }
+  uint32_t site() const { return constant(1); }
 };
 
 }  // namespace rl::ir

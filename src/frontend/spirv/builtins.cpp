@@ -1,0 +1,101 @@
+#include "frontend/spirv/builtins.h"
+
+#include "frontend/spirv/instructions.h"
+
+namespace rl::spirv {
+namespace {
+
+using ir::Builtin;
+using ir::RayValue;
+using spv::BuiltIn;
+
+Leaves vector(Translator& t, Builtin builtin) {
+  return {t.builtin(builtin, 0), t.builtin(builtin, 1), t.builtin(builtin, 2)};
+}
+
+// The lanes from `first` up to but not including `end`, both counted from this one. Null is the subgroup's
+// edge.
+Leaves laneMask(Translator& t, std::optional<uint32_t> first, std::optional<uint32_t> end) {
+  auto below = [&](uint32_t distance) {
+    return lowBits(t, t.b.CreateAdd(t.builtin(Builtin::SubgroupLane), t.i32(distance)));
+  };
+  Scalar mask = end ? below(*end) : lowBits(t, t.builtin(Builtin::SubgroupSize));
+  if (first) mask = t.b.CreateXor(mask, below(*first));
+  return {mask, t.i32(0), t.i32(0), t.i32(0)};
+}
+
+Leaves incoming(Translator& t, RayValue value) {
+  bool needsHit = !llvm::is_contained({RayValue::WorldOrigin, RayValue::WorldDirection, RayValue::TMin,
+                                       RayValue::T, RayValue::Flags, RayValue::CullMask},
+                                      value);
+  if (needsHit || t.interface.stage != Stage::Miss)
+    t.requireStage({Stage::Intersection, Stage::AnyHit, Stage::ClosestHit});
+  return rayValueLeaves(t, value, [&](Scalar component, llvm::Type* type) {
+    return t.op(ir::Op::IncomingValue, {t.i32(value), component}, type);
+  });
+}
+
+Leaves builtinLeaves(Translator& t, BuiltIn builtin) {
+  switch (builtin) {
+      // clang-format off
+    case BuiltIn::GlobalInvocationId:
+    case BuiltIn::LaunchIdKHR: return vector(t, Builtin::GlobalId);
+    case BuiltIn::NumWorkgroups:
+    case BuiltIn::LaunchSizeKHR: return vector(t, Builtin::LaunchSize);
+    case BuiltIn::WorkgroupId: return vector(t, Builtin::WorkgroupId);
+    case BuiltIn::LocalInvocationId: return vector(t, Builtin::LocalId);
+    case BuiltIn::LocalInvocationIndex: return {t.builtin(Builtin::LocalIndex)};
+    case BuiltIn::DeviceIndex: return {t.i32(0)};
+    case BuiltIn::SubgroupSize: return {t.builtin(Builtin::SubgroupSize)};
+    case BuiltIn::SubgroupLocalInvocationId: return {t.builtin(Builtin::SubgroupLane)};
+    case BuiltIn::SubgroupId: return {t.builtin(Builtin::SubgroupId)};
+    case BuiltIn::NumSubgroups: return {t.builtin(Builtin::SubgroupCount)};
+    case BuiltIn::SubgroupEqMask: return laneMask(t, 0, 1);
+    case BuiltIn::SubgroupGeMask: return laneMask(t, 0, {});
+    case BuiltIn::SubgroupGtMask: return laneMask(t, 1, {});
+    case BuiltIn::SubgroupLeMask: return laneMask(t, {}, 1);
+    case BuiltIn::SubgroupLtMask: return laneMask(t, {}, 0);
+    case BuiltIn::WorldRayOriginKHR: return incoming(t, RayValue::WorldOrigin);
+    case BuiltIn::WorldRayDirectionKHR: return incoming(t, RayValue::WorldDirection);
+    case BuiltIn::ObjectRayOriginKHR: return incoming(t, RayValue::ObjectOrigin);
+    case BuiltIn::ObjectRayDirectionKHR: return incoming(t, RayValue::ObjectDirection);
+    case BuiltIn::RayTminKHR: return incoming(t, RayValue::TMin);
+    case BuiltIn::RayTmaxKHR:
+    case BuiltIn::HitTNV: return incoming(t, RayValue::T);
+    case BuiltIn::ObjectToWorldKHR: return incoming(t, RayValue::ObjectToWorld);
+    case BuiltIn::WorldToObjectKHR: return incoming(t, RayValue::WorldToObject);
+    case BuiltIn::IncomingRayFlagsKHR: return incoming(t, RayValue::Flags);
+    case BuiltIn::CullMaskKHR: return incoming(t, RayValue::CullMask);
+    case BuiltIn::InstanceId: return incoming(t, RayValue::InstanceIndex);
+    case BuiltIn::InstanceCustomIndexKHR: return incoming(t, RayValue::InstanceCustomIndex);
+    case BuiltIn::RayGeometryIndexKHR: return incoming(t, RayValue::GeometryIndex);
+    case BuiltIn::PrimitiveId: return incoming(t, RayValue::PrimitiveIndex);
+    case BuiltIn::HitKindKHR: return incoming(t, RayValue::HitKind);
+    // clang-format on
+    case BuiltIn::WorkgroupSize:
+      return llvm::map_to_vector<4>(t.interface.workgroupSize,
+                                    [&](uint32_t extent) { return t.i32(extent); });
+    default:
+      refuse("built-in ", nameOf(builtin));
+  }
+}
+
+}  // namespace
+
+Value builtinValue(Translator& t, BuiltIn builtin, const Type& type) {
+  Leaves leaves = builtinLeaves(t, builtin);
+  require(type.hasLeaves(leaves), "built-in ", nameOf(builtin), " has the wrong type");
+  return {&type, leaves};
+}
+
+Leaves rayValueLeaves(Translator& t, RayValue value, const std::function<Scalar(Scalar, llvm::Type*)>& read) {
+  llvm::Type* type = value < RayValue::Flags ? t.b.getFloatTy() : t.b.getInt32Ty();
+  unsigned count = componentsOf(value);
+  Leaves leaves;
+  // SPIR-V has a matrix as four columns, and shader IR as three rows.
+  for (unsigned i = 0; i < count; ++i)
+    leaves.push_back(read(t.i32(count == 12 ? i % 3 * 4 + i / 3 : i), type));
+  return leaves;
+}
+
+}  // namespace rl::spirv

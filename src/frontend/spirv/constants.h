@@ -1,0 +1,18 @@
+#pragma once
+
+#include "frontend/spirv/translator.h"
+
+namespace rl::spirv {
+
+using Specialization = std::map<uint32_t, uint64_t>;
+
+bool isConstant(const Value& value);
+Value zeroOf(Translator& t, const Type& type);
+
+// The address of a constant of `type`, in the natural layout. `contents` is all of its parts, or the whole as
+// one value, or nothing for zeros.
+Scalar tableOf(Translator& t, const Type& type, llvm::ArrayRef<Value> contents);
+
+bool translateConstant(Translator& t, const Specialization& specialization);
+
+}  // namespace rl::spirv

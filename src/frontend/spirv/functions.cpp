@@ -1,0 +1,264 @@
+#include "frontend/spirv/functions.h"
+
+#include <deque>
+#include <set>
+
+#include "frontend/spirv/instructions.h"
+#include "frontend/spirv/memory.h"
+#include "frontend/spirv/variables.h"
+
+namespace rl::spirv {
+namespace {
+
+struct Loop {
+  llvm::BasicBlock* header;
+  Id merge;
+  const Loop* outer;
+};
+
+// Each OpPhi has a variable, which a predecessor sets to the operand at `word`. SROA makes it a phi again.
+struct PhiInput {
+  const Instruction* phi;
+  unsigned word;
+};
+
+struct Block {
+  llvm::BasicBlock* code = nullptr;
+  std::optional<const Loop*> loop;  // the innermost one; known once an earlier block has named this one
+  bool runsInEveryIteration = false;
+  std::vector<PhiInput> phiInputs;
+};
+
+struct CallStack {
+  Translator& t;
+  DebugLines& lines;
+  bool keepsExitsInLoops;
+  std::vector<Id> functions;
+};
+
+// One translation of one function's body.
+class Call {
+ public:
+  Call(CallStack& stack, std::span<const Id> arguments, const Type* returned)
+      : stack_(stack), t_(stack.t), arguments_(arguments), exit_(t_.newBlock("returned")) {
+    if (!returned || returned->kind == Kind::Void) return;
+    result_ = allocate(t_, *returned, "result");
+    storeZero(t_, *result_);
+  }
+
+  std::optional<Value> run(Id function) {
+    const std::vector<Instruction>& body = lookUp(t_.binary.functions, function, "a function");
+    require(!llvm::is_contained(stack_.functions, function), "function %", function, " is recursive");
+    require(stack_.functions.size() < kMaxCallDepth, "calls nest more than ", kMaxCallDepth, " deep");
+    stack_.functions.push_back(function);
+    llvm::DebugLoc site = t_.b.getCurrentDebugLocation();
+    for (const Instruction& instruction : body) t_.visit(instruction, [&] { survey(); });
+    for (const Instruction& instruction : body) t_.visit(instruction, [&] { translate(); });
+    require(block_ && hasEnded(), "function %", function, " does not end with a whole block");
+    stack_.functions.pop_back();
+    enter(exit_);
+    t_.b.SetCurrentDebugLocation(site);
+    return result_ ? std::optional(load(t_, *result_)) : std::nullopt;
+  }
+
+ private:
+  void survey() {
+    if (t_.opcode() == Op::OpLabel) blocks_[t_.word(1)].code = t_.newBlock();
+    if (t_.opcode() != Op::OpPhi) return;
+    Pointer slot = allocate(t_, t_.resultType(), "phi");
+    t_.inPrologue([&] { storeZero(t_, slot); });
+    phiSlots_.emplace(t_.word(2), slot);
+    for (unsigned word = 3; word < t_.size(); word += 2)
+      blocks_[t_.word(word + 1)].phiInputs.push_back({&t_.instruction(), word});
+  }
+
+  void translate() {
+    if (stack_.lines.translate()) return;
+    if (t_.opcode() == Op::OpLabel) return startBlock();
+    if (t_.opcode() == Op::OpFunctionParameter) {
+      require(!block_ && !arguments_.empty(), "the call has no argument for it");
+      t_.defineAs(arguments_.front());
+      arguments_ = arguments_.subspan(1);
+      return;
+    }
+    require(block_ && !hasEnded(), "it is outside any block");
+    for (bool (*family)(Translator&) :
+         {translateMemory, translateArithmetic, translateComposite, translateConversion,
+          translateLinearAlgebra, translateImage, translateAtomic, translateSubgroup, translateRayQuery,
+          translateRayTracing})
+      if (family(t_)) return;
+    translateControl();
+  }
+
+  void translateControl() {
+    switch (t_.opcode()) {
+      case Op::OpExtInst:
+        return translateGlsl(t_);
+      case Op::OpVariable:
+        require(spv::StorageClass(t_.word(3)) == spv::StorageClass::Function,
+                "its storage class must be Function");
+        return defineVariable(t_);
+      case Op::OpPhi:
+        return t_.define(load(t_, phiSlots_.at(t_.word(2))));
+      case Op::OpFunctionCall:
+        if (auto result = Call(stack_, t_.instruction().wordsFrom(4), &t_.resultType()).run(t_.word(3)))
+          t_.define(*result);
+        return;
+      case Op::OpSelectionMerge:
+        return place(blockAt(1), loop());
+      case Op::OpLoopMerge:
+        return startLoop();
+      case Op::OpBranch:
+      case Op::OpBranchConditional:
+      case Op::OpSwitch:
+        return branch();
+      case Op::OpReturnValue:
+        require(result_.has_value(), "the function returns nothing");
+        store(t_, *result_, t_.value(1, *result_->pointee));
+        [[fallthrough]];
+      case Op::OpReturn:
+      case Op::OpUnreachable:
+        leaveLoops();
+        t_.b.CreateBr(exit_);
+        return;
+      case Op::OpIgnoreIntersectionKHR:
+      case Op::OpIgnoreIntersectionNV:
+        return endShader(ir::Op::IgnoreHit);
+      case Op::OpTerminateRayKHR:
+      case Op::OpTerminateRayNV:
+        return endShader(ir::Op::EndSearch);
+      default:
+        refuse("the instruction");
+    }
+  }
+
+  bool hasEnded() const { return t_.b.GetInsertBlock()->getTerminator(); }
+  const Loop* loop() const { return block_->loop.value_or(nullptr); }
+
+  Block& blockAt(unsigned word) {
+    Block& block = blocks_[t_.word(word)];
+    require(block.code, "%", t_.word(word), " is not a block of this function");
+    return block;
+  }
+
+  static void place(Block& block, const Loop* loop) {
+    if (!block.loop) block.loop = loop;
+  }
+
+  void enter(llvm::BasicBlock* code) {
+    code->moveAfter(&t_.function.back());
+    t_.b.SetInsertPoint(code);
+  }
+
+  void startBlock() {
+    Block& block = blockAt(1);
+    require(arguments_.empty(), "the call has too many arguments");
+    if (!block_) t_.b.CreateBr(block.code);
+    require(hasEnded(), "the block before it has no end");
+    block_ = &block;
+    enter(block.code);
+  }
+
+  void startLoop() {
+    place(blockAt(1), loop());
+    block_->loop = &loops_.emplace_back(block_->code, t_.word(1), loop());
+    block_->runsInEveryIteration = true;
+    place(blockAt(2), loop());
+  }
+
+  // See rl.never.
+  void stayIn(const Loop& loop) {
+    t_.spend(1);
+    llvm::BasicBlock* out = t_.newBlock("leave");
+    t_.b.CreateCondBr(t_.op(ir::Op::Never), loop.header, out);
+    t_.b.SetInsertPoint(out);
+  }
+
+  void leaveLoops() {
+    for (const Loop* left = loop(); stack_.keepsExitsInLoops && left; left = left->outer) stayIn(*left);
+  }
+
+  // Where to branch to for the label at `word`.
+  llvm::BasicBlock* edgeTo(unsigned word) {
+    Block& target = blockAt(word);
+    place(target, loop());
+    // A loop's own test needs no help to stay inside, and without it the loop can still be unrolled.
+    if (!stack_.keepsExitsInLoops || !loop() || loop()->merge != t_.word(word) ||
+        block_->runsInEveryIteration)
+      return target.code;
+    llvm::IRBuilderBase::InsertPointGuard guard(t_.b);
+    llvm::BasicBlock* edge = t_.newBlock("break");
+    t_.b.SetInsertPoint(edge);
+    stayIn(*loop());
+    t_.b.CreateBr(target.code);
+    return edge;
+  }
+
+  void storePhiInputs() {
+    for (const PhiInput& input : block_->phiInputs)
+      t_.visit(*input.phi,
+               [&] { store(t_, phiSlots_.at(t_.word(2)), t_.value(input.word, t_.resultType())); });
+  }
+
+  void branch() {
+    storePhiInputs();
+    if (t_.opcode() == Op::OpSwitch) return branchByValue();
+    if (t_.opcode() == Op::OpBranch) {
+      if (loop() && loop()->header == block_->code) blockAt(1).runsInEveryIteration |= !blockAt(1).loop;
+      t_.b.CreateBr(edgeTo(1));
+      return;
+    }
+    Scalar condition = t_.scalar(1, t_.b.getInt1Ty());
+    llvm::BasicBlock* taken = edgeTo(2);
+    t_.b.CreateCondBr(condition, taken, edgeTo(3));
+  }
+
+  void branchByValue() {
+    Scalar selector = t_.numbers(1, Number::Int, 1)[0];
+    unsigned bits = selector->getType()->getScalarSizeInBits();
+    unsigned literalWords = bits > 32 ? 2 : 1;
+    llvm::SwitchInst* choice = t_.b.CreateSwitch(selector, edgeTo(2));
+    std::set<uint64_t> seen;
+    for (unsigned word = 3; word < t_.size(); word += literalWords + 1) {
+      llvm::APInt literal = llvm::APInt(64, t_.instruction().number(word, bits)).trunc(bits);
+      require(seen.insert(literal.getZExtValue()).second, "case ", literal.getZExtValue(), " appears twice");
+      choice->addCase(t_.b.getInt(literal), edgeTo(word + literalWords));
+    }
+  }
+
+  void endShader(ir::Op op) {
+    t_.requireStage({Stage::AnyHit});
+    leaveLoops();
+    t_.op(op);
+    t_.b.CreateUnreachable();
+    // NVIDIA's forms do not end their block.
+    if (t_.opcode() == Op::OpIgnoreIntersectionNV || t_.opcode() == Op::OpTerminateRayNV)
+      enter(t_.newBlock());
+  }
+
+  CallStack& stack_;
+  Translator& t_;
+  std::span<const Id> arguments_;  // those that no parameter has taken yet
+  llvm::BasicBlock* exit_;
+  std::optional<Pointer> result_;
+  std::unordered_map<Id, Block> blocks_;
+  std::unordered_map<Id, Pointer> phiSlots_;
+  std::deque<Loop> loops_;
+  Block* block_ = nullptr;
+};
+
+bool hasCrossLaneInstruction(Translator& t) {
+  bool found = false;
+  for (const auto& [id, body] : t.binary.functions)
+    for (const Instruction& instruction : body) t.visit(instruction, [&] { found |= isCrossLane(t); });
+  return found;
+}
+
+}  // namespace
+
+void translateEntryPoint(Translator& t, DebugLines& lines, Id function) {
+  CallStack stack{t, lines, hasCrossLaneInstruction(t)};
+  Call(stack, {}, nullptr).run(function);
+}
+
+}  // namespace rl::spirv

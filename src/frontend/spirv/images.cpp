@@ -1,0 +1,253 @@
+// Image instructions, as calls to the shader library.
+#include "shaderlib/images.h"
+
+#include "frontend/spirv/image_formats.h"
+#include "frontend/spirv/instructions.h"
+#include "frontend/spirv/library.h"
+#include "frontend/spirv/memory.h"
+#include "frontend/spirv/pointers.h"
+
+namespace rl::spirv {
+namespace {
+
+using Operand = spv::ImageOperandsShift;
+
+struct Image {
+  const Type* type;
+  Scalar descriptor;
+  Scalar sampler;  // of a sampled image
+  Scalar shape;
+  unsigned dimensions;  // of a sampling coordinate, without the layer
+};
+
+std::pair<abi::ImageShape, unsigned> shapeOf(const ImageTraits& image) {
+  switch (image.dim) {
+    case spv::Dim::Dim1D:
+    case spv::Dim::Buffer:
+      return {image.isArrayed ? abi::k1DArray : abi::k1D, 1};
+    case spv::Dim::Dim2D:
+      return {image.isArrayed ? abi::k2DArray : abi::k2D, 2};
+    case spv::Dim::Dim3D:
+      return {abi::k3D, 3};
+    case spv::Dim::Cube:
+      return {image.isArrayed ? abi::kCubeArray : abi::kCube, 3};
+    default:
+      refuse("image dimension ", nameOf(image.dim));
+  }
+}
+
+Image imageOf(Translator& t, const Value& value) {
+  bool isSampled = value.type->kind == Kind::SampledImage;
+  require(isSampled || value.type->kind == Kind::Image, "the operand is not an image");
+  auto [shape, dimensions] = shapeOf(value.type->image);
+  return {value.type, usableDescriptor(t, value.leaves[0]),
+          isSampled ? usableDescriptor(t, value.leaves[1]) : nullptr, t.i32(shape), dimensions};
+}
+
+// The word of an optional operand, given that of their mask; 0 if it is absent.
+unsigned wordOf(Translator& t, unsigned maskWord, Operand operand) {
+  uint32_t mask = t.instruction().wordOrZero(maskWord);
+  uint32_t bit = 1u << unsigned(operand);
+  if (!(mask & bit)) return 0;
+  uint32_t earlier = mask & (bit - 1);
+  return maskWord + 1 + std::popcount(earlier) + bool(earlier & uint32_t(spv::ImageOperandsMask::Grad));
+}
+
+// Four components: those of the operand at `word`, if that is not 0, and then zeros.
+Leaves integersAt(Translator& t, unsigned word) {
+  Leaves leaves;
+  if (word)
+    leaves = mapLeaves([&](Scalar x) { return t.b.CreateSExtOrTrunc(x, t.b.getInt32Ty()); },
+                       t.numbers(word, Number::Int));
+  leaves.resize(4, t.i32(0));
+  return leaves;
+}
+
+Leaves floatsAt(Translator& t, unsigned word) {
+  Leaves leaves = mapLeaves([&](Scalar x) { return t.b.CreateFPCast(x, t.b.getFloatTy()); },
+                            t.numbers(word, Number::Float));
+  leaves.resize(4, llvm::ConstantFP::getZero(t.b.getFloatTy()));
+  return leaves;
+}
+
+// A coordinate may have more components than the image has use for.
+Leaves keepFirst(Leaves leaves, unsigned count) {
+  std::fill(leaves.begin() + std::min(count, 4u), leaves.end(),
+            llvm::Constant::getNullValue(leaves[0]->getType()));
+  return leaves;
+}
+
+Leaves texelCoordinate(Translator& t, const Image& image, unsigned word) {
+  return keepFirst(integersAt(t, word), image.dimensions + image.type->image.isArrayed);
+}
+
+Leaves offsetAt(Translator& t, unsigned maskWord) {
+  return integersAt(
+      t, std::max(wordOf(t, maskWord, Operand::ConstOffset), wordOf(t, maskWord, Operand::Offset)));
+}
+
+// Runs `call` with room for a texel, and gives as much of it as the result has components.
+Leaves receiveTexel(Translator& t, auto call) {
+  llvm::Type* type = t.resultLeaf(Number::Any);
+  require(t.resultType().scalarCount <= 4, "a texel has at most four components");
+  Scalar texel = t.allocate(16, 4, "texel");
+  call(texel);
+  Leaves leaves;
+  for (unsigned i = 0; i < t.resultType().scalarCount; ++i) {
+    Scalar word = t.b.CreateLoad(type->isIntegerTy() ? t.b.getInt32Ty() : t.b.getFloatTy(),
+                                 ir::createOffset(t.b, texel, 4 * i));
+    leaves.push_back(type->isIntegerTy() ? t.b.CreateZExtOrTrunc(word, type) : t.b.CreateFPCast(word, type));
+  }
+  return leaves;
+}
+
+Scalar formatOf(Translator& t, const Image& image) { return t.i32(vulkanFormatOf(image.type->image.format)); }
+
+Leaves read(Translator& t) {
+  Image image = imageOf(t, t.value(3));
+  Leaves at = texelCoordinate(t, image, 4);
+  return receiveTexel(t, [&](Scalar texel) {
+    RL_LIBRARY(rl_image_read)(t, image.descriptor, image.shape, formatOf(t, image), at[0], at[1], at[2],
+                              texel);
+  });
+}
+
+void write(Translator& t) {
+  Image image = imageOf(t, t.value(1, Kind::Image));
+  Leaves at = texelCoordinate(t, image, 2);
+  bool isSigned = image.type->element->isSigned || wordOf(t, 4, Operand::SignExtend);
+  auto toWord = [&](Scalar x) {
+    if (x->getType()->isIntegerTy()) return t.b.CreateIntCast(x, t.b.getInt32Ty(), isSigned);
+    return t.b.CreateBitCast(t.b.CreateFPCast(x, t.b.getFloatTy()), t.b.getInt32Ty());
+  };
+  Leaves texel = mapLeaves(toWord, t.numbers(3, Number::Any));
+  texel.resize(4, t.i32(0));
+  RL_LIBRARY(rl_image_write)(t, image.descriptor, image.shape, formatOf(t, image), at[0], at[1], at[2],
+                             texel[0], texel[1], texel[2], texel[3]);
+}
+
+Leaves fetch(Translator& t) {
+  Image image = imageOf(t, t.value(3));
+  Leaves offset = offsetAt(t, 5);
+  Leaves at = mapLeaves([&](Scalar x, Scalar y) { return t.b.CreateAdd(x, y); }, texelCoordinate(t, image, 4),
+                        offset);
+  Scalar level = integersAt(t, wordOf(t, 5, Operand::Lod))[0];
+  return receiveTexel(t, [&](Scalar texel) {
+    RL_LIBRARY(rl_image_fetch)(t, image.descriptor, image.shape, at[0], at[1], at[2], level, texel);
+  });
+}
+
+Leaves samplingCoordinate(Translator& t, const Image& image) {
+  Leaves at = floatsAt(t, 4);
+  if (t.opcode() == Op::OpImageSampleProjExplicitLod)
+    for (unsigned i = 0; i < image.dimensions; ++i) at[i] = t.b.CreateFDiv(at[i], at[image.dimensions]);
+  return keepFirst(at, image.dimensions + image.type->image.isArrayed);
+}
+
+Scalar levelOfDetail(Translator& t, const Image& image, const Leaves& at) {
+  if (unsigned word = wordOf(t, 5, Operand::Lod)) return floatsAt(t, word)[0];
+  unsigned word = wordOf(t, 5, Operand::Grad);
+  require(word, "it has neither Lod nor Grad");
+  Leaves dx = floatsAt(t, word);
+  Leaves dy = floatsAt(t, word + 1);
+  return RL_LIBRARY(rl_image_gradient_lod)(t, image.descriptor, image.shape, at[0], at[1], at[2], dx[0],
+                                           dx[1], dx[2], dy[0], dy[1], dy[2]);
+}
+
+Leaves sample(Translator& t) {
+  Image image = imageOf(t, t.value(3, Kind::SampledImage));
+  Leaves at = samplingCoordinate(t, image);
+  Scalar lod = levelOfDetail(t, image, at);
+  Leaves offset = offsetAt(t, 5);
+  return receiveTexel(t, [&](Scalar texel) {
+    RL_LIBRARY(rl_image_sample)(t, image.descriptor, image.sampler, image.shape, at[0], at[1], at[2], at[3],
+                                lod, offset[0], offset[1], offset[2], texel);
+  });
+}
+
+Leaves gather(Translator& t) {
+  Image image = imageOf(t, t.value(3, Kind::SampledImage));
+  Leaves at = samplingCoordinate(t, image);
+  Scalar component = t.index(5);
+  auto gatherAt = [&](llvm::ArrayRef<Scalar> offset) {
+    return receiveTexel(t, [&](Scalar texel) {
+      RL_LIBRARY(rl_image_gather)(t, image.descriptor, image.sampler, image.shape, at[0], at[1], at[2], at[3],
+                                  component, offset[0], offset[1], texel);
+    });
+  };
+  unsigned word = wordOf(t, 6, Operand::ConstOffsets);
+  if (!word) return gatherAt(offsetAt(t, 6));
+  Value offsets = t.value(word);
+  require(offsets.type->hasLeaves(Leaves(8, t.i32(0))), "ConstOffsets must be four pairs of integers");
+  // Each offset contributes the texel at (i0, j0), which a gather returns last.
+  Leaves result;
+  for (size_t i = 0; i < 8; i += 2)
+    result.push_back(gatherAt(llvm::ArrayRef(offsets.leaves).slice(i, 2)).back());
+  return result;
+}
+
+Leaves querySize(Translator& t, Scalar level) {
+  Image image = imageOf(t, t.value(3));
+  llvm::Type* type = t.resultLeaf(Number::Int);
+  Leaves size;
+  for (unsigned i = 0; i < t.resultType().scalarCount; ++i)
+    size.push_back(t.b.CreateZExtOrTrunc(
+        RL_LIBRARY(rl_image_size)(t, image.descriptor, image.shape, level, t.i32(i)), type));
+  return size;
+}
+
+Pointer texelPointer(Translator& t) {
+  Image image = imageOf(t, load(t, t.pointer(3)));
+  const Type& texel = t.pointeeOf(t.resultType());
+  require(texel.size == 4, "an atomic texel must have 32 bits");
+  Leaves at = texelCoordinate(t, image, 4);
+  Scalar address = RL_LIBRARY(rl_image_texel_address)(t, image.descriptor, image.shape, at[0], at[1], at[2],
+                                                      sparePage(t, true));
+  return {.pointee = &texel, .space = Space::Physical, .base = address};
+}
+
+}  // namespace
+
+bool translateImage(Translator& t) {
+  switch (t.opcode()) {
+    case Op::OpSampledImage:
+      t.define(Leaves{t.value(3, Kind::Image).leaves[0], t.value(4, Kind::Sampler).leaves[0]});
+      break;
+    case Op::OpImage:
+      t.define(t.value(3, Kind::SampledImage).leaves[0]);
+      break;
+    case Op::OpImageRead:
+      t.define(read(t));
+      break;
+    case Op::OpImageWrite:
+      write(t);
+      break;
+    case Op::OpImageFetch:
+      t.define(fetch(t));
+      break;
+    case Op::OpImageSampleExplicitLod:
+    case Op::OpImageSampleProjExplicitLod:
+      t.define(sample(t));
+      break;
+    case Op::OpImageGather:
+      t.define(gather(t));
+      break;
+    case Op::OpImageQuerySize:
+      t.define(querySize(t, t.i32(0)));
+      break;
+    case Op::OpImageQuerySizeLod:
+      t.define(querySize(t, t.index(4)));
+      break;
+    case Op::OpImageQueryLevels:
+      t.define(RL_LIBRARY(rl_image_levels)(t, imageOf(t, t.value(3)).descriptor));
+      break;
+    case Op::OpImageTexelPointer:
+      t.define(texelPointer(t));
+      break;
+    default:
+      return false;
+  }
+  return true;
+}
+
+}  // namespace rl::spirv

@@ -1,0 +1,183 @@
+// Subgroup instructions, made of ballots, shuffles and scans. A subgroup has at most 32 lanes.
+#include "frontend/spirv/instructions.h"
+
+namespace rl::spirv {
+namespace {
+
+using ir::ScanOperator;
+
+// After the scope. The instructions of SPV_KHR_shader_ballot and SPV_KHR_subgroup_vote have none.
+constexpr unsigned kFirst = 4;
+constexpr unsigned kFirstUnscoped = 3;
+
+Scalar lane(Translator& t) { return t.builtin(ir::Builtin::SubgroupLane); }
+Scalar ballot(Translator& t, Scalar predicate) { return t.op(ir::Op::SubgroupBallot, predicate); }
+Scalar predicateAt(Translator& t, unsigned word) { return t.scalar(word, t.b.getInt1Ty()); }
+Scalar all(Translator& t, Scalar predicate) { return t.b.CreateIsNull(ballot(t, t.b.CreateNot(predicate))); }
+
+Scalar countZeros(Translator& t, llvm::Intrinsic::ID end, Scalar mask) {
+  return t.b.CreateBinaryIntrinsic(end, mask, t.b.getFalse());
+}
+
+Scalar firstLane(Translator& t) { return countZeros(t, llvm::Intrinsic::cttz, ballot(t, t.b.getTrue())); }
+
+Leaves shuffle(Translator& t, unsigned word, Scalar source) {
+  return mapLeaves([&](Scalar x) { return t.op(ir::Op::SubgroupShuffle, {x, source}); },
+                   t.numbers(word, Number::Any));
+}
+
+Leaves shuffleRelative(Translator& t, llvm::Instruction::BinaryOps opcode, Scalar distance) {
+  return shuffle(t, kFirst, t.b.CreateBinOp(opcode, lane(t), distance));
+}
+
+// The source is the lane `index`, modulo `size`, of this lane's cluster of `size`.
+Leaves shuffleInCluster(Translator& t, Scalar index, Scalar size) {
+  Scalar own = lane(t);
+  Scalar changes = t.b.CreateXor(own, index);
+  return shuffle(t, kFirst, t.b.CreateXor(own, t.b.CreateAnd(changes, t.b.CreateSub(size, t.i32(1)))));
+}
+
+Leaves rotate(Translator& t) {
+  Scalar size = t.size() > kFirst + 2 ? t.index(kFirst + 2) : t.builtin(ir::Builtin::SubgroupSize);
+  Scalar distance = t.index(kFirst + 1);
+  return shuffleInCluster(t, t.b.CreateAdd(lane(t), distance), size);
+}
+
+Scalar allEqual(Translator& t, unsigned word) {
+  auto equal = [&](Scalar x, Scalar y) {
+    return x->getType()->isIntegerTy() ? t.b.CreateICmpEQ(x, y) : t.b.CreateFCmpOEQ(x, y);
+  };
+  Leaves first = shuffle(t, word, firstLane(t));
+  return all(t, t.b.CreateAnd(mapLeaves(equal, t.numbers(word, Number::Any), first)));
+}
+
+// A ballot operand, without the bits of lanes that do not exist.
+Scalar maskAt(Translator& t, unsigned word) {
+  Scalar mask = t.leavesOf(word, t.b.getInt32Ty(), 4)[0];
+  return t.b.CreateAnd(mask, lowBits(t, t.builtin(ir::Builtin::SubgroupSize)));
+}
+
+Scalar bitOf(Translator& t, Scalar index) {
+  Scalar mask = maskAt(t, kFirst);
+  return t.b.CreateTrunc(t.b.CreateLShr(mask, t.b.CreateAnd(index, 31)), t.b.getInt1Ty());
+}
+
+ir::ScanKind scanKind(Translator& t) {
+  switch (spv::GroupOperation(t.word(kFirst))) {
+    case spv::GroupOperation::Reduce:
+    case spv::GroupOperation::ClusteredReduce:
+      return ir::ScanKind::Reduce;
+    case spv::GroupOperation::InclusiveScan:
+      return ir::ScanKind::Inclusive;
+    case spv::GroupOperation::ExclusiveScan:
+      return ir::ScanKind::Exclusive;
+    default:
+      refuse("group operation ", t.word(kFirst));
+  }
+}
+
+Scalar countBits(Translator& t) {
+  Scalar mask = maskAt(t, kFirst + 1);
+  if (ir::ScanKind kind = scanKind(t); kind != ir::ScanKind::Reduce)
+    mask = t.b.CreateAnd(mask, lowBits(t, t.b.CreateAdd(lane(t), t.i32(kind == ir::ScanKind::Inclusive))));
+  return t.b.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, mask);
+}
+
+Leaves scan(Translator& t, ScanOperator scanOperator, Number number) {
+  uint64_t cluster = 0;
+  if (spv::GroupOperation(t.word(kFirst)) == spv::GroupOperation::ClusteredReduce) {
+    cluster = t.constant(kFirst + 2);
+    require(std::has_single_bit(cluster) && cluster <= 128,
+            "the cluster size must be a power of two up to 128");
+  }
+  Scalar kind = t.i32(scanKind(t));
+  return mapLeaves(
+      [&](Scalar x) { return t.op(ir::Op::SubgroupScan, {x, t.i32(scanOperator), kind, t.i32(cluster)}); },
+      t.numbers(kFirst + 1, number));
+}
+
+Leaves asResult(Translator& t, Scalar number) {
+  return {t.b.CreateZExtOrTrunc(number, t.resultLeaf(Number::Int))};
+}
+
+Leaves subgroupResult(Translator& t) {
+  using Binop = llvm::Instruction::BinaryOps;
+  unsigned first = t.opcode() >= Op::OpSubgroupBallotKHR ? kFirstUnscoped : kFirst;
+  switch (t.opcode()) {
+    case Op::OpGroupNonUniformElect: {
+      Scalar elected = firstLane(t);
+      return {t.b.CreateICmpEQ(lane(t), elected)};
+    }
+    case Op::OpGroupNonUniformAll:
+    case Op::OpSubgroupAllKHR:
+      return {all(t, predicateAt(t, first))};
+    case Op::OpGroupNonUniformAny:
+    case Op::OpSubgroupAnyKHR:
+      return {t.b.CreateIsNotNull(ballot(t, predicateAt(t, first)))};
+    case Op::OpGroupNonUniformAllEqual:
+    case Op::OpSubgroupAllEqualKHR:
+      return {allEqual(t, first)};
+    case Op::OpGroupNonUniformBroadcast:
+    case Op::OpGroupNonUniformShuffle:
+    case Op::OpSubgroupReadInvocationKHR:
+      return shuffle(t, first, t.index(first + 1));
+    case Op::OpGroupNonUniformBroadcastFirst:
+    case Op::OpSubgroupFirstInvocationKHR:
+      return shuffle(t, first, firstLane(t));
+    case Op::OpGroupNonUniformBallot:
+    case Op::OpSubgroupBallotKHR:
+      return {ballot(t, predicateAt(t, first)), t.i32(0), t.i32(0), t.i32(0)};
+    case Op::OpGroupNonUniformBallotFindLSB:
+      return asResult(t, countZeros(t, llvm::Intrinsic::cttz, maskAt(t, kFirst)));
+    case Op::OpGroupNonUniformBallotFindMSB:
+      return asResult(t, t.b.CreateSub(t.i32(31), countZeros(t, llvm::Intrinsic::ctlz, maskAt(t, kFirst))));
+      // clang-format off
+    case Op::OpGroupNonUniformInverseBallot: return {bitOf(t, lane(t))};
+    case Op::OpGroupNonUniformBallotBitExtract: return {bitOf(t, t.index(kFirst + 1))};
+    case Op::OpGroupNonUniformBallotBitCount: return asResult(t, countBits(t));
+    case Op::OpGroupNonUniformShuffleXor: return shuffleRelative(t, Binop::Xor, t.index(kFirst + 1));
+    case Op::OpGroupNonUniformShuffleUp: return shuffleRelative(t, Binop::Sub, t.index(kFirst + 1));
+    case Op::OpGroupNonUniformShuffleDown: return shuffleRelative(t, Binop::Add, t.index(kFirst + 1));
+    case Op::OpGroupNonUniformQuadSwap: return shuffleRelative(t, Binop::Xor, t.i32(t.constant(kFirst + 1) + 1));
+    case Op::OpGroupNonUniformQuadBroadcast: return shuffleInCluster(t, t.index(kFirst + 1), t.i32(4));
+    case Op::OpGroupNonUniformIAdd: return scan(t, ScanOperator::Add, Number::Int);
+    case Op::OpGroupNonUniformFAdd: return scan(t, ScanOperator::Add, Number::Float);
+    case Op::OpGroupNonUniformIMul: return scan(t, ScanOperator::Multiply, Number::Int);
+    case Op::OpGroupNonUniformFMul: return scan(t, ScanOperator::Multiply, Number::Float);
+    case Op::OpGroupNonUniformSMin: return scan(t, ScanOperator::SMin, Number::Int);
+    case Op::OpGroupNonUniformUMin: return scan(t, ScanOperator::UMin, Number::Int);
+    case Op::OpGroupNonUniformFMin: return scan(t, ScanOperator::FMin, Number::Float);
+    case Op::OpGroupNonUniformSMax: return scan(t, ScanOperator::SMax, Number::Int);
+    case Op::OpGroupNonUniformUMax: return scan(t, ScanOperator::UMax, Number::Int);
+    case Op::OpGroupNonUniformFMax: return scan(t, ScanOperator::FMax, Number::Float);
+    case Op::OpGroupNonUniformBitwiseAnd: return scan(t, ScanOperator::And, Number::Int);
+    case Op::OpGroupNonUniformBitwiseOr: return scan(t, ScanOperator::Or, Number::Int);
+    case Op::OpGroupNonUniformBitwiseXor: return scan(t, ScanOperator::Xor, Number::Int);
+    case Op::OpGroupNonUniformLogicalAnd: return scan(t, ScanOperator::And, Number::Bool);
+    case Op::OpGroupNonUniformLogicalOr: return scan(t, ScanOperator::Or, Number::Bool);
+    case Op::OpGroupNonUniformLogicalXor: return scan(t, ScanOperator::Xor, Number::Bool);
+    default: return rotate(t);
+      // clang-format on
+  }
+}
+
+bool isSubgroupInstruction(Op opcode) {
+  return (opcode >= Op::OpGroupNonUniformElect && opcode <= Op::OpGroupNonUniformQuadSwap) ||
+         opcode == Op::OpSubgroupBallotKHR || opcode == Op::OpSubgroupFirstInvocationKHR ||
+         (opcode >= Op::OpSubgroupAllKHR && opcode <= Op::OpSubgroupReadInvocationKHR);
+}
+
+}  // namespace
+
+bool isCrossLane(Translator& t) {
+  return isSubgroupInstruction(t.opcode()) ||
+         (t.opcode() == Op::OpControlBarrier && spv::Scope(t.constant(1)) == spv::Scope::Subgroup);
+}
+
+bool translateSubgroup(Translator& t) {
+  if (!isSubgroupInstruction(t.opcode())) return false;
+  t.define(subgroupResult(t));
+  return true;
+}
+
+}  // namespace rl::spirv

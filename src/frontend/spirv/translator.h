@@ -1,0 +1,130 @@
+// The state of one translation, and checked access to the operands of the current instruction.
+#pragma once
+
+#include <variant>
+
+#include "frontend/spirv/values.h"
+#include "ir/interface.h"
+#include "ir/views.h"
+
+namespace rl::spirv {
+
+// LLVM instructions and other steps, counted with every call inlined.
+constexpr uint64_t kMaxWork = 2'000'000;
+
+// The parameters of the shader while it is translated. Those that stay unused are dropped at the end.
+enum class Parameter : unsigned { Payload, CallableData, HitAttributes, Count };
+
+enum class Number { Bool, Int, Float, Any };
+
+class Translator {
+ public:
+  Translator(const Binary& binary, Stage stage, llvm::Function& function);
+
+  // Runs `action` with `instruction` as the current one.
+  void visit(const Instruction& instruction, auto action) {
+    const Instruction* outer = std::exchange(instruction_, &instruction);
+    instruction.blame([&] {
+      spend(instruction.size() / 4 + 1);
+      action();
+    });
+    instruction_ = outer;
+  }
+
+  // Operands of the current instruction, by the index of their word.
+  const Instruction& instruction() const { return *instruction_; }
+  Op opcode() const { return instruction_->opcode(); }
+  unsigned size() const { return instruction_->size(); }
+  uint32_t word(unsigned index) const { return instruction_->word(index); }
+  const Type& type(unsigned index) const { return lookUp(types, word(index), "a type"); }
+  Value value(unsigned index);
+  Value value(unsigned index, const Type& expected);
+  Value value(unsigned index, Kind expected);
+  Pointer pointer(unsigned index) { return pointerNamed(word(index)); }
+  Pointer pointerNamed(Id id);
+  // The leaves of a scalar, vector or matrix. A count of 0 allows any.
+  Leaves numbers(unsigned index, Number number, size_t count = 0);
+  Leaves leavesOf(unsigned index, llvm::Type* leaf, size_t count);
+  // The same types and count as `model`.
+  Leaves like(unsigned index, const Leaves& model) {
+    return leavesOf(index, model[0]->getType(), model.size());
+  }
+  Scalar scalar(unsigned index, llvm::Type* leaf) { return leavesOf(index, leaf, 1)[0]; }
+  // An integer of any width, as an i32.
+  Scalar index(unsigned index);
+  uint64_t constant(unsigned index);
+
+  // Its result.
+  const Type& resultType() const { return type(1); }
+  // The type of every leaf of a scalar, vector or matrix result.
+  llvm::Type* resultLeaf(Number number) const;
+  void define(llvm::ArrayRef<Scalar> leaves);
+  void define(const Value& value);
+  void define(Pointer pointer);
+  // Gives the result the meaning of another id.
+  void defineAs(Id id);
+
+  const Type& pointeeOf(const Type& pointer) const;
+  void requireStage(std::initializer_list<Stage> stages) const;
+  void spend(uint64_t work);
+
+  // Building.
+  Scalar op(ir::Op op, llvm::ArrayRef<Scalar> operands = {}, llvm::Type* overload = nullptr);
+  Scalar builtin(ir::Builtin builtin, unsigned component = 0);
+  Scalar i32(auto number) { return b.getInt32(uint32_t(number)); }
+  llvm::BasicBlock* newBlock(const llvm::Twine& name = "");
+  // Memory of this invocation, with undefined contents.
+  Scalar allocate(uint64_t size, uint64_t alignment, const llvm::Twine& name = "");
+  // Runs `action` at the end of the code that precedes the entry point's.
+  void inPrologue(auto action) {
+    llvm::IRBuilderBase::InsertPointGuard guard(b);
+    b.SetInsertPoint(&function.getEntryBlock());
+    b.SetCurrentDebugLocation({});
+    action();
+  }
+
+  const Binary& binary;
+  llvm::Function& function;
+  llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter> b;
+  ShaderInterface interface;
+  std::unordered_map<Id, Type> types;
+  // Those outside functions. Each is given memory or a binding when it is first used.
+  std::map<Id, const Instruction*> variables;
+  std::unordered_map<llvm::Constant*, llvm::GlobalVariable*> tables;  // by contents
+  uint64_t workgroupMemorySize = 0;
+  bool zeroesWorkgroupMemory = false;
+  Scalar reportedAttributes = nullptr;
+  uint64_t reportedAttributeSize = 0;
+
+ private:
+  using Meaning = std::variant<Value, Pointer>;
+  const Meaning& meaningOf(Id id);
+
+  const Instruction* instruction_ = nullptr;
+  std::unordered_map<Id, Meaning> meanings_;
+  uint64_t work_ = 0;
+  uint64_t privateMemorySize_ = 0;
+};
+
+// Applies `function` to the leaves at each position of lists of one length.
+Leaves mapLeaves(auto function, const Leaves& first, const auto&... others) {
+  Leaves results;
+  for (size_t i = 0; i < first.size(); ++i) results.push_back(function(first[i], others[i]...));
+  return results;
+}
+
+// Defines the result by `function` of the leaves of kCount operands of one type, from word `first` on.
+template <size_t kCount>
+bool elementwise(Translator& t, unsigned first, Number number, auto function) {
+  std::array<Leaves, kCount> operands{t.numbers(first, number)};
+  for (unsigned i = 1; i < kCount; ++i) operands[i] = t.like(first + i, operands[0]);
+  t.define(std::apply([&](const auto&... lists) { return mapLeaves(function, lists...); }, operands));
+  return true;
+}
+
+inline Leaves join(Leaves first, llvm::ArrayRef<Scalar> second) {
+  first.append(second.begin(), second.end());
+  return first;
+}
+
+}  // namespace rl::spirv

@@ -1,0 +1,173 @@
+#include "frontend/spirv/variables.h"
+
+#include "abi/dispatch.h"
+#include "frontend/spirv/image_formats.h"
+#include "frontend/spirv/memory.h"
+#include "frontend/spirv/pointers.h"
+#include "support/align.h"
+
+namespace rl::spirv {
+namespace {
+
+using spv::StorageClass;
+
+constexpr unsigned kInitializerWord = 4;
+
+void initialize(Translator& t, const Pointer& variable) {
+  const Type& type = *variable.pointee;
+  if (!type.hasQuery) return storeZero(t, variable);
+  if (type.kind == Kind::RayQuery)
+    return store(t, variable, {&type, {t.op(ir::Op::QueryAllocate, t.i32(0))}});
+  for (uint32_t index = 0; index < type.count; ++index) initialize(t, partOf(t, variable, t.i32(index)));
+}
+
+Pointer privateVariable(Translator& t, const Type& type) {
+  Pointer variable = allocate(t, type, t.binary.name(t.word(2)));
+  if (t.size() > kInitializerWord && !type.hasQuery)
+    store(t, variable, t.value(kInitializerWord, type));
+  else
+    initialize(t, variable);
+  return variable;
+}
+
+Pointer workgroupVariable(Translator& t, const Type& type) {
+  t.requireStage({Stage::Compute});
+  uint64_t offset = alignUp(t.workgroupMemorySize, type.alignment);
+  t.workgroupMemorySize = offset + type.size;
+  require(t.workgroupMemorySize <= kMaxWorkgroupMemory, "the shader needs more than ", kMaxWorkgroupMemory,
+          " bytes of workgroup memory");
+  t.zeroesWorkgroupMemory |= t.size() > kInitializerWord;  // Vulkan allows no initialiser but a null one
+  return {.pointee = &type, .base = t.op(ir::Op::WorkgroupMemory), .offset = offset};
+}
+
+Pointer builtinVariable(Translator& t, const Type& type) {
+  std::optional<uint32_t> builtin = t.binary.decoration(t.word(2), spv::Decoration::BuiltIn);
+  require(builtin && !type.isLarge(), "an input must be a built-in");
+  Pointer variable = allocate(t, type, t.binary.name(t.word(2)));
+  variable.qualifiers = kReadOnly;
+  variable.builtin = spv::BuiltIn(*builtin);
+  variable.builtinType = &type;
+  return variable;
+}
+
+ResourceKind resourceKind(const Translator& t, const Type& type, StorageClass storage) {
+  if (storage != StorageClass::UniformConstant) {
+    require(type.kind == Kind::Struct, "a buffer must be a structure");
+    bool isStorage =
+        storage == StorageClass::StorageBuffer || t.binary.decoration(type.id, spv::Decoration::BufferBlock);
+    return isStorage ? ResourceKind::StorageBuffer : ResourceKind::UniformBuffer;
+  }
+  switch (type.kind) {
+    case Kind::Image:
+      return type.image.isStorage ? ResourceKind::StorageImage : ResourceKind::SampledImage;
+    case Kind::Sampler:
+      return ResourceKind::Sampler;
+    case Kind::SampledImage:
+      // A texel buffer has no sampler, whatever its type says.
+      return type.image.dim == spv::Dim::Buffer ? ResourceKind::SampledImage
+                                                : ResourceKind::CombinedImageSampler;
+    case Kind::AccelerationStructure:
+      return ResourceKind::AccelerationStructure;
+    default:
+      invalid("a UniformConstant variable must be an image, a sampler or an acceleration structure");
+  }
+}
+
+Pointer resourceVariable(Translator& t, const Type& type, StorageClass storage) {
+  Id id = t.word(2);
+  const Type& element = type.withoutArrays();
+  Resource resource{.name = t.binary.name(id),
+                    .blockName = element.kind == Kind::Struct ? t.binary.name(element.id) : "",
+                    .set = t.binary.decoration(id, spv::Decoration::DescriptorSet).value_or(0),
+                    .binding = t.binary.decoration(id, spv::Decoration::Binding).value_or(0),
+                    .kind = resourceKind(t, element, storage)};
+  for (const Type* array = &type; array != &element; array = array->element)
+    require(!__builtin_mul_overflow(resource.count, array->count, &resource.count), "too many descriptors");
+  if (resource.kind == ResourceKind::StorageImage)
+    resource.imageFormat = vulkanFormatOf(element.image.format);
+  t.spend(resource.blockName.size());
+  t.interface.resources.push_back(resource);
+  bool isUniform = resource.kind == ResourceKind::UniformBuffer;
+  return enterBuffer(t, {.pointee = &type,
+                         .space = Space::Descriptors,
+                         .qualifiers = isUniform ? kReadOnly : qualifiersOf(t.binary, id),
+                         .set = resource.set,
+                         .binding = resource.binding});
+}
+
+Pointer wordsVariable(const Type& type, Space space) {
+  return {.pointee = &type, .space = space, .layout = {.isExplicit = true}, .qualifiers = kReadOnly};
+}
+
+Pointer parameterVariable(Translator& t, const Type& type, Parameter parameter, unsigned qualifiers = 0) {
+  require(type.size <= kMaxPrivateMemory, "the variable has more than ", kMaxPrivateMemory, " bytes");
+  return {.pointee = &type, .base = t.function.getArg(unsigned(parameter)), .qualifiers = qualifiers};
+}
+
+Pointer hitAttributeVariable(Translator& t, const Type& type) {
+  t.requireStage({Stage::Intersection, Stage::AnyHit, Stage::ClosestHit});
+  require(type.size <= abi::kMaxHitAttributeSize, "hit attributes have more than ", abi::kMaxHitAttributeSize,
+          " bytes");
+  if (t.interface.stage == Stage::Intersection) return {.pointee = &type, .base = reportedAttributes(t)};
+  return parameterVariable(t, type, Parameter::HitAttributes, kReadOnly);
+}
+
+Pointer variable(Translator& t) {
+  const Type& type = t.pointeeOf(t.resultType());
+  switch (auto storage = StorageClass(t.word(3))) {
+    case StorageClass::Function:
+    case StorageClass::Private:
+    case StorageClass::RayPayloadKHR:
+    case StorageClass::CallableDataKHR:
+      return privateVariable(t, type);
+    case StorageClass::Workgroup:
+      return workgroupVariable(t, type);
+    case StorageClass::Input:
+      return builtinVariable(t, type);
+    case StorageClass::UniformConstant:
+    case StorageClass::Uniform:
+    case StorageClass::StorageBuffer:
+      return resourceVariable(t, type, storage);
+    case StorageClass::PushConstant:
+      t.interface.pushConstantSize =
+          std::max<uint64_t>(t.interface.pushConstantSize, alignUp(type.extent({.isExplicit = true}), 4));
+      return wordsVariable(type, Space::PushConstants);
+    case StorageClass::ShaderRecordBufferKHR:
+      require(t.interface.stage != Stage::Compute, "a compute shader has no shader record");
+      return wordsVariable(type, Space::ShaderRecord);
+    case StorageClass::IncomingRayPayloadKHR:
+      t.requireStage({Stage::AnyHit, Stage::ClosestHit, Stage::Miss});
+      return parameterVariable(t, type, Parameter::Payload);
+    case StorageClass::IncomingCallableDataKHR:
+      t.requireStage({Stage::Callable});
+      return parameterVariable(t, type, Parameter::CallableData);
+    case StorageClass::HitAttributeKHR:
+      return hitAttributeVariable(t, type);
+    default:
+      refuse("storage class ", nameOf(storage));
+  }
+}
+
+}  // namespace
+
+void defineVariable(Translator& t) { t.define(variable(t)); }
+
+void declareVariable(Translator& t) {
+  t.variables[t.word(2)] = &t.instruction();
+  if (StorageClass(t.word(3)) == StorageClass::HitAttributeKHR)
+    t.reportedAttributeSize = std::clamp<uint64_t>(alignUp(t.pointeeOf(t.resultType()).size, 4),
+                                                   t.reportedAttributeSize, abi::kMaxHitAttributeSize);
+}
+
+Scalar reportedAttributes(Translator& t) {
+  if (!t.reportedAttributeSize) return llvm::ConstantPointerNull::get(t.b.getPtrTy());
+  if (!t.reportedAttributes) {
+    t.reportedAttributes = t.allocate(t.reportedAttributeSize, 8, "attributes");
+    t.inPrologue([&] {
+      t.b.CreateMemSet(t.reportedAttributes, t.b.getInt8(0), t.reportedAttributeSize, llvm::Align(8));
+    });
+  }
+  return t.reportedAttributes;
+}
+
+}  // namespace rl::spirv

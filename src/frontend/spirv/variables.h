@@ -1,0 +1,16 @@
+#pragma once
+
+#include "frontend/spirv/translator.h"
+
+namespace rl::spirv {
+
+// Gives the current OpVariable its memory, or enters it in the interface.
+void defineVariable(Translator& t);
+
+// Notes the current OpVariable, outside any function, for its first use.
+void declareVariable(Translator& t);
+
+// The attributes that an intersection shader reports, or a null pointer.
+Scalar reportedAttributes(Translator& t);
+
+}  // namespace rl::spirv
