@@ -26,6 +26,16 @@ std::optional<FormatInfo> formatInfo(uint32_t format);
 using ImageExtent = std::array<uint32_t, 3>;
 using ImageOffset = std::array<int32_t, 3>;
 
+// A count that stands for all the levels or layers that remain, as in Vulkan.
+constexpr uint32_t kRemaining = ~0u;
+
+struct ImageRange {
+  uint32_t firstLevel = 0;
+  uint32_t levels = kRemaining;
+  uint32_t firstLayer = 0;
+  uint32_t layers = kRemaining;
+};
+
 // One level of one layer. Offsets and pitches are in bytes.
 struct LevelLayout {
   ImageExtent extent{};
@@ -45,6 +55,8 @@ struct ImageLayout {
   uint64_t size = 0;
 
   LevelLayout level(uint32_t index) const;
+  // Replaces kRemaining, and refuses levels and layers that the image lacks.
+  Result<ImageRange> resolve(const ImageRange& range) const;
 };
 
 constexpr uint32_t kImageAlignment = 16;
@@ -52,16 +64,6 @@ constexpr uint32_t kImageAlignment = 16;
 // Refuses an unknown format, and whatever is past the limits in abi/image.h.
 Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t levels = 1,
                                 uint32_t layers = 1);
-
-// A count that stands for all the levels or layers that remain, as in Vulkan.
-constexpr uint32_t kRemaining = ~0u;
-
-struct ImageRange {
-  uint32_t firstLevel = 0;
-  uint32_t levels = kRemaining;
-  uint32_t firstLayer = 0;
-  uint32_t layers = kRemaining;
-};
 
 // --- Descriptors.
 

@@ -1,0 +1,24 @@
+// Access to an image of any format without a sampler.
+#include "shaderlib/addressing.h"
+#include "shaderlib/general.h"
+#include "shaderlib/texel.h"
+
+using namespace rl::abi;
+using namespace rl::shaderlib;
+
+RL_GENERAL void rl_general_fetch(const ImageDescriptor* image, uint32_t shape, int32_t x, int32_t y,
+                                 int32_t z, int32_t level, uint32_t* texel) {
+  deliver({}, texel);
+  if (!hasLevel(*image, level)) return;
+  Level texels(*image, level);
+  Place place = placeOf(shape, x, y, z);
+  if (texels.holds(place))
+    deliver(swizzled(*image, loadTexel(image->texel, texels.address(place, image->texel.size))), texel);
+}
+
+RL_GENERAL void rl_general_write(const ImageDescriptor* image, uint32_t shape, int32_t x, int32_t y,
+                                 int32_t z, uint32_t r, uint32_t g, uint32_t b, uint32_t a) {
+  Level texels(*image);
+  Place place = placeOf(shape, x, y, z);
+  if (texels.holds(place)) storeTexel(image->texel, texels.address(place, image->texel.size), {r, g, b, a});
+}

@@ -1,0 +1,30 @@
+#include "shaderlib/library.h"
+
+#include "shaderlib/general.h"
+
+asm(R"(
+  .pushsection .rodata.rl_bitcode, "a"
+  .balign 16
+rlBitcodeBegin:
+  .incbin ")" RL_BITCODE_FILE R"("
+rlBitcodeEnd:
+  .popsection
+)");
+
+extern "C" [[gnu::visibility("hidden")]] const char rlBitcodeBegin[], rlBitcodeEnd[];
+
+namespace rl::shaderlib {
+
+std::string_view bitcode() { return {rlBitcodeBegin, rlBitcodeEnd}; }
+
+std::span<const NativeFunction> nativeFunctions() {
+  static const NativeFunction kFunctions[] = {
+      {"rl_general_fetch", reinterpret_cast<void*>(rl_general_fetch)},
+      {"rl_general_write", reinterpret_cast<void*>(rl_general_write)},
+      {"rl_general_sample", reinterpret_cast<void*>(rl_general_sample)},
+      {"rl_general_gather", reinterpret_cast<void*>(rl_general_gather)},
+  };
+  return kFunctions;
+}
+
+}  // namespace rl::shaderlib
