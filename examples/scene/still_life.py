@@ -72,7 +72,7 @@ def add_vessels(scene: Gltf) -> None:
     scene.place(vessel(JUG, flutes=18), copper, jug)
     handle: list[Vector] = [(0.04, 0.2, 0), (0.08, 0.235, 0), (0.135, 0.2, 0), (0.125, 0.12, 0), (0.072, 0.075, 0)]
     scene.place(tube(handle, 0.008, 0.006), brass, jug)
-    scene.place(vessel(BOTTLE), scene.material("green glass", (0.72, 0.93, 0.6), 0, glass=True), pose((0.13, 0, -0.2)))
+    scene.place(vessel(BOTTLE), scene.material("green glass", (0.8, 0.95, 0.72), 0, glass=True), pose((0.13, 0, -0.2)))
     scene.place(vessel(GOBLET), scene.material("clear glass", roughness=0, glass=True), pose((0.41, 0, 0.12)))
     candlestick = pose((-0.45, 0, -0.02))
     scene.place(vessel(CANDLESTICK), brass, candlestick)
@@ -87,7 +87,7 @@ def add_fruit(scene: Gltf) -> None:
     heap = [(0.066 * math.cos(angle), 0.074, 0.066 * math.sin(angle)) for angle in (0.5, 1.76, 3.01, 4.27, 5.53)]
     centres = [add(bowl, offset) for offset in (*heap, (0.004, 0.114, 0))]
     centres += [(-0.17, 0.038, 0.17), (0.255, 0.038, 0.2)]
-    scene.place(ball(0.039), scene.material("orange", (0.9, 0.27, 0.015), roughness=0.42), *map(pose, centres))
+    scene.place(ball(0.039), scene.material("orange", (0.8, 0.17, 0.008), roughness=0.42), *map(pose, centres))
 
 
 def add_branches(scene: Gltf) -> None:

@@ -1,0 +1,49 @@
+"""`compile`."""
+
+from command import RAYLATHE, ROOT, CommandTest
+
+# `run` could bind none of this.
+SHADER = """#version 460
+#extension GL_EXT_nonuniform_qualifier : require
+layout(local_size_x = 64) in;
+layout(push_constant) uniform Constants { float scale; };
+layout(set = 2, binding = 1) buffer Data { float values[]; };
+layout(binding = 0) uniform texture2D maps[];
+layout(binding = 1) uniform sampler filtering;
+void main() {
+  uint i = gl_GlobalInvocationID.x;
+  values[i] = sqrt(values[i]) * scale + textureLod(sampler2D(maps[nonuniformEXT(i)], filtering), vec2(0), 0).r;
+}
+"""
+
+
+class Compile(CommandTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("a.comp", SHADER)
+
+    def test_assembly_is_for_the_target_whatever_this_machine_is(self) -> None:
+        for target, square_root in (("avx2", r"vsqrtps.*ymm"), ("avx512", r"vsqrtps.*[yz]mm"), ("neon", r"fsqrt\s+v\d+\.4s")):
+            with self.subTest(target):
+                self.assertRegex(self.execute(RAYLATHE, "compile", "a.comp", "--target", target).stdout, square_root)
+
+    def test_ir_goes_to_a_file_that_llvm_reads_and_statistics_stay_out_of_it(self) -> None:
+        done = self.execute(RAYLATHE, "compile", "a.comp", "--emit", "ir", "--stats", "-o", "a.ll")
+        self.assertIn("continuation", done.stdout)
+        self.assertIn("@llvm.sqrt", (self.folder / "a.ll").read_text())
+        self.execute("llvm-as-22", "a.ll")
+
+    def test_statistics_cover_each_shader_of_a_pipeline(self) -> None:
+        shaders = [ROOT / "examples/pipeline" / name for name in ("camera.rgen", "sphere.rint", "cutout.rahit")]
+        sections = self.execute(RAYLATHE, "compile", "--stats", *shaders).stdout.split(str(ROOT))[1:]
+        self.assertEqual([section.split()[0] for section in sections],
+                         [f"/examples/pipeline/{shader.name}" for shader in shaders])
+        for section in sections:
+            self.assertIn("continuation", section)
+
+    def test_an_error_leaves_the_old_output(self) -> None:
+        self.write("a.s", "old")
+        self.assertIn("b.comp:1: ", self.refused("compile", "a.comp", self.write("b.comp", "oops oops"), "-o", "a.s"))
+        self.assertEqual((self.folder / "a.s").read_text(), "old")
+        self.assertIn("z80", self.refused("compile", "a.comp", "--target", "z80"))
+        self.assertIn("--emit", self.refused("compile", "a.comp", "--emit", "elf", status=2))

@@ -1,0 +1,139 @@
+"""`run --scene`: what a ray query finds in a scene file."""
+
+import math
+
+import png
+from command import BLUE, GREEN, RAYLATHE, RED, WHITE, CommandTest, compute, sketch, srgb
+from scenes import CAMERA, Json, data_uri, material, squares, textured
+
+PURE_RED, PURE_GREEN = material("red", (1, 0, 0, 1)), material("green", (0, 1, 0, 1))
+QUARTERS = png.encode_rgba([[(*RED, 255), (*GREEN, 255)], [(*BLUE, 255), (*WHITE, 100)]])
+QUARTER_TURN = math.sqrt(0.5)
+
+OBJ = """mtllib a.mtl
+usemtl paint
+v 99 -1 0
+v 101 -1 0
+v 101 1 0
+v 99 1 0
+vt 0 0
+vt 1 0
+vt 1 1
+vt 0 1
+f 1/1 2/2 3/3 4/4
+l 1 3
+"""
+
+
+def viewer(color: str) -> str:
+    return compute("""
+  RlRay ray = rlCameraRay(pixel + 0.5);
+  rayQueryEXT q;
+  rayQueryInitializeEXT(q, rlScene, 0, 0xff, ray.origin, 0, ray.direction, 1e6);
+  while (rayQueryProceedEXT(q)) {
+    if (rayQueryGetIntersectionTypeEXT(q, false) == gl_RayQueryCandidateIntersectionAABBEXT) color.b = 1;
+    else if (rlIsSolid(HIT(false))) rayQueryConfirmIntersectionEXT(q);
+  }
+  if (rayQueryGetIntersectionTypeEXT(q, true) != 0) {
+    RlSurface surface = rlSurface(HIT(true), rayQueryGetIntersectionObjectToWorldEXT(q, true));
+    RlMaterial material = rlMaterials[surface.material];
+    color = %s;
+  }""" % color, """#define HIT(c) rayQueryGetIntersectionInstanceCustomIndexEXT(q, c) + \\
+  rayQueryGetIntersectionGeometryIndexEXT(q, c), rayQueryGetIntersectionPrimitiveIndexEXT(q, c), \\
+  rayQueryGetIntersectionBarycentricsEXT(q, c)""")
+
+
+class SceneTest(CommandTest):
+    def view(self, scene: str, *more: str, size: str = "8x4", name: str = "a.gltf",
+             color: str = "rlBaseColor(surface.material, surface.uv).rgb") -> png.Picture:
+        return self.render(self.write("a.comp", viewer(color)), "--scene", self.write(name, scene), *more, size=size)
+
+
+class Geometry(SceneTest):
+    def test_nodes_nest_and_meshes_repeat(self) -> None:
+        nodes: list[Json] = [
+            CAMERA,
+            {"translation": [-3, 1, 0], "mesh": 0},
+            {"translation": [2, 0, 0], "scale": [0.5, 0.5, 1], "children": [3, 4]},
+            {"translation": [-1, 3, 0], "mesh": 1},
+            {"translation": [3, -1, 0], "scale": [3, 1, 1], "rotation": [0, 0, QUARTER_TURN, QUARTER_TURN], "mesh": 1}]
+        self.assertEqual(sketch(self.view(squares([PURE_RED, PURE_GREEN], nodes))),
+                         ["RR...G..", "RR.....G", ".......G", ".......G"])
+
+    def test_normals_follow_a_stretch_and_a_mirror_with_and_without_instances(self) -> None:
+        # A square turned 45 degrees about y has the normal (1, 0, 1); scaling x by -2 makes it (-1/2, 0, 1).
+        turned: Json = {"mesh": 0, "rotation": [0, math.sin(math.pi / 8), 0, math.cos(math.pi / 8)]}
+        nodes: list[Json] = [CAMERA, {"scale": [-2, 1, 1], "children": [2]}, turned]
+        expected = srgb(0.5 - 0.25 / math.hypot(0.5, 1), 0.5, 0.5 + 0.5 / math.hypot(0.5, 1))
+        far_copy: Json = {"mesh": 0, "translation": [50, 0, 0]}
+        for copies in (0, 1):
+            scene = squares([PURE_RED], nodes + [far_copy] * copies)
+            color = "0.5 + 0.25 * (surface.normal + surface.faceNormal)"
+            self.assert_close(self.view(scene, size="1x1", color=color)[0][0], expected)
+
+    def test_boxes_stand_in_for_the_meshes_of_a_material(self) -> None:
+        scene = squares([PURE_RED, PURE_GREEN], [CAMERA, {"mesh": 0, "translation": [-2, 0, 0]}, {"mesh": 1}])
+        self.assertEqual(sketch(self.view(scene, "--boxes", "gr*")), ["........", ".RRBB...", ".RRBB...", "........"])
+
+
+class Cameras(SceneTest):
+    def test_a_camera_moves_with_its_nodes_and_keeps_its_vertical_angle(self) -> None:
+        turn = [0, QUARTER_TURN, 0, QUARTER_TURN]
+        nodes: list[Json] = [{"rotation": turn, "translation": [5, 6, 7], "children": [1, 2]}, CAMERA,
+                             {"mesh": 0, "translation": [1, 1, 0]}]
+        self.assertEqual(sketch(self.view(squares([PURE_RED], nodes, aspect=1.5))),
+                         ["....RR..", "....RR..", "........", "........"])
+
+    def test_a_scene_with_no_camera_is_framed(self) -> None:
+        self.write("a.mtl", "newmtl paint\nKd 0 0 1\n")
+        for size in ("80x40", "40x80"):
+            rows = sketch(self.view(OBJ, size=size, name="a.obj"))
+            border = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
+            self.assertEqual(set(border), {"."})
+            self.assertGreater("".join(rows).count("B"), 40 * 40 / 2)
+
+
+class Materials(SceneTest):
+    def test_factors(self) -> None:
+        paint = material("paint", emissiveFactor=[0.1, 0.2, 0.3], alphaMode="MASK", alphaCutoff=0.7, extensions={
+            "KHR_materials_transmission": {"transmissionFactor": 0.9}, "KHR_materials_ior": {"ior": 1.25}})
+        paint["pbrMetallicRoughness"] |= {"baseColorFactor": [0.4, 0.5, 0.6, 0.8], "metallicFactor": 0.15,
+                                          "roughnessFactor": 0.35}
+        color = """vec3[](material.baseColor.rgb, material.emission,
+            vec3(material.metallic, material.roughness, material.transmission),
+            vec3(material.ior - 1, material.alphaCutoff, material.baseColor.a))[pixel.x & 3]"""
+        scene = squares([PURE_RED, paint], [CAMERA, {"mesh": 1, "scale": [9, 9, 9]}])
+        self.assertEqual(self.view(scene, size="4x1", color=color),
+                         [[srgb(0.4, 0.5, 0.6), srgb(0.1, 0.2, 0.3), srgb(0.15, 0.35, 0.9), srgb(0.25, 0.7, 0.8)]])
+
+    def test_a_texture_is_upright_and_has_holes_only_if_its_material_says_so(self) -> None:
+        nodes: list[Json] = [CAMERA, *({"mesh": i, "translation": [3 * i - 3, 0, 0]} for i in range(3))]
+        materials = [textured("a"), textured("b", alphaMode="MASK"), textured("c", alphaMode="MASK", alphaCutoff=0.3)]
+        self.write("my maps/a.png", QUARTERS)
+        for image in (data_uri("image/png", QUARTERS), "my%20maps/a.png"):
+            self.assertEqual(sketch(self.view(squares(materials, nodes, image)))[1:3], ["RG.RG.RG", "BW.B..BW"])
+
+    def test_a_texture_is_decoded_from_srgb_and_found_from_a_windows_path(self) -> None:
+        self.write("in/a.mtl", "newmtl paint\r\nKd 1 0.5 1\r\nmap_Kd C:\\maps\\GREY.PNG\r\n")
+        self.write("in/grey.png", png.encode_rgba([[(188, 188, 30, 255)]]))
+        self.assert_close(self.view(OBJ, size="1x1", name="in/A.OBJ")[0][0], (188, *srgb(0.2514), 30))
+
+    def test_a_missing_or_broken_texture_is_named_and_left_out(self) -> None:
+        self.write("broken.png", "not a picture")
+        shader = self.write("a.comp", viewer("rlBaseColor(surface.material, surface.uv).rgb"))
+        for image in ("gone.png", "broken.png"):
+            scene = self.write("a.gltf", squares([textured("a")], [CAMERA, {"mesh": 0}], image))
+            done = self.execute(RAYLATHE, "run", shader, "--scene", scene, "--size", "1x1")
+            self.assertRegex(done.stderr, f"warning: .*{image}")
+            self.assertEqual(self.picture(), [[WHITE]])
+
+
+class BadScenes(CommandTest):
+    def test_each_is_named(self) -> None:
+        shader = self.write("a.comp", viewer("vec3(1)"))
+        for name, content, expected in (
+                ("a.gltf", '{"asset": {"version": "2.0"', "cannot read the scene a.gltf: "),
+                ("a.gltf", squares([PURE_RED], [{"mesh": 7}]), "cannot read the scene a.gltf: "),
+                ("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2 3\n", "a.obj has no triangles")):
+            self.assertIn(expected, self.refused("run", shader, "--scene", self.write(name, content)))
+        self.assertIn("cannot read gone.obj: No such file", self.refused("run", shader, "--scene", "gone.obj"))

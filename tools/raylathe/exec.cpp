@@ -1,0 +1,48 @@
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include "commands.h"
+
+namespace rl::tool {
+namespace {
+
+constexpr int kNoDriver = 125;
+constexpr int kCannotRun = 126;
+constexpr int kNotFound = 127;
+
+Status selectDriver() {
+  std::error_code error;
+  auto prefix = std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path();
+  std::string manifest = prefix / "share/vulkan/icd.d/raylathe_icd.json";
+  if (!std::filesystem::exists(manifest, error))
+    return invalidInput("the driver's manifest is missing: ", manifest);
+  if (manifest.find(':') != std::string::npos)
+    return unsupported("the Vulkan loader cannot take a path with a colon: ", manifest);
+
+  // Loaders before 1.3.207 know only the second name.
+  for (const char* name : {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"}) setenv(name, manifest.c_str(), 1);
+  for (const char* name : {"VK_ADD_DRIVER_FILES", "VK_LOADER_DRIVERS_SELECT", "VK_LOADER_DRIVERS_DISABLE"})
+    unsetenv(name);
+  return {};
+}
+
+}  // namespace
+
+int exec(std::vector<std::string> command) {
+  if (Status selected = selectDriver(); !selected) {
+    report(selected.error().message);
+    return kNoDriver;
+  }
+  std::vector<char*> arguments(command.size() + 1);
+  for (size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
+  execvp(arguments[0], arguments.data());
+  int cause = errno;
+  report("cannot run " + command[0] + ": " + std::strerror(cause));
+  return cause == ENOENT ? kNotFound : kCannotRun;
+}
+
+}  // namespace rl::tool

@@ -1,0 +1,16 @@
+// The parts of loadScene.
+#pragma once
+
+#include <assimp/scene.h>
+
+#include "scene.h"
+
+namespace rl::tool {
+
+// Returns, for each material, the set of texture coordinates that it uses.
+std::vector<uint32_t> importMaterials(const aiScene& file, const Path& path, Scene& scene);
+
+// The file's first perspective camera, or else one that shows all the scene's meshes.
+Camera chooseCamera(const aiScene& file, const Scene& scene, float aspect);
+
+}  // namespace rl::tool
