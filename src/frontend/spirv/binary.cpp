@@ -158,9 +158,9 @@ std::optional<uint32_t> Binary::decoration(Id id, spv::Decoration decoration, ui
   return found == decorations_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string Binary::name(Id id) const {
+std::string_view Binary::name(Id id) const {
   auto found = names_.find(id);
-  return found == names_.end() ? "" : found->second;
+  return found == names_.end() ? std::string_view() : found->second;
 }
 
 }  // namespace rl::spirv

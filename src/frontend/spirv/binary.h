@@ -64,7 +64,7 @@ class Binary {
 
   // The decoration's first operand, or 0 if it has none.
   std::optional<uint32_t> decoration(Id id, spv::Decoration decoration, uint32_t member = kWhole) const;
-  std::string name(Id id) const;
+  std::string_view name(Id id) const;
 
   std::vector<spv::Capability> capabilities;
   std::vector<EntryPoint> entryPoints;

@@ -30,6 +30,17 @@ Value extract(Translator& t) {
   return {part.type, Leaves(llvm::ArrayRef(whole.leaves).slice(part.firstLeaf, part.type->scalarCount))};
 }
 
+// Buffers hold booleans as integers. glslang 12 sometimes copies such a structure without converting them.
+Value withResultBooleans(Translator& t, Value value) {
+  const Type& type = t.resultType();
+  if (value.type->isLarge() || value.leaves.size() != type.scalarCount) return value;
+  for (auto [leaf, wanted] : llvm::zip(value.leaves, type.leaves)) {
+    if (leaf->getType()->isIntegerTy(32) && wanted->isIntegerTy(1)) leaf = t.b.CreateIsNotNull(leaf);
+    if (leaf->getType()->isIntegerTy(1) && wanted->isIntegerTy(32)) leaf = t.b.CreateZExt(leaf, wanted);
+  }
+  return {type.hasLeaves(value.leaves) ? &type : value.type, value.leaves};
+}
+
 Value insert(Translator& t) {
   Value whole = t.value(4);
   Part part = follow(t, *whole.type, 5);
@@ -122,9 +133,11 @@ bool translateComposite(Translator& t) {
       t.define(zeroOf(t, t.resultType()));
       break;
     case Op::OpCopyObject:
-    case Op::OpCopyLogical:
     case Op::OpExpectKHR:
       t.defineAs(t.word(3));
+      break;
+    case Op::OpCopyLogical:
+      t.define(withResultBooleans(t, t.value(3)));
       break;
     case Op::OpAssumeTrueKHR:
       break;
@@ -132,7 +145,7 @@ bool translateComposite(Translator& t) {
       t.define(construct(t));
       break;
     case Op::OpCompositeExtract:
-      t.define(extract(t));
+      t.define(withResultBooleans(t, extract(t)));
       break;
     case Op::OpCompositeInsert:
       t.define(insert(t));

@@ -25,7 +25,7 @@ struct PhiInput {
 struct Block {
   llvm::BasicBlock* code = nullptr;
   std::optional<const Loop*> loop;  // the innermost one; known once an earlier block has named this one
-  bool runsInEveryIteration = false;
+  bool isLoopTest = false;          // a header, the block that follows one, or a continue target
   std::vector<PhiInput> phiInputs;
 };
 
@@ -162,7 +162,7 @@ class Call {
   void startLoop() {
     place(blockAt(1), loop());
     block_->loop = &loops_.emplace_back(block_->code, t_.word(1), loop());
-    block_->runsInEveryIteration = true;
+    block_->isLoopTest = blockAt(2).isLoopTest = true;
     place(blockAt(2), loop());
   }
 
@@ -183,8 +183,7 @@ class Call {
     Block& target = blockAt(word);
     place(target, loop());
     // A loop's own test needs no help to stay inside, and without it the loop can still be unrolled.
-    if (!stack_.keepsExitsInLoops || !loop() || loop()->merge != t_.word(word) ||
-        block_->runsInEveryIteration)
+    if (!stack_.keepsExitsInLoops || !loop() || loop()->merge != t_.word(word) || block_->isLoopTest)
       return target.code;
     llvm::IRBuilderBase::InsertPointGuard guard(t_.b);
     llvm::BasicBlock* edge = t_.newBlock("break");
@@ -204,7 +203,7 @@ class Call {
     storePhiInputs();
     if (t_.opcode() == Op::OpSwitch) return branchByValue();
     if (t_.opcode() == Op::OpBranch) {
-      if (loop() && loop()->header == block_->code) blockAt(1).runsInEveryIteration |= !blockAt(1).loop;
+      if (loop() && loop()->header == block_->code) blockAt(1).isLoopTest |= !blockAt(1).loop;
       t_.b.CreateBr(edgeTo(1));
       return;
     }

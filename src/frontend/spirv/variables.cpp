@@ -76,8 +76,8 @@ ResourceKind resourceKind(const Translator& t, const Type& type, StorageClass st
 Pointer resourceVariable(Translator& t, const Type& type, StorageClass storage) {
   Id id = t.word(2);
   const Type& element = type.withoutArrays();
-  Resource resource{.name = t.binary.name(id),
-                    .blockName = element.kind == Kind::Struct ? t.binary.name(element.id) : "",
+  Resource resource{.name = std::string(t.binary.name(id)),
+                    .blockName = std::string(element.kind == Kind::Struct ? t.binary.name(element.id) : ""),
                     .set = t.binary.decoration(id, spv::Decoration::DescriptorSet).value_or(0),
                     .binding = t.binary.decoration(id, spv::Decoration::Binding).value_or(0),
                     .kind = resourceKind(t, element, storage)};
