@@ -29,7 +29,8 @@ RL_INLINE Pair texelsAt(float coordinate, uint32_t side, bool linear) {
   return pairAt(static_cast<int32_t>(__builtin_floorf(clampTo(position, -0x1p30f, 0x1p30f))), linear);
 }
 
-RL_INLINE float fractionOf(float x) { return x - __builtin_floorf(x); }
+// 0 for infinity and NaN.
+RL_INLINE float fractionOf(float x) { return atLeast(x - __builtin_floorf(x), 0.0f); }
 
 RL_INLINE uint32_t layerAt(float coordinate, uint32_t layers) {
   auto last = static_cast<float>(static_cast<int32_t>(layers - 1));

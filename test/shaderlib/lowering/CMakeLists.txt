@@ -1,0 +1,1 @@
+rl_test(shaderlib-lowering LLVM USES rl_passes)
