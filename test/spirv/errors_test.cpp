@@ -153,12 +153,12 @@ TEST(Errors, NoneForATreeOfEmptyStructures) {
                .body = "%v = OpVariable %p Function\n%x = OpLoad %t60 %v"})));
 }
 
-TEST(Errors, NoneForGlslangsUnconvertedBooleans) {
-  EXPECT_TRUE(Reading().tryRead(compileGlsl(R"(
-    struct S { bool flag; };
-    layout(binding = 0) uniform U { S stored; };
-    S get() { return stored; }
-    void main() { bool flag = get().flag; })")));
+TEST(Errors, NoneForUnconvertedBooleans) {
+  EXPECT_TRUE(Reading().tryRead(assemble(
+      Assembly{.declarations =
+                   "%stored = OpTypeStruct %uint\n%plain = OpTypeStruct %bool\n%s = OpConstantNull %stored",
+               .body = "%copy = OpCopyLogical %plain %s\n%back = OpCopyLogical %stored %copy\n"
+                       "%flag = OpCompositeExtract %bool %s 0"})));
 }
 
 TEST(Errors, NoneForUnknownDebugInstructions) {

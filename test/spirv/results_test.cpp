@@ -47,7 +47,7 @@ Words evaluate(const std::string& type, const std::string& instruction) {
 
 // `instruction` has its opcode and operands; an opcode that does not start with Op is from GLSL.std.450.
 template <class Number>
-void expectResult(const std::string& type, llvm::StringRef instruction, std::vector<Number> expected) {
+void expectResult(const std::string& type, llvm::StringRef instruction, const std::vector<Number>& expected) {
   auto [opcode, operands] = instruction.split(' ');
   std::string start =
       opcode.starts_with("Op") ? opcode.str() + " %" + type : "OpExtInst %" + type + " %glsl " + opcode.str();

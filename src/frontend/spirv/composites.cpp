@@ -114,7 +114,7 @@ Value construct(Translator& t) {
     return whole;
   }
   require(type.isComposite() && t.size() == uint64_t(type.count) + 3, "the number of constituents is wrong");
-  std::vector<Value> parts;
+  llvm::SmallVector<Value> parts;
   for (uint32_t i = 0; i < type.count; ++i) parts.push_back(t.value(3 + i, *type.part(i).type));
   if (!type.isLarge()) {
     for (const Value& part : parts) whole.leaves.append(part.leaves);

@@ -12,17 +12,17 @@ struct Failure {
 };
 
 template <class... Parts>
-[[noreturn, gnu::noinline]] void invalid(Parts... parts) {
+[[noreturn, gnu::noinline]] void invalid(const Parts&... parts) {
   throw Failure{invalidInput(parts...)};
 }
 
 template <class... Parts>
-[[noreturn, gnu::noinline]] void refuse(Parts... parts) {
+[[noreturn, gnu::noinline]] void refuse(const Parts&... parts) {
   throw Failure{unsupported(parts..., " is not supported")};
 }
 
 template <class... Parts>
-void require(bool condition, Parts... complaint) {
+void require(bool condition, const Parts&... complaint) {
   if (!condition) invalid(complaint...);
 }
 

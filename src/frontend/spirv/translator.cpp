@@ -108,7 +108,7 @@ void Translator::define(Pointer pointer) {
 }
 
 void Translator::defineAs(Id id) {
-  std::visit([&](auto meaning) { define(meaning); }, meaningOf(id));
+  std::visit([&](const auto& meaning) { define(meaning); }, meaningOf(id));
 }
 
 const Type& Translator::pointeeOf(const Type& pointer) const {
