@@ -15,6 +15,8 @@ target_sources(rl_vulkan PRIVATE ${tables})
 target_include_directories(rl_vulkan SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${VULKAN_HEADERS})
 target_compile_definitions(rl_vulkan PRIVATE VK_NO_PROTOTYPES RL_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   RL_VERSION_MINOR=${PROJECT_VERSION_MINOR} RL_VERSION_PATCH=${PROJECT_VERSION_PATCH})
+# Vulkan's chains of structures are read through VkBaseInStructure, whatever their types.
+target_compile_options(rl_vulkan PRIVATE -fno-strict-aliasing)
 target_precompile_headers(rl_vulkan PRIVATE <vulkan/vk_icd.h> <algorithm> <condition_variable> <functional> <map>
   <memory_resource> <set> <span> <sstream> <thread> <variant>)
 

@@ -2,13 +2,12 @@
 
 #include <cstring>
 
-#include "runtime/shaders.h"
 #include "vulkan/deferred_operation.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
 
 struct VkShaderModule_T {
-  std::vector<uint32_t> spirv;
+  std::shared_ptr<const std::vector<uint32_t>> spirv;
 };
 
 namespace rl::vulkan {
@@ -16,7 +15,7 @@ namespace {
 
 using PipelineResult = Result<std::unique_ptr<VkPipeline_T>>;
 
-Result<Stage> stageOf(VkShaderStageFlagBits stage) {
+Result<Stage> kindOf(VkShaderStageFlagBits stage) {
   switch (stage) {
     case VK_SHADER_STAGE_COMPUTE_BIT:
       return Stage::Compute;
@@ -37,19 +36,19 @@ Result<Stage> stageOf(VkShaderStageFlagBits stage) {
   }
 }
 
-Result<ShaderSource> sourceOf(const VkPipelineShaderStageCreateInfo& info) {
+Result<ShaderStage> stageOf(const VkPipelineShaderStageCreateInfo& info) {
   if (!info.module) return invalidInput("a shader stage has no module");
-  ShaderSource source{info.module->spirv, info.pName, RL_TRY(stageOf(info.stage))};
+  ShaderStage stage{info.module->spirv, {*info.module->spirv, info.pName, RL_TRY(kindOf(info.stage))}};
   const VkSpecializationInfo* constants = info.pSpecializationInfo;
-  if (!constants) return source;
+  if (!constants) return stage;
   for (const VkSpecializationMapEntry& entry : std::span(constants->pMapEntries, constants->mapEntryCount)) {
     if (entry.size > constants->dataSize || entry.offset > constants->dataSize - entry.size)
       return invalidInput("specialisation constant ", entry.constantID, " lies outside its data");
-    std::memcpy(&source.specialization[entry.constantID],
+    std::memcpy(&stage.source.specialization[entry.constantID],
                 static_cast<const std::byte*>(constants->pData) + entry.offset,
                 std::min(entry.size, sizeof(uint64_t)));
   }
-  return source;
+  return stage;
 }
 
 Result<GroupDescription> describeGroup(const VkRayTracingShaderGroupCreateInfoKHR& info,
@@ -67,20 +66,34 @@ Result<GroupDescription> describeGroup(const VkRayTracingShaderGroupCreateInfoKH
   return group;
 }
 
-Result<std::vector<ShaderGroup>> compileOwnGroups(Device& device,
-                                                  const VkRayTracingPipelineCreateInfoKHR& info) {
-  std::vector<ShaderSource> shaders;
-  for (const auto& stage : std::span(info.pStages, info.stageCount))
-    shaders.push_back(RL_TRY(sourceOf(stage)));
-  std::vector<GroupDescription> groups;
+std::span<const VkPipeline> librariesOf(const VkRayTracingPipelineCreateInfoKHR& info) {
+  if (!info.pLibraryInfo) return {};
+  return {info.pLibraryInfo->pLibraries, info.pLibraryInfo->libraryCount};
+}
+
+// Stages and groups are numbered alike: the pipeline's own, and then those of each library.
+Result<std::vector<ShaderStage>> stagesOf(const VkRayTracingPipelineCreateInfoKHR& info) {
+  std::vector<ShaderStage> stages;
+  for (const auto& stage : std::span(info.pStages, info.stageCount)) stages.push_back(RL_TRY(stageOf(stage)));
+  for (VkPipeline library : librariesOf(info)) std::ranges::copy(library->stages, std::back_inserter(stages));
+  return stages;
+}
+
+Result<std::vector<ShaderGroup>> groupsOf(Device& device, const VkRayTracingPipelineCreateInfoKHR& info,
+                                          std::span<const ShaderStage> stages) {
+  std::vector<ShaderSource> sources(stages.size());
+  std::ranges::transform(stages, sources.begin(), &ShaderStage::source);
+  std::vector<GroupDescription> own;
   for (const auto& group : std::span(info.pGroups, info.groupCount))
-    groups.push_back(RL_TRY(describeGroup(group, info.stageCount)));
-  return compileGroups(device, info.layout->layout->signature(), shaders, groups);
+    own.push_back(RL_TRY(describeGroup(group, stages.size())));
+  auto groups = RL_TRY(compileGroups(device, info.layout->layout->signature(), sources, own));
+  for (VkPipeline library : librariesOf(info)) std::ranges::copy(library->groups, std::back_inserter(groups));
+  return groups;
 }
 
 PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& info) {
   auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout);
-  const ShaderSource source = RL_TRY(sourceOf(info.stage));
+  const ShaderSource source = RL_TRY(stageOf(info.stage)).source;
   pipeline->groups.push_back({RL_TRY(compileShader(device, pipeline->layout->signature(), source))});
   pipeline->linked = device.link(pipeline->groups);
   return pipeline;
@@ -89,11 +102,12 @@ PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& i
 PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfoKHR& info) {
   if (info.maxPipelineRayRecursionDepth > abi::kMaxRecursionDepth)
     return unsupported("a pipeline's recursion depth is more than ", abi::kMaxRecursionDepth);
-  auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout, RL_TRY(compileOwnGroups(device, info)));
-  if (const VkPipelineLibraryCreateInfoKHR* libraries = info.pLibraryInfo)
-    for (VkPipeline library : std::span(libraries->pLibraries, libraries->libraryCount))
-      pipeline->groups.insert(pipeline->groups.end(), library->groups.begin(), library->groups.end());
-  if (!(info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)) pipeline->linked = device.link(pipeline->groups);
+  std::vector<ShaderStage> stages = RL_TRY(stagesOf(info));
+  auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout, RL_TRY(groupsOf(device, info, stages)));
+  if (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)
+    pipeline->stages = std::move(stages);
+  else
+    pipeline->linked = device.link(pipeline->groups);
   pipeline->maxRecursionDepth = info.maxPipelineRayRecursionDepth;
   if (const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState)
     pipeline->hasDynamicStackSize =
@@ -116,7 +130,8 @@ VkResult makePipelines(Device& device, std::span<const CreateInfo> infos, VkPipe
 
 VkResult vkCreateShaderModule(VkDevice, const VkShaderModuleCreateInfo* info, const VkAllocationCallbacks*,
                               VkShaderModule* module) {
-  return create(module, std::vector(info->pCode, info->pCode + info->codeSize / sizeof(uint32_t)));
+  return create(module, std::make_shared<std::vector<uint32_t>>(
+                            info->pCode, info->pCode + info->codeSize / sizeof(uint32_t)));
 }
 
 void vkDestroyShaderModule(VkDevice, VkShaderModule module, const VkAllocationCallbacks*) { delete module; }

@@ -2,14 +2,24 @@
 
 #include <vector>
 
-#include "device/device.h"
+#include "runtime/shaders.h"
 #include "vulkan/pipeline_layout.h"
+
+namespace rl::vulkan {
+
+struct ShaderStage {
+  std::shared_ptr<const std::vector<uint32_t>> spirv;  // what `source` points to
+  ShaderSource source;
+};
+
+}  // namespace rl::vulkan
 
 // Needs none of the modules, layouts and libraries that it was made from.
 struct VkPipeline_T {
   std::shared_ptr<const rl::vulkan::PipelineLayout> layout;
   std::vector<rl::ShaderGroup> groups;
-  std::unique_ptr<rl::Pipeline> linked;  // null for a library
+  std::unique_ptr<rl::Pipeline> linked;         // null for a library
+  std::vector<rl::vulkan::ShaderStage> stages;  // of a library: whoever links it may put them in new groups
   uint32_t maxRecursionDepth = 0;
   bool hasDynamicStackSize = false;
 };
