@@ -104,7 +104,7 @@ VkResult vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice device,
   const auto* external = findExtension<VkPhysicalDeviceExternalImageFormatInfo>(
       *info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
   properties->imageFormatProperties = {};
-  if (external && external->handleType) return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  if (external && external->handleType != 0) return VK_ERROR_FORMAT_NOT_SUPPORTED;
   return vkGetPhysicalDeviceImageFormatProperties(device, info->format, info->type, info->tiling, info->usage,
                                                   info->flags, &properties->imageFormatProperties);
 }

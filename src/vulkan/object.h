@@ -35,7 +35,8 @@ VkResult create(Object** handle, Arguments&&... arguments) {
 // The structure of the given type that extends `base`, or null.
 template <class Extension, class Base>
 Extension* findExtension(const Base& base, VkStructureType type) {
-  auto* next = static_cast<VkBaseOutStructure*>(const_cast<void*>(base.pNext));
+  void* first = const_cast<void*>(base.pNext);
+  auto* next = static_cast<VkBaseOutStructure*>(first);
   while (next && next->sType != type) next = next->pNext;
   return reinterpret_cast<Extension*>(next);
 }

@@ -130,8 +130,8 @@ VkResult makePipelines(Device& device, std::span<const CreateInfo> infos, VkPipe
 
 VkResult vkCreateShaderModule(VkDevice, const VkShaderModuleCreateInfo* info, const VkAllocationCallbacks*,
                               VkShaderModule* module) {
-  return create(module, std::make_shared<std::vector<uint32_t>>(
-                            info->pCode, info->pCode + info->codeSize / sizeof(uint32_t)));
+  const std::span words(info->pCode, info->codeSize / sizeof(uint32_t));
+  return create(module, std::make_shared<std::vector<uint32_t>>(words.begin(), words.end()));
 }
 
 void vkDestroyShaderModule(VkDevice, VkShaderModule module, const VkAllocationCallbacks*) { delete module; }

@@ -65,6 +65,8 @@ constexpr VkPhysicalDeviceLimits kLimits{
     .minStorageBufferOffsetAlignment = 16,
     .minTexelOffset = -32,
     .maxTexelOffset = 31,
+    .minTexelGatherOffset = -32,
+    .maxTexelGatherOffset = 31,
     .sampledImageColorSampleCounts = VK_SAMPLE_COUNT_1_BIT,
     .sampledImageIntegerSampleCounts = VK_SAMPLE_COUNT_1_BIT,
     .sampledImageDepthSampleCounts = VK_SAMPLE_COUNT_1_BIT,

@@ -1,0 +1,19 @@
+find_package(Vulkan REQUIRED COMPONENTS glslangValidator)
+
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*.comp shaders/*.r*)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/shaders)
+foreach(shader IN LISTS shaders)
+  add_custom_command(OUTPUT ${shader}.spv
+    COMMAND Vulkan::glslangValidator --quiet --target-env vulkan1.2 -o ${shader}.spv ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
+    DEPENDS ${shader} shaders/common.glsl)
+endforeach()
+list(TRANSFORM shaders APPEND .spv)
+
+rl_test(vulkan USES Vulkan::Vulkan)
+target_sources(vulkan-test PRIVATE ${shaders})
+add_dependencies(vulkan-test vulkan_raylathe)
+target_compile_definitions(vulkan-test PRIVATE
+  DRIVER_LIBRARY="$<TARGET_FILE:vulkan_raylathe>"
+  DRIVER_MANIFEST="${PROJECT_BINARY_DIR}/share/vulkan/icd.d/raylathe_icd.json"
+  SHADER_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/shaders"
+  VULKAN_HEADER="${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h")

@@ -1,0 +1,127 @@
+// Compute pipelines and dispatches.
+#include "vulkan/gpu.h"
+
+namespace rl::test {
+namespace {
+
+class Compute : public Gpu {
+ protected:
+  Program counter(uint32_t width, uint32_t height) {
+    const uint32_t size[] = {width, height};
+    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
+    const VkSpecializationInfo constants{2, entries, sizeof size, size};
+    return compute("count.comp", {}, &constants);
+  }
+};
+
+TEST_F(Compute, EachInvocationOfAnOddWorkgroupRunsOnce) {
+  const Program program = counter(5, 3);
+  const Buffer counts = zeros(15 * 6 * 2 + 64);
+  run([&](VkCommandBuffer commands) {
+    bind(commands, program, {counts.address, 15, 6});
+    vkCmdDispatch(commands, 3, 2, 2);
+    vkCmdDispatch(commands, 3, 0, 2);
+  });
+  Words expected(15 * 6 * 2, 1);
+  expected.resize(expected.size() + 64);
+  EXPECT_EQ(counts.read(), expected);
+}
+
+TEST_F(Compute, ADispatchMayStartAtABase) {
+  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr,
+                                         VK_PIPELINE_CREATE_DISPATCH_BASE_BIT, stage("count.comp"),
+                                         pipelineLayout()};
+  VkPipeline pipeline;
+  CHECK_VK(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  own(pipeline, vkDestroyPipeline);
+  const Buffer counts = zeros(12);
+  run([&](VkCommandBuffer commands) {
+    bind(commands, {pipeline, info.layout}, {counts.address, 3, 2});
+    vkCmdDispatchBase(commands, 1, 1, 1, 2, 1, 1);
+  });
+  EXPECT_THAT(counts.read(), ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1));
+}
+
+TEST_F(Compute, AnIndirectDispatchReadsItsSizeWhenItRuns) {
+  const Program writer = compute("arguments.comp"), program = counter(1, 1);
+  const Buffer size = upload({9, 0, 1, 1}), counts = zeros(4);
+  run([&](VkCommandBuffer commands) {
+    bind(commands, writer, {size.address, 1, 3});
+    vkCmdDispatch(commands, 1, 1, 1);
+    barrier(commands);
+    bind(commands, program, {counts.address});
+    vkCmdDispatchIndirect(commands, size.handle, 4);
+  });
+  EXPECT_THAT(counts.read(), ElementsAre(1, 1, 1, 0));
+}
+
+TEST_F(Compute, PushConstantsChangeInPartAndForLaterCommandsOnly) {
+  const Program program = compute("arguments.comp");
+  const Buffer results = zeros(3);
+  run([&](VkCommandBuffer commands) {
+    bind(commands, program, {results.address, 0, 5});
+    vkCmdDispatch(commands, 1, 1, 1);
+    const uint32_t index = 2;
+    vkCmdPushConstants(commands, program.layout, VK_SHADER_STAGE_ALL, offsetof(Arguments, first), 4, &index);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  EXPECT_THAT(results.read(), ElementsAre(5, 0, 5));
+}
+
+TEST_F(Compute, ConstantsOfEveryWidthAreSpecialised) {
+  const struct {
+    uint64_t wide = uint64_t{6} << 32;
+    float real = 3.5;
+    VkBool32 flag = VK_TRUE;
+  } data;
+  const VkSpecializationMapEntry entries[] = {{3, 12, 4}, {5, 8, 4}, {8, 0, 8}, {77, 0, 4}};
+  const VkSpecializationInfo constants{4, entries, sizeof data, &data};
+  const Buffer results = zeros(4);
+  dispatch(compute("constants.comp", {}, &constants), {results.address});
+  EXPECT_THAT(results.read(), ElementsAre(1, 7, 6, 4));
+}
+
+TEST_F(Compute, APipelineOutlivesItsLayout) {
+  const Program program = compute("arguments.comp");
+  destroy(program.layout);
+  const Buffer results = zeros(1);
+  dispatch({program.pipeline, pipelineLayout()}, {results.address, 0, 8});
+  EXPECT_THAT(results.read(), ElementsAre(8));
+}
+
+TEST_F(Compute, OnlyThePipelineThatCannotCompileFails) {
+  tolerate("VUID-VkComputePipelineCreateInfo-layout-00703");
+  VkComputePipelineCreateInfo infos[2];
+  std::ranges::fill(infos,
+                    VkComputePipelineCreateInfo{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
+                                                stage("arguments.comp"), pipelineLayout()});
+  infos[0].stage = stage("uniform.comp");
+  VkPipeline pipelines[2];
+  EXPECT_THAT(printedBy([&] {
+                EXPECT_EQ(vkCreateComputePipelines(device, VK_NULL_HANDLE, 2, infos, nullptr, pipelines),
+                          VK_ERROR_UNKNOWN);
+              }),
+              IsOneErrorAbout("set 0, binding 0"));
+  EXPECT_EQ(pipelines[0], VK_NULL_HANDLE);
+  EXPECT_NE(own(pipelines[1], vkDestroyPipeline), VK_NULL_HANDLE);
+}
+
+TEST_F(Compute, ACacheHasAValidHeader) {
+  VkPipelineCache cache =
+      make(vkCreatePipelineCache, vkDestroyPipelineCache, {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO});
+  VkPipelineCacheHeaderVersionOne header{};
+  size_t size = sizeof header - 1;
+  EXPECT_EQ(vkGetPipelineCacheData(device, cache, &size, &header), VK_INCOMPLETE);
+  EXPECT_EQ(size, 0u);
+  CHECK_VK(vkGetPipelineCacheData(device, cache, &size, nullptr));
+  ASSERT_EQ(size, sizeof header);
+  CHECK_VK(vkGetPipelineCacheData(device, cache, &size, &header));
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(physical, &properties);
+  EXPECT_EQ(header.headerSize, 32u);
+  EXPECT_EQ(header.headerVersion, VK_PIPELINE_CACHE_HEADER_VERSION_ONE);
+  EXPECT_THAT(header.pipelineCacheUUID, ElementsAreArray(properties.pipelineCacheUUID));
+}
+
+}  // namespace
+}  // namespace rl::test

@@ -1,0 +1,385 @@
+#include "vulkan/gpu.h"
+
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <numeric>
+
+namespace rl::test {
+namespace {
+
+constexpr VkBufferUsageFlags kEveryBufferUsage =
+    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+    VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+    VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+    VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR |
+    VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
+    VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
+
+VkBool32 onMessage(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                   const VkDebugUtilsMessengerCallbackDataEXT* data, void* tolerated) {
+  if (!std::ranges::count(*static_cast<std::vector<std::string>*>(tolerated), data->pMessageIdName))
+    ADD_FAILURE() << data->pMessage;
+  return VK_FALSE;
+}
+
+Words readSpirv(const std::string& name) {
+  std::ifstream file(SHADER_FOLDER "/" + name + ".spv", std::ios::binary);
+  Words words;
+  for (uint32_t word; file.read(reinterpret_cast<char*>(&word), sizeof word);) words.push_back(word);
+  return words;
+}
+
+VkBufferImageCopy wholeLevel(VkExtent3D extent, uint32_t level, uint32_t layers) {
+  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, layers}, .imageExtent = extent};
+}
+
+}  // namespace
+
+void check(VkResult result, const char* call) {
+  if (result != VK_SUCCESS) throw std::runtime_error(std::string(call) + " gave " + std::to_string(result));
+}
+
+std::string printedBy(const std::function<void()>& action) {
+  testing::internal::CaptureStderr();
+  EXPECT_NO_THROW(action());
+  return testing::internal::GetCapturedStderr();
+}
+
+Words sequence(uint32_t count, uint32_t first) {
+  Words words(count);
+  std::iota(words.begin(), words.end(), first);
+  return words;
+}
+
+Gpu::Gpu() {
+  createInstance();
+  createDevice();
+  commandPool_ = make(vkCreateCommandPool, vkDestroyCommandPool,
+                      {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                       .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT});
+}
+
+Gpu::~Gpu() {
+  vkDeviceWaitIdle(device);
+  for (; !owned_.empty(); owned_.pop_back()) owned_.back().second();
+  vkDestroyDevice(device, nullptr);
+  reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
+      vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger_, nullptr);
+  vkDestroyInstance(instance, nullptr);
+}
+
+void Gpu::createInstance() {
+  setenv("VK_DRIVER_FILES", DRIVER_MANIFEST, 1);
+  setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
+  const char* layer = "VK_LAYER_KHRONOS_validation";
+  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .apiVersion = VK_API_VERSION_1_2};
+  // The layer would otherwise keep a file in the user's home.
+  const auto noCache = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT;
+  const VkValidationFeaturesEXT features{
+      VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 0, nullptr, 1, &noCache};
+  const VkInstanceCreateInfo info{
+      VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &features, 0, &application, 1, &layer, 1, &extension};
+  CHECK_VK(vkCreateInstance(&info, nullptr, &instance));
+  const VkDebugUtilsMessengerCreateInfoEXT messenger{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity =
+          VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+      .pfnUserCallback = onMessage,
+      .pUserData = &tolerated_};
+  CHECK_VK(reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
+      instance, "vkCreateDebugUtilsMessengerEXT"))(instance, &messenger, nullptr, &messenger_));
+  uint32_t count = 1;
+  CHECK_VK(vkEnumeratePhysicalDevices(instance, &count, &physical));
+}
+
+void Gpu::createDevice() {
+  uint32_t count = 0;
+  CHECK_VK(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr));
+  std::vector<VkExtensionProperties> extensions(count);
+  CHECK_VK(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, extensions.data()));
+  std::vector<const char*> names(count);
+  std::ranges::transform(extensions, names.begin(), &VkExtensionProperties::extensionName);
+
+  VkPhysicalDeviceSynchronization2Features sync{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES};
+  VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR maintenance{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_MAINTENANCE_1_FEATURES_KHR, &sync};
+  VkPhysicalDeviceRayTracingPipelineFeaturesKHR pipelines{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR, &maintenance};
+  VkPhysicalDeviceRayQueryFeaturesKHR queries{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
+                                              &pipelines};
+  VkPhysicalDeviceAccelerationStructureFeaturesKHR structures{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR, &queries};
+  VkPhysicalDeviceVulkan12Features core12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &structures};
+  VkPhysicalDeviceVulkan11Features core11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &core12};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &core11};
+  vkGetPhysicalDeviceFeatures2(physical, &features);
+
+  const std::array<float, 2> priorities{};
+  const VkDeviceQueueCreateInfo queueInfo{
+      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 2, priorities.data()};
+  const VkDeviceCreateInfo info{
+      VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, 0, 1, &queueInfo, 0, nullptr, count, names.data()};
+  CHECK_VK(vkCreateDevice(physical, &info, nullptr, &device));
+  for (uint32_t i = 0; i < queues.size(); ++i) vkGetDeviceQueue(device, 0, i, &queues[i]);
+}
+
+void Gpu::tolerateLoss() {
+  // The layer knows nothing of lost devices: it believes that their work is still pending.
+  for (const char* id :
+       {"VUID-vkDestroyBuffer-buffer-00922", "VUID-vkDestroyFence-fence-01120",
+        "VUID-vkFreeMemory-memory-00677", "VUID-vkDestroySemaphore-semaphore-01137",
+        "VUID-vkDestroyCommandPool-commandPool-00041", "VUID-vkDestroyPipeline-pipeline-00765"})
+    tolerate(id);
+}
+
+void Gpu::destroy(const void* handle) {
+  const auto entry = std::ranges::find(owned_, handle, [](const auto& owned) { return owned.first; });
+  entry->second();
+  owned_.erase(entry);
+}
+
+VkDeviceMemory Gpu::allocate(VkDeviceSize size) {
+  const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                        VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  return make(vkAllocateMemory, vkFreeMemory, {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, size, 0});
+}
+
+// Buffers and images start inside their memory, so that every test also tests the offset.
+Buffer Gpu::buffer(size_t size, uint8_t fill) {
+  VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer,
+                         {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size, kEveryBufferUsage});
+  VkMemoryRequirements needs;
+  vkGetBufferMemoryRequirements(device, handle, &needs);
+  VkDeviceMemory memory = allocate(needs.alignment + needs.size);
+  CHECK_VK(vkBindBufferMemory(device, handle, memory, needs.alignment));
+  void* data;
+  CHECK_VK(vkMapMemory(device, memory, needs.alignment, size, 0, &data));
+  std::memset(data, fill, size);
+  const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, handle};
+  return {handle, vkGetBufferDeviceAddress(device, &info), static_cast<std::byte*>(data), size};
+}
+
+VkImage Gpu::image(VkFormat format, VkExtent3D extent, uint32_t levels, uint32_t layers) {
+  VkImage handle = make(vkCreateImage, vkDestroyImage,
+                        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, 0,
+                         extent.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D, format, extent, levels,
+                         layers, VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_TILING_OPTIMAL,
+                         VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                             VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT});
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(device, handle, &needs);
+  CHECK_VK(vkBindImageMemory(device, handle, allocate(needs.alignment + needs.size), needs.alignment));
+  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                    .image = handle,
+                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, layers}};
+  run([&](VkCommandBuffer commands) {
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
+                         0, nullptr, 0, nullptr, 1, &change);
+  });
+  return handle;
+}
+
+VkImageView Gpu::view(VkImage image, VkFormat format, uint32_t level, uint32_t layer,
+                      VkComponentMapping swizzle) {
+  return make(vkCreateImageView, vkDestroyImageView,
+              {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+               nullptr,
+               0,
+               image,
+               VK_IMAGE_VIEW_TYPE_2D,
+               format,
+               swizzle,
+               {VK_IMAGE_ASPECT_COLOR_BIT, level, 1, layer, 1}});
+}
+
+void Gpu::fill(VkImage image, const Buffer& texels, VkExtent3D extent, uint32_t layers) {
+  const VkBufferImageCopy copy = wholeLevel(extent, 0, layers);
+  run([&](VkCommandBuffer commands) {
+    vkCmdCopyBufferToImage(commands, texels.handle, image, VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+  });
+}
+
+Words Gpu::texelsOf(VkImage image, VkExtent3D extent, uint32_t level, uint32_t layers) {
+  const Buffer texels = zeros(extent.width * extent.height * extent.depth * layers);
+  const VkBufferImageCopy copy = wholeLevel(extent, level, layers);
+  run([&](VkCommandBuffer commands) {
+    vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_GENERAL, texels.handle, 1, &copy);
+  });
+  return texels.read();
+}
+
+VkDescriptorSetLayout Gpu::setLayout(const std::vector<Binding>& bindings) {
+  std::vector<VkDescriptorSetLayoutBinding> infos;
+  std::vector<VkDescriptorBindingFlags> flags;
+  VkDescriptorSetLayoutCreateFlags layoutFlags = 0;
+  for (const Binding& binding : bindings) {
+    infos.push_back(
+        {binding.number, binding.type, binding.count, VK_SHADER_STAGE_ALL, binding.immutableSamplers});
+    flags.push_back(binding.flags);
+    if (binding.flags & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT)
+      layoutFlags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
+  }
+  const uint32_t count = bindings.size();
+  const VkDescriptorSetLayoutBindingFlagsCreateInfo flagsInfo{
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, count, flags.data()};
+  return make(
+      vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+      {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, &flagsInfo, layoutFlags, count, infos.data()});
+}
+
+VkDescriptorSet Gpu::allocateSet(VkDescriptorSetLayout layout, uint32_t variableCount) {
+  constexpr uint32_t kPlenty = 1 << 20;
+  std::vector<VkDescriptorPoolSize> sizes{{VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, kPlenty}};
+  for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC; ++type)
+    sizes.push_back({VkDescriptorType(type), kPlenty});
+  VkDescriptorPool pool =
+      make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+           {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr,
+            VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT, 1, uint32_t(sizes.size()), sizes.data()});
+  const VkDescriptorSetVariableDescriptorCountAllocateInfo counts{
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO, nullptr, 1, &variableCount};
+  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, &counts, pool, 1,
+                                         &layout};
+  VkDescriptorSet set;
+  CHECK_VK(vkAllocateDescriptorSets(device, &info, &set));
+  return set;
+}
+
+void Gpu::update(VkDescriptorSet set, VkWriteDescriptorSet write) {
+  write.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
+  write.dstSet = set;
+  vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+}
+
+void Gpu::writeBuffers(VkDescriptorSet set, uint32_t binding, VkDescriptorType type,
+                       const std::vector<VkDescriptorBufferInfo>& buffers, uint32_t element) {
+  update(set, {.dstBinding = binding,
+               .dstArrayElement = element,
+               .descriptorCount = uint32_t(buffers.size()),
+               .descriptorType = type,
+               .pBufferInfo = buffers.data()});
+}
+
+VkPipelineLayout Gpu::pipelineLayout(const std::vector<VkDescriptorSetLayout>& sets) {
+  const VkPushConstantRange constants{VK_SHADER_STAGE_ALL, 0, sizeof(Arguments)};
+  return make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+              {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, uint32_t(sets.size()), sets.data(),
+               1, &constants});
+}
+
+VkShaderModule Gpu::module(const Words& spirv) {
+  return make(vkCreateShaderModule, vkDestroyShaderModule,
+              {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, spirv.size() * sizeof(uint32_t),
+               spirv.data()});
+}
+
+VkPipelineShaderStageCreateInfo Gpu::stage(const std::string& file, const VkSpecializationInfo* constants) {
+  const std::map<std::string, VkShaderStageFlagBits> stages{
+      {".comp", VK_SHADER_STAGE_COMPUTE_BIT},          {".rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+      {".rmiss", VK_SHADER_STAGE_MISS_BIT_KHR},        {".rchit", VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
+      {".rint", VK_SHADER_STAGE_INTERSECTION_BIT_KHR}, {".rcall", VK_SHADER_STAGE_CALLABLE_BIT_KHR}};
+  return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+          nullptr,
+          0,
+          stages.at(file.substr(file.find('.'))),
+          module(readSpirv(file)),
+          "main",
+          constants};
+}
+
+// The module goes at once, as Vulkan allows.
+Program Gpu::compute(const std::string& file, const std::vector<VkDescriptorSetLayout>& sets,
+                     const VkSpecializationInfo* constants) {
+  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
+                                         stage(file, constants), pipelineLayout(sets)};
+  VkPipeline pipeline;
+  CHECK_VK(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  destroy(info.stage.module);
+  return {own(pipeline, vkDestroyPipeline), info.layout};
+}
+
+void Gpu::barrier(VkCommandBuffer commands) {
+  const VkMemoryBarrier all{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                            VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &all, 0,
+                       nullptr, 0, nullptr);
+}
+
+void Gpu::bind(VkCommandBuffer commands, const Program& program, const Arguments& arguments,
+               VkDescriptorSet set, VkPipelineBindPoint point) {
+  vkCmdBindPipeline(commands, point, program.pipeline);
+  vkCmdPushConstants(commands, program.layout, VK_SHADER_STAGE_ALL, 0, sizeof arguments, &arguments);
+  if (set) vkCmdBindDescriptorSets(commands, point, program.layout, 0, 1, &set, 0, nullptr);
+}
+
+VkCommandBuffer Gpu::record(const Recorder& recorder, VkCommandBufferLevel level) {
+  const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                         commandPool_, level, 1};
+  VkCommandBuffer commands;
+  CHECK_VK(vkAllocateCommandBuffers(device, &info, &commands));
+  const VkCommandBufferInheritanceInfo inheritance{VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                       VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, &inheritance};
+  CHECK_VK(vkBeginCommandBuffer(commands, &begin));
+  recorder(commands);
+  barrier(commands);
+  CHECK_VK(vkEndCommandBuffer(commands));
+  return commands;
+}
+
+VkFence Gpu::fence(VkFenceCreateFlags flags) {
+  return make(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, nullptr, flags});
+}
+
+VkSemaphore Gpu::timeline(uint64_t value) {
+  const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
+                                       VK_SEMAPHORE_TYPE_TIMELINE, value};
+  return make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type});
+}
+
+VkQueryPool Gpu::queryPool(VkQueryType type, uint32_t count) {
+  VkQueryPool pool = make(vkCreateQueryPool, vkDestroyQueryPool,
+                          {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, type, count});
+  vkResetQueryPool(device, pool, 0, count);
+  return pool;
+}
+
+VkFence Gpu::submit(VkCommandBuffer commands) {
+  const VkSubmitInfo info{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  VkFence done = fence();
+  CHECK_VK(vkQueueSubmit(queues[0], 1, &info, done));
+  return done;
+}
+
+VkResult Gpu::wait(VkFence fence, uint64_t nanoseconds) {
+  return vkWaitForFences(device, 1, &fence, VK_TRUE, nanoseconds);
+}
+
+void Gpu::dispatch(const Program& program, const Arguments& arguments, VkDescriptorSet set) {
+  run([&](VkCommandBuffer commands) {
+    bind(commands, program, arguments, set);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+}
+
+VkResult Gpu::deferred(const std::function<VkResult(VkDeferredOperationKHR)>& command) {
+  VkDeferredOperationKHR operation;
+  CHECK_VK(EXT(vkCreateDeferredOperationKHR)(device, nullptr, &operation));
+  own(operation, EXT(vkDestroyDeferredOperationKHR));
+  EXPECT_EQ(command(operation), VK_OPERATION_DEFERRED_KHR);
+  EXPECT_EQ(EXT(vkGetDeferredOperationResultKHR)(device, operation), VK_NOT_READY);
+  EXPECT_GT(EXT(vkGetDeferredOperationMaxConcurrencyKHR)(device, operation), 0u);
+  EXPECT_EQ(EXT(vkDeferredOperationJoinKHR)(device, operation), VK_SUCCESS);
+  EXPECT_EQ(EXT(vkGetDeferredOperationMaxConcurrencyKHR)(device, operation), 0u);
+  return EXT(vkGetDeferredOperationResultKHR)(device, operation);
+}
+
+}  // namespace rl::test

@@ -1,0 +1,254 @@
+// The API of ray-tracing pipelines: libraries, launches, stack sizes and deferred compilation.
+#include "vulkan/structures.h"
+
+namespace rl::test {
+namespace {
+
+using Region = VkStridedDeviceAddressRegionKHR;
+using Stages = std::vector<VkPipelineShaderStageCreateInfo>;
+
+constexpr uint32_t kHandleSize = 32, kRecordSize = 64;
+
+struct Tables {
+  Region rayGeneration, miss, hit, callable;
+};
+
+// Each stage is a group, except that an intersection shader joins the closest-hit shader before it.
+std::vector<VkRayTracingShaderGroupCreateInfoKHR> groupsOf(const Stages& stages) {
+  constexpr uint32_t kNone = VK_SHADER_UNUSED_KHR;
+  constexpr VkStructureType kType = VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR;
+  std::vector<VkRayTracingShaderGroupCreateInfoKHR> groups;
+  for (uint32_t i = 0; i < stages.size(); ++i) {
+    if (stages[i].stage == VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR)
+      groups.push_back(
+          {kType, nullptr, VK_RAY_TRACING_SHADER_GROUP_TYPE_TRIANGLES_HIT_GROUP_KHR, kNone, i, kNone, kNone});
+    else if (stages[i].stage == VK_SHADER_STAGE_INTERSECTION_BIT_KHR)
+      groups.push_back({kType, nullptr, VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR, kNone,
+                        i - 1, kNone, i});
+    else
+      groups.push_back(
+          {kType, nullptr, VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR, i, kNone, kNone, kNone});
+  }
+  return groups;
+}
+
+class RayPipeline : public Structures {
+ protected:
+  struct Options {
+    VkPipelineCreateFlags flags = 0;
+    std::vector<VkPipeline> libraries;
+    bool hasDynamicStackSize = false;
+    bool isDeferred = false;
+    std::vector<VkRayTracingShaderGroupCreateInfoKHR> moreGroups;
+  };
+
+  VkPipeline create(const Stages& stages, const Options& options) {
+    auto groups = groupsOf(stages);
+    std::ranges::copy(options.moreGroups, std::back_inserter(groups));
+    const VkPipelineLibraryCreateInfoKHR libraries{VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                                                   nullptr, uint32_t(options.libraries.size()),
+                                                   options.libraries.data()};
+    const VkRayTracingPipelineInterfaceCreateInfoKHR interface{
+        VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_INTERFACE_CREATE_INFO_KHR, nullptr, 4, 8};
+    const VkDynamicState stackSize = VK_DYNAMIC_STATE_RAY_TRACING_PIPELINE_STACK_SIZE_KHR;
+    const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                                                   nullptr, 0, options.hasDynamicStackSize, &stackSize};
+    const VkRayTracingPipelineCreateInfoKHR info{VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+                                                 nullptr,
+                                                 options.flags,
+                                                 uint32_t(stages.size()),
+                                                 stages.data(),
+                                                 uint32_t(groups.size()),
+                                                 groups.data(),
+                                                 1,
+                                                 &libraries,
+                                                 &interface,
+                                                 &dynamic,
+                                                 layout};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    auto compile = [&](VkDeferredOperationKHR operation) {
+      return EXT(vkCreateRayTracingPipelinesKHR)(device, operation, VK_NULL_HANDLE, 1, &info, nullptr,
+                                                 &pipeline);
+    };
+    CHECK_VK(options.isDeferred ? deferred(compile) : compile(VK_NULL_HANDLE));
+    return own(pipeline, vkDestroyPipeline);
+  }
+
+  VkPipeline whole(const Options& options) {
+    return create({stage("trace.rgen"), stage("record.rmiss"), stage("record.rchit"), stage("box.rint")},
+                  options);
+  }
+
+  // The record of group g holds the word 10 * g.
+  Region table(VkPipeline pipeline, const Words& groups) {
+    const Buffer records = buffer(groups.size() * kRecordSize);
+    std::byte* record = records.data;
+    for (uint32_t group : groups) {
+      CHECK_VK(EXT(vkGetRayTracingShaderGroupHandlesKHR)(device, pipeline, group, 1, kHandleSize, record));
+      const uint32_t word = 10 * group;
+      std::memcpy(record + kHandleSize, &word, sizeof word);
+      record += kRecordSize;
+    }
+    return {records.address, kRecordSize, records.size};
+  }
+
+  Tables tablesOfWhole(VkPipeline pipeline) {
+    return {table(pipeline, {0}), table(pipeline, {1}), table(pipeline, {2, 3})};
+  }
+
+  // A triangle in cell 0 and a box in cell 1, which use hit records 0 and 1.
+  VkDescriptorSet scene() {
+    VkAccelerationStructureInstanceKHR box = place(build(kBottom, {boxes({1})}).address);
+    box.instanceShaderBindingTableRecordOffset = 1;
+    return setWith(build(kTop, {instances({place(build(kBottom, {triangles({0})}).address), box})}));
+  }
+
+  VkCommandBuffer recordLaunch(VkPipeline pipeline, const Arguments& arguments, const Recorder& launcher) {
+    VkDescriptorSet set = scene();
+    return record([&](VkCommandBuffer commands) {
+      bind(commands, {pipeline, layout}, arguments, set, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+      launcher(commands);
+    });
+  }
+
+  Words resultsOf(VkPipeline pipeline, uint32_t count, const Recorder& launcher, uint32_t first = 0) {
+    const Buffer results = zeros(count);
+    CHECK_VK(wait(submit(recordLaunch(pipeline, {results.address, first}, launcher))));
+    return results.read();
+  }
+
+  Recorder threeRays(const Tables& t) {
+    return [=, this](VkCommandBuffer commands) {
+      EXT(vkCmdTraceRaysKHR)(commands, &t.rayGeneration, &t.miss, &t.hit, &t.callable, 3, 1, 1);
+    };
+  }
+
+  VkPipelineLayout layout = pipelineLayout({sceneLayout});
+};
+
+TEST_F(RayPipeline, CompilationCanBeDeferred) {
+  VkPipeline pipeline = whole({.isDeferred = true});
+  EXPECT_THAT(resultsOf(pipeline, 3, threeRays(tablesOfWhole(pipeline))), ElementsAre(20, 30, 10));
+}
+
+TEST_F(RayPipeline, LibrariesNestAreSharedAndMayGoAfterLinking) {
+  const uint32_t bonus = 5;
+  const VkSpecializationMapEntry entry{0, 0, 4};
+  const VkSpecializationInfo constants{1, &entry, 4, &bonus};
+  constexpr VkPipelineCreateFlags kLibrary = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+  VkPipeline hits = create({stage("record.rchit"), stage("box.rint")}, {kLibrary});
+  VkPipeline misses = create({stage("record.rmiss", &constants)}, {kLibrary});
+  VkPipeline both = create({}, {kLibrary, {hits, misses}});
+  VkPipeline first = create({stage("trace.rgen")}, {.libraries = {both}});
+  VkPipeline second = create({stage("trace.rgen"), stage("record.rmiss")}, {.libraries = {hits}});
+  // The validation layer needs the libraries while it checks a request for handles.
+  const Tables firstTables{table(first, {0}), table(first, {3}), table(first, {1, 2})};
+  const Tables secondTables = tablesOfWhole(second);
+  for (VkPipeline library : {hits, misses, both}) destroy(library);
+
+  EXPECT_THAT(resultsOf(first, 3, threeRays(firstTables)), ElementsAre(10, 20, 35));
+  destroy(first);
+  EXPECT_THAT(resultsOf(second, 3, threeRays(secondTables)), ElementsAre(20, 30, 10));
+}
+
+TEST_F(RayPipeline, AGroupMayNameTheStagesOfALibrary) {
+  const Stages stages{stage("record.rchit"), stage("box.rint")};
+  VkPipeline library = create(stages, {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR});
+  auto borrowed = groupsOf(stages)[1];
+  borrowed.closestHitShader = 2;
+  borrowed.intersectionShader = 3;
+  for (const auto& used : stages) destroy(used.module);
+  VkPipeline pipeline = create({stage("trace.rgen"), stage("record.rmiss")},
+                               {.libraries = {library}, .moreGroups = {borrowed}});
+  EXPECT_THAT(resultsOf(pipeline, 3,
+                        threeRays({table(pipeline, {0}), table(pipeline, {1}), table(pipeline, {3, 2})})),
+              ElementsAre(30, 20, 10));
+}
+
+TEST_F(RayPipeline, IndirectLaunchesReadTheirArgumentsWhenTheyRun) {
+  VkPipeline pipeline = whole({});
+  const Tables t = tablesOfWhole(pipeline);
+  const VkTraceRaysIndirectCommand2KHR all{t.rayGeneration.deviceAddress,
+                                           t.rayGeneration.size,
+                                           t.miss.deviceAddress,
+                                           t.miss.size,
+                                           t.miss.stride,
+                                           t.hit.deviceAddress,
+                                           t.hit.size,
+                                           t.hit.stride,
+                                           0,
+                                           0,
+                                           0,
+                                           3,
+                                           1,
+                                           2};
+  const Buffer arguments = buffer(sizeof all);
+  auto launch = [&](bool readsTables) {
+    std::memset(arguments.data, 0, arguments.size);
+    return resultsOf(pipeline, 7, [&](VkCommandBuffer commands) {
+      vkCmdUpdateBuffer(commands, arguments.handle, 0, sizeof all, &all);
+      barrier(commands);
+      if (readsTables)
+        EXT(vkCmdTraceRaysIndirect2KHR)(commands, arguments.address);
+      else
+        EXT(vkCmdTraceRaysIndirectKHR)(commands, &t.rayGeneration, &t.miss, &t.hit, &t.callable,
+                                       arguments.address + offsetof(VkTraceRaysIndirectCommand2KHR, width));
+    });
+  };
+  EXPECT_THAT(launch(false), ElementsAre(20, 30, 10, 20, 30, 10, 0));
+  EXPECT_THAT(launch(true), ElementsAre(20, 30, 10, 20, 30, 10, 0));
+}
+
+TEST_F(RayPipeline, ComputeBindingsLeaveRayTracingOnesAlone) {
+  VkPipeline pipeline = whole({});
+  const Recorder launch = threeRays(tablesOfWhole(pipeline));
+  const Program other = compute("probe.comp", {sceneLayout});
+  VkDescriptorSet nothing = setWith(build(kTop, {instances({})}));
+  EXPECT_THAT(resultsOf(pipeline, 3,
+                        [&](VkCommandBuffer commands) {
+                          vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, other.pipeline);
+                          vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
+                                                  &nothing, 0, nullptr);
+                          launch(commands);
+                        }),
+              ElementsAre(20, 30, 10));
+}
+
+TEST_F(RayPipeline, FlagsSkipTrianglesOrBoxes) {
+  VkPipeline noTriangles = whole({VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR});
+  VkPipeline noBoxes = whole({VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR});
+  EXPECT_THAT(resultsOf(noTriangles, 3, threeRays(tablesOfWhole(noTriangles))), ElementsAre(10, 30, 10));
+  EXPECT_THAT(resultsOf(noBoxes, 3, threeRays(tablesOfWhole(noBoxes))), ElementsAre(20, 10, 10));
+}
+
+TEST_F(RayPipeline, TheReportedStackSizesAreEnoughForDeepCalls) {
+  constexpr uint32_t kDepth = 300;
+  VkPipeline pipeline = create({stage("call.rgen"), stage("sum.rcall")}, {.hasDynamicStackSize = true});
+  auto frameSize = [&](uint32_t group) {
+    return EXT(vkGetRayTracingShaderGroupStackSizeKHR)(device, pipeline, group,
+                                                       VK_SHADER_GROUP_SHADER_GENERAL_KHR);
+  };
+  const Recorder launch =
+      threeRays({.rayGeneration = table(pipeline, {0}), .callable = table(pipeline, {1})});
+  EXPECT_THAT(resultsOf(
+                  pipeline, 3,
+                  [&](VkCommandBuffer commands) {
+                    EXT(vkCmdSetRayTracingPipelineStackSizeKHR)(commands,
+                                                                frameSize(0) + (kDepth + 1) * frameSize(1));
+                    launch(commands);
+                  },
+                  kDepth),
+              Each(kDepth * (kDepth + 1) / 2));
+}
+
+TEST_F(RayPipeline, ARecordOutsideItsTableLosesTheDevice) {
+  tolerateLoss();
+  VkPipeline pipeline = whole({});
+  VkCommandBuffer commands =
+      recordLaunch(pipeline, {zeros(3).address, 1}, threeRays(tablesOfWhole(pipeline)));
+  EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(commands)), VK_ERROR_DEVICE_LOST); }),
+              IsOneErrorAbout("table"));
+}
+
+}  // namespace
+}  // namespace rl::test
