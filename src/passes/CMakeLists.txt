@@ -1,1 +1,1 @@
-rl_layer(passes LLVM USES rl_ir $<TARGET_NAME_IF_EXISTS:rl_shaderlib>)
+rl_layer(passes LLVM USES rl_ir rl_shaderlib)

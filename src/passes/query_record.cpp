@@ -1,6 +1,6 @@
 #include "passes/query_record.h"
 
-#include "abi/query.h"
+#include "abi/invocation.h"
 #include "passes/rewrite.h"
 
 using namespace llvm;
@@ -13,8 +13,7 @@ using abi::InstanceInfo;
 using abi::QueryRecord;
 using ir::RayValue;
 
-constexpr uint32_t kFrontTriangleKind = 0xfe;
-static_assert(abi::kHitBackFace == 1, "a back face's kind follows the front face's");
+static_assert(abi::kHitKindBackFace == (abi::kHitKindFrontFace | 1));
 
 class RecordReader {
  public:
@@ -44,7 +43,8 @@ class RecordReader {
       case RayValue::WorldToObject:
         return ofInstance(float_, offsetof(InstanceInfo, worldToObject) + step);
       case RayValue::Flags:
-        return ofRecord(word_, offsetof(QueryRecord, flags));
+        return builder_.CreateAnd(ofRecord(word_, offsetof(QueryRecord, flags)),
+                                  (1 << abi::kPipelineFlagsShift) - 1);
       case RayValue::CullMask:
         return builder_.CreateAnd(ofRecord(word_, offsetof(QueryRecord, mask)), 0xff);
       case RayValue::InstanceIndex:
@@ -62,7 +62,7 @@ class RecordReader {
       case RayValue::Opaque:
         return hitFlag(abi::kHitOpaque);
       case RayValue::HitKind:
-        return builder_.CreateOr(hitFlag(abi::kHitBackFace), kFrontTriangleKind);
+        return builder_.CreateOr(hitFlag(abi::kHitBackFace), abi::kHitKindFrontFace);
     }
     llvm_unreachable("the lint checks ray values");
   }

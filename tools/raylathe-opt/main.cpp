@@ -1,27 +1,19 @@
 // Runs passes, ours and LLVM's, on shader IR, and checks the IR after each.
-#include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/WithColor.h>
 
+#include "cpu/codegen/registry.h"
 #include "ir/ops.h"
 #include "ir/shader.h"
 #include "passes/check_each.h"
-#include "passes/registry.h"
+#include "passes/runner.h"
 
 using namespace llvm;
 
 namespace {
-
-// The `registerPasses` of each layer that has passes.
-constexpr std::array kRegistries{rl::passes::registerPasses};
-
-int fail(const Twine& message) {
-  WithColor::error() << message << '\n';
-  return 1;
-}
 
 // Lets hand-written IR leave out what follows from the table of operations, and the data layout.
 std::unique_ptr<Module> readModule(StringRef path, LLVMContext& context) {
@@ -39,26 +31,11 @@ std::unique_ptr<Module> readModule(StringRef path, LLVMContext& context) {
   return module;
 }
 
-Error runPipeline(Module& module, StringRef pipeline) {
-  PassInstrumentationCallbacks callbacks;
-  rl::passes::checkAfterEachPass(callbacks);
-  PassBuilder builder(nullptr, {}, std::nullopt, &callbacks);
-  for (auto registerPasses : kRegistries) registerPasses(builder);
-
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  builder.registerLoopAnalyses(loops);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerModuleAnalyses(modules);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-
-  ModulePassManager passes;
-  if (Error error = builder.parsePassPipeline(passes, pipeline)) return error;
-  passes.run(module, modules);
-  return Error::success();
+rl::Status runPipeline(Module& module, StringRef pipeline) {
+  RL_TRY(rl::passes::check(module));
+  rl::passes::PassRunner runner(module, /*checksEachPass=*/true);
+  rl::cpu::registerPasses(runner.builder());
+  return runner.run(pipeline);
 }
 
 }  // namespace
@@ -75,9 +52,10 @@ int main(int argc, char** argv) {
   LLVMContext context;
   std::unique_ptr<Module> module = readModule(input, context);
   if (!module) return 1;
-  if (rl::Status status = rl::passes::check(*module); !status) return fail(status.error().message);
-  if (Error error = runPipeline(*module, pipeline)) return fail(toString(std::move(error)));
-  if (context.getDiagHandlerPtr()->HasErrors) return 1;
+  if (rl::Status status = runPipeline(*module, pipeline); !status) {
+    WithColor::error() << status.error().message << '\n';
+    return 1;
+  }
   outs() << *module;
   return 0;
 }

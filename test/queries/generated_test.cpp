@@ -1,0 +1,119 @@
+// Every way of running a random shader gives the same bits. RAYLATHE_TEST_SEEDS=FIRST-LAST tries other seeds.
+#include <gtest/gtest.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+
+#include "cpu/cpu_device.h"
+#include "queries/brute_force_traversal.h"
+#include "queries/generator.h"
+#include "support/rig.h"
+
+namespace rl::test {
+namespace {
+
+using Words = std::vector<uint32_t>;
+
+class Experiment {
+ public:
+  Experiment(uint32_t seed, unsigned features, uint32_t workgroups = 5)
+      : shader_(generateShader(seed, features)),
+        spirv_(compileGlsl(shader_.glsl)),
+        scene_(generateScene(seed)),
+        workgroups_(workgroups) {
+    for (uint32_t i = 0; i < 64; ++i) inputs_.push_back((seed + i) * 2654435761u >> i % 30);
+  }
+
+  Words run(Target target, unsigned threads) const {
+    BuiltScene built(scene_);
+    return run({.machine = cpu::machineFor(target), .checksEachPass = true}, threads, built.address());
+  }
+
+  Words runUnsplit() const {
+    TracedScene traced(scene_);
+    return run({.machine = cpu::machineFor(Target::Scalar), .beforeSplit = traverseByBruteForce}, 1,
+               reinterpret_cast<uint64_t>(&traced));
+  }
+
+  testing::AssertionResult agree(const Words& expected, const Words& actual) const {
+    auto [wanted, got] = std::ranges::mismatch(expected, actual);
+    if (wanted == expected.end()) return testing::AssertionSuccess();
+    size_t index = wanted - expected.begin();
+    return testing::AssertionFailure()
+           << "word " << index % kWordsPerInvocation << " of invocation " << index / kWordsPerInvocation
+           << " is " << *got << ", not " << *wanted << ", in\n"
+           << shader_.glsl;
+  }
+
+ private:
+  Words run(const cpu::CompileOptions& options, unsigned threads, uint64_t structure) const {
+    Rig rig(valueOf(cpu::createDevice(options, threads)));
+    size_t invocations = workgroups_ * shader_.workgroupSize;
+    rig.bind(0, abi::StructureDescriptor{structure});
+    rig.bindInput(1, inputs_);
+    std::span outputs = rig.bindOutput<uint32_t>(2, invocations * kWordsPerInvocation);
+    rig.dispatch(*rig.compile(spirv_), {workgroups_, 1, 1});
+    EXPECT_GT(std::set(outputs.begin(), outputs.end()).size(), invocations / 2)
+        << "the shader wrote too little";
+    return {outputs.begin(), outputs.end()};
+  }
+
+  GeneratedShader shader_;
+  Spirv spirv_;
+  Scene scene_;
+  Words inputs_;
+  uint32_t workgroups_;
+};
+
+void forEachSeed(uint32_t count, const std::function<void(uint32_t)>& test) {
+  uint32_t first = 1, last = count;
+  if (const char* range = std::getenv("RAYLATHE_TEST_SEEDS")) {
+    char* dash = nullptr;
+    first = std::strtoul(range, &dash, 10);
+    last = *dash ? std::strtoul(dash + 1, nullptr, 10) : first;
+  }
+  for (uint32_t seed = first; seed <= last; ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    EXPECT_NO_THROW(test(seed));
+  }
+}
+
+void expectWidthsToAgree(uint32_t seeds, unsigned features) {
+  if (runnableTargets().size() == 1) GTEST_SKIP() << "this processor has no vector target";
+  forEachSeed(seeds, [&](uint32_t seed) {
+    Experiment experiment(seed, features);
+    Words expected = experiment.run(Target::Scalar, 1);
+    for (Target target : std::span(runnableTargets()).subspan(1))
+      EXPECT_TRUE(experiment.agree(expected, experiment.run(target, 1))) << "on " << target;
+  });
+}
+
+constexpr unsigned kAnyQueries = kQueries | kExactTraversal;
+
+TEST(EachWidthAgreesWithOne, OnControlFlow) { expectWidthsToAgree(12, 0); }
+TEST(EachWidthAgreesWithOne, OnSubgroups) { expectWidthsToAgree(8, kSubgroups); }
+TEST(EachWidthAgreesWithOne, OnQueries) { expectWidthsToAgree(6, kAnyQueries); }
+TEST(EachWidthAgreesWithOne, OnQueriesAndSubgroups) { expectWidthsToAgree(6, kAnyQueries | kSubgroups); }
+TEST(EachWidthAgreesWithOne, OnQueriesAndBarriers) { expectWidthsToAgree(3, kAnyQueries | kBarriers); }
+TEST(EachWidthAgreesWithOne, OnEverything) { expectWidthsToAgree(3, kAnyQueries | kSubgroups | kBarriers); }
+
+// Enough workgroups that each worker uses its invocations' memory several times.
+TEST(GeneratedShaders, GiveTheSameOnAnyNumberOfThreads) {
+  forEachSeed(4, [](uint32_t seed) {
+    Experiment experiment(seed, kAnyQueries | (seed & 1 ? kSubgroups : 0u) | (seed & 2 ? kBarriers : 0u),
+                          300);
+    EXPECT_TRUE(
+        experiment.agree(experiment.run(Target::Host, 1), experiment.run(Target::Host, 2 + seed % 6)));
+  });
+}
+
+TEST(GeneratedShaders, GiveTheSameSplitAndUnsplit) {
+  forEachSeed(8, [](uint32_t seed) {
+    Experiment experiment(seed, kQueries);
+    EXPECT_TRUE(experiment.agree(experiment.runUnsplit(), experiment.run(Target::Host, 2)));
+  });
+}
+
+}  // namespace
+}  // namespace rl::test
