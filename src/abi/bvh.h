@@ -45,8 +45,7 @@ constexpr uint8_t kChildUnitShift[] = {8, 8, 8, 0, 3, 7};
 constexpr uint32_t kMaxWaitingInBottom = 144;
 constexpr uint32_t kMaxWaitingInTop = 96;
 
-// A ray-box test is conservative if each box is wider by this fraction of its largest coordinate, which the
-// builder sees to, and by this fraction of the origin's, which the traverser sees to.
+// The builder widens each box by this fraction of its largest coordinate, for rounding errors in the tests.
 constexpr float kBoxMargin = 0x1p-21f;
 
 struct alignas(kBlockSize) StructureHeader {
@@ -59,7 +58,7 @@ struct alignas(kBlockSize) StructureHeader {
 };
 
 struct alignas(64) Node {
-  float planes[3][2][kNodeWidth];  // [axis][lower, upper][lane]; an unused lane is inside out
+  float planes[3][2][kNodeWidth];  // [axis][lower, upper][lane]; an unused lane lies at infinity
   Child children[kNodeWidth];
   // For each octant (bit a is set if the ray descends along axis a), the lanes from far to near, four bits
   // each from the lowest.

@@ -32,7 +32,7 @@ struct DispatchGlobals {
   ShaderTable hit;
   ShaderTable callable;
   uint32_t stackSize;  // bytes of software stack for each invocation
-  uint32_t padding;
+  uint32_t skipFlags;  // the pipeline's kRaySkipTriangles and kRaySkipProcedural
 };
 static_assert(sizeof(DispatchGlobals) % 8 == 0);
 

@@ -19,6 +19,10 @@ enum RayFlag : uint32_t {
   kRaySkipProcedural = 0x200,
 };
 
+// A pipeline may skip triangles or procedural geometry on all its traces. Those flags lie this many bits
+// above the ray's own, where shaders do not see them.
+constexpr uint32_t kPipelineFlagsShift = 16;
+
 // What the next traversal does first.
 enum Control : uint32_t {
   kControlInitial = 0,   // forgets both hits and starts at the root
@@ -86,6 +90,6 @@ struct QueryRecord {
 
 // A slot is a QueryRecord followed by the traverser's own state.
 constexpr uint32_t kSlotAlignment = 64;
-constexpr uint32_t kSlotSize = 2432;
+constexpr uint32_t kSlotSize = 2304;
 
 }  // namespace rl::abi

@@ -59,6 +59,7 @@ struct Launch {
 
   abi::ShaderTable rayGeneration{}, miss{}, hit{}, callable{};
   uint32_t maxRecursionDepth = 1;
+  uint32_t skipFlags = 0;  // abi::kRaySkipTriangles or abi::kRaySkipProcedural, for every trace
   uint32_t stackSize = 0;  // at least this; the device also allows for Vulkan's default
 };
 

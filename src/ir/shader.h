@@ -25,6 +25,12 @@ constexpr const char* kHasHitAttributes =
 // Numbers; 0 when absent.
 constexpr const char* kWorkgroupMemorySize = "rl.workgroup-memory";
 constexpr const char* kQuerySlots = "rl.query-slots";
+constexpr const char* kArgumentSize =
+    "rl.argument-size";  // bytes of abi::FrameArguments that start the frame
+constexpr const char* kFrameSize = "rl.frame-size";
+
+// The scheduler must keep this shader's subgroups together.
+constexpr const char* kKeepsSubgroups = "rl.keeps-subgroups";
 
 std::unique_ptr<llvm::Module> createModule(llvm::StringRef name, llvm::LLVMContext& context);
 

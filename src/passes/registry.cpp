@@ -1,12 +1,21 @@
 #include "passes/registry.h"
 
 #include "passes/bind_resources.h"
+#include "passes/fuse_any_hit.h"
+#include "passes/fuse_multiply_add.h"
 #include "passes/fuse_root_loads.h"
+#include "passes/inline_all.h"
 #include "passes/inline_raytracing.h"
+#include "passes/keep_subgroups.h"
+#include "passes/link_library.h"
 #include "passes/lower_buffer_addresses.h"
 #include "passes/lower_global_root_signature.h"
+#include "passes/lower_local_root_signature.h"
+#include "passes/lower_ray_stages.h"
+#include "passes/lower_stops.h"
 #include "passes/merge_allocas.h"
 #include "passes/print_lifetimes.h"
+#include "passes/split.h"
 
 namespace rl::passes {
 

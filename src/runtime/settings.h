@@ -9,7 +9,8 @@ namespace rl {
 
 struct Settings {
   Target target = Target::Host;
-  unsigned threads = 0;  // 0 for every available processor
+  unsigned threads = 0;         // 0 for every available processor
+  bool checksEachPass = false;  // for tests: the verifier and the lint follow every pass
 };
 
 // Reads RAYLATHE_TARGET and RAYLATHE_THREADS. An unknown value is an error.

@@ -1,0 +1,29 @@
+// How the CPU's scheduler calls a continuation.
+#pragma once
+
+#include <stddef.h>
+
+#include "abi/invocation.h"
+
+namespace rl::abi {
+
+constexpr uint32_t kMaxLanes = 16;
+
+// Invocations and frames are offsets from the worker's memory. Idle lanes repeat those of an active one.
+struct alignas(64) Batch {
+  uint32_t invocations[kMaxLanes];
+  uint32_t frames[kMaxLanes];
+  uint32_t outcomes[kMaxLanes];  // from packOutcome
+  uint32_t activeLanes;          // one bit each
+};
+
+// For shaders whose batches never mix workgroups.
+struct Workgroup {
+  uint32_t id[3];
+  uint32_t padding;
+  uint64_t memory;
+};
+
+using BatchFunction = void (*)(const DispatchGlobals*, const Workgroup*, void* memory, Batch*);
+
+}  // namespace rl::abi

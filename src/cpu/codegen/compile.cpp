@@ -1,0 +1,91 @@
+#include "cpu/codegen/compile.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <mutex>
+
+#include "cpu/codegen/describe_shader.h"
+#include "cpu/codegen/registry.h"
+#include "cpu/codegen/vectorise.h"
+#include "passes/keep_subgroups.h"
+#include "passes/pipeline.h"
+
+using namespace llvm;
+
+namespace rl::cpu {
+namespace {
+
+Result<std::unique_ptr<TargetMachine>> createTargetMachine(const Machine& machine) {
+  registerTargets();
+  Triple triple(machine.triple);
+  std::string error;
+  const llvm::Target* target = TargetRegistry::lookupTarget(triple, error);
+  if (!target) return unsupported(error);
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(triple, machine.processor,
+                                                                    machine.features, options, Reloc::PIC_,
+                                                                    CodeModel::Small, CodeGenOptLevel::Less));
+}
+
+}  // namespace
+
+void registerTargets() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+  });
+}
+
+Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
+                                    const CompileOptions& options) {
+  const Machine& machine = options.machine;
+  bool isScalar = machine.lanes == 1;
+  passes::PassRunner runner(module, options.checksEachPass);
+  registerPasses(runner.builder());
+
+  RL_TRY(passes::prepareShader(runner, root));
+  if (options.beforeSplit) options.beforeSplit(module);
+  RL_TRY(runner.runOnFunctions(passes::KeepSubgroupsPass{.alwaysMeet = isScalar}));
+  RL_TRY(runner.run(isScalar ? "expand-scans,exchange-at-stops" : "expand-scans"));
+  RL_TRY(passes::splitShader(runner, options.report));
+
+  ShaderLayout layout = describeShader(module);
+  if (!isScalar && !layout.keepsSubgroups) layout.lanes = machine.lanes;
+  RL_TRY(
+      runner.run("lower-continuations,function(expand-memory-intrinsics,early-cse<memssa>,simplifycfg,"
+                 "loop-mssa(licm<no-allowspeculation>),dse,lower-switch,fix-irreducible,loop-simplify,lcssa,"
+                 "cluster-accesses)"));
+  RL_TRY(runner.runOnModule(VectorisePass{.shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters}}));
+  RL_TRY(runner.run("function(adce),strip-dead-prototypes"));
+  return layout;
+}
+
+Result<std::string> generateCode(Module& module, const Machine& machine, CodeFormat format) {
+  std::unique_ptr<TargetMachine> target = RL_TRY(createTargetMachine(machine));
+  module.setTargetTriple(target->getTargetTriple());
+  module.setDataLayout(target->createDataLayout());
+  for (Function& function : module)
+    if (!function.isDeclaration()) function.addFnAttr("probe-stack", "inline-asm");
+
+  SmallString<0> code;
+  raw_svector_ostream stream(code);
+  legacy::PassManager passes;
+  target->addPassesToEmitFile(
+      passes, stream, nullptr,
+      format == CodeFormat::Object ? CodeGenFileType::ObjectFile : CodeGenFileType::AssemblyFile);
+  passes.run(module);
+  return std::string(code);
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,32 @@
+#include "cpu/codegen/describe_shader.h"
+
+#include "ir/continuations.h"
+#include "ir/shader.h"
+
+using namespace llvm;
+
+namespace rl::cpu {
+
+ShaderLayout describeShader(Module& module) {
+  const Function& shader = *ir::shadersOf(module).front();
+  ShaderLayout layout{
+      .stage = *ir::stageOf(shader),
+      .workgroupSize = ir::workgroupSizeOf(shader),
+      .workgroupMemory = ir::numberOf(shader, ir::kWorkgroupMemorySize),
+      .frameSize = uint32_t(alignTo(ir::numberOf(shader, ir::kFrameSize), abi::kFrameAlignment)),
+      .keepsSubgroups = shader.hasFnAttribute(ir::kKeepsSubgroups)};
+  auto siteAt = [&](size_t site) -> ShaderLayout::Site& {
+    layout.sites.resize(std::max(layout.sites.size(), site + 1));
+    return layout.sites[site];
+  };
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    for (uint32_t site : ir::sitesOf(function)) siteAt(site).function = layout.functions.size();
+    for (ir::LeaveOp* leave : ir::collect<ir::LeaveOp>(function))
+      if (leave->site()) siteAt(leave->site()).stop = leave->action();
+    layout.functions.push_back(function.getName().str());
+  }
+  return layout;
+}
+
+}  // namespace rl::cpu

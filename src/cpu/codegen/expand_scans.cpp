@@ -1,0 +1,101 @@
+#include "cpu/codegen/expand_scans.h"
+
+#include "ir/continuations.h"
+#include "ir/shader.h"
+#include "passes/rewrite.h"
+
+using namespace llvm;
+
+namespace rl::cpu {
+namespace {
+
+using ir::ScanKind;
+using ir::ScanOperator;
+
+Constant* identityOf(ScanOperator scanOperator, Type* type) {
+  unsigned bits = type->getScalarSizeInBits();
+  switch (scanOperator) {
+    case ScanOperator::Multiply:
+      return type->isIntegerTy() ? ConstantInt::get(type, 1) : ConstantFP::get(type, 1);
+    case ScanOperator::SMin:
+      return ConstantInt::get(type, APInt::getSignedMaxValue(bits));
+    case ScanOperator::SMax:
+      return ConstantInt::get(type, APInt::getSignedMinValue(bits));
+    case ScanOperator::UMin:
+    case ScanOperator::And:
+      return Constant::getAllOnesValue(type);
+    case ScanOperator::FMin:
+    case ScanOperator::FMax:
+      return ConstantFP::getInfinity(type, scanOperator == ScanOperator::FMax);
+    default:
+      return Constant::getNullValue(type);
+  }
+}
+
+Value* combine(IRBuilderBase& builder, ScanOperator scanOperator, Value* a, Value* b) {
+  bool isInteger = a->getType()->isIntegerTy();
+  switch (scanOperator) {
+    case ScanOperator::Add:
+      return isInteger ? builder.CreateAdd(a, b) : builder.CreateFAdd(a, b);
+    case ScanOperator::Multiply:
+      return isInteger ? builder.CreateMul(a, b) : builder.CreateFMul(a, b);
+    case ScanOperator::SMin:
+      return builder.CreateBinaryIntrinsic(Intrinsic::smin, a, b);
+    case ScanOperator::SMax:
+      return builder.CreateBinaryIntrinsic(Intrinsic::smax, a, b);
+    case ScanOperator::UMin:
+      return builder.CreateBinaryIntrinsic(Intrinsic::umin, a, b);
+    case ScanOperator::UMax:
+      return builder.CreateBinaryIntrinsic(Intrinsic::umax, a, b);
+    case ScanOperator::FMin:
+      return builder.CreateMinNum(a, b);
+    case ScanOperator::FMax:
+      return builder.CreateMaxNum(a, b);
+    case ScanOperator::And:
+      return builder.CreateAnd(a, b);
+    case ScanOperator::Or:
+      return builder.CreateOr(a, b);
+    case ScanOperator::Xor:
+      return builder.CreateXor(a, b);
+  }
+  llvm_unreachable("the lint checks operators");
+}
+
+Value* createLane(IRBuilderBase& builder) {
+  if (ir::stageOf(*builder.GetInsertBlock()->getParent()) != Stage::Compute)
+    return ir::createOp(builder, ir::Op::SubgroupLane);
+  return ir::createOp(builder, ir::Op::Builtin,
+                      {builder.getInt32(uint32_t(ir::Builtin::SubgroupLane)), builder.getInt32(0)});
+}
+
+// One bit for each active lane that contributes to this lane's result.
+Value* createContributors(IRBuilderBase& builder, const ir::SubgroupScanOp& scan) {
+  Value* lanes = ir::createOp(builder, ir::Op::SubgroupBallot, {builder.getTrue()});
+  if (unsigned size = scan.clusterSize(); size && size < abi::kSubgroupSize) {
+    Value* first = builder.CreateAnd(createLane(builder), -size);
+    lanes = builder.CreateAnd(lanes, builder.CreateShl(builder.getInt32((1u << size) - 1), first));
+  }
+  if (scan.kind() == ScanKind::Reduce) return lanes;
+  Value* bound =
+      builder.CreateShl(builder.getInt32(scan.kind() == ScanKind::Inclusive ? 2 : 1), createLane(builder));
+  return builder.CreateAnd(lanes, builder.CreateSub(bound, builder.getInt32(1)));
+}
+
+Value* expand(IRBuilderBase& builder, const ir::SubgroupScanOp& scan) {
+  Value* contributors = createContributors(builder, scan);
+  Value* result = identityOf(scan.scanOperator(), scan.getType());
+  for (unsigned lane = 0; lane < abi::kSubgroupSize; ++lane) {
+    Value* share = ir::createOp(builder, ir::Op::SubgroupShuffle, {scan.value(), builder.getInt32(lane)});
+    Value* combined = combine(builder, scan.scanOperator(), result, share);
+    result = builder.CreateSelect(passes::createHasAny(builder, contributors, 1u << lane), combined, result);
+  }
+  return result;
+}
+
+}  // namespace
+
+PreservedAnalyses ExpandScansPass::run(Function& function, FunctionAnalysisManager&) {
+  return passes::preserveControlFlow(passes::lowerEach<ir::SubgroupScanOp>(function, expand));
+}
+
+}  // namespace rl::cpu

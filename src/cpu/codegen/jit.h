@@ -1,0 +1,30 @@
+// Loads machine code into this process.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "abi/batch.h"
+#include "support/result.h"
+
+namespace rl::cpu {
+
+struct LoadedCode {
+  std::vector<abi::BatchFunction> functions;
+  std::shared_ptr<void> owner;  // the code stays loaded while this lives, even after the Jit is gone
+};
+
+// Thread-safe.
+class Jit {
+ public:
+  static Result<Jit> create();
+
+  Result<LoadedCode> load(std::string_view object, std::span<const std::string> functions) const;
+
+ private:
+  struct Session;
+  std::shared_ptr<Session> session_;
+};
+
+}  // namespace rl::cpu

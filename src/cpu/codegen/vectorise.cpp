@@ -1,0 +1,123 @@
+#include "cpu/codegen/vectorise.h"
+
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+#include "abi/batch.h"
+#include "cpu/codegen/linearise.h"
+#include "cpu/codegen/lower_continuations.h"
+#include "ir/ops.h"
+
+using namespace llvm;
+
+namespace rl::cpu {
+namespace {
+
+using abi::Batch;
+
+struct BatchFunction {
+  explicit BatchFunction(Function& continuation) {
+    LLVMContext& context = continuation.getContext();
+    SmallVector<Type*> pointers(4, PointerType::getUnqual(context));
+    function = Function::Create(FunctionType::get(Type::getVoidTy(context), pointers, false),
+                                Function::ExternalLinkage, "", continuation.getParent());
+    function->takeName(&continuation);
+    function->setDoesNotThrow();
+    for (auto [parameter, name] :
+         zip(function->args(), std::array{"globals", "workgroup", "memory", "batch"}))
+      parameter.setName(name);
+    entry = BasicBlock::Create(context, "entry", function);
+  }
+
+  Value* memory() const { return function->getArg(2); }
+  Value* field(IRBuilderBase& builder, size_t offset) const {
+    return ir::createOffset(builder, function->getArg(3), offset);
+  }
+  Value* loadMask(WideBuilder& builder) const {
+    return builder.bitsToMask(
+        builder.CreateLoad(builder.getInt32Ty(), field(builder, offsetof(Batch, activeLanes))));
+  }
+
+  Function* function;
+  BasicBlock* entry;
+};
+
+void callForEachLane(Function& continuation) {
+  BatchFunction batch(continuation);
+  continuation.setName(batch.function->getName() + ".lane");
+  continuation.setLinkage(Function::InternalLinkage);
+  continuation.setDoesNotThrow();
+  for (CallInst* never : ir::collect<ir::OpCall<ir::Op::Never>>(continuation))
+    ir::replace(never, ConstantInt::getFalse(never->getContext()));
+
+  WideBuilder builder(batch.entry, {abi::kSubgroupSize, true});
+  Type* word = builder.getInt32Ty();
+  builder.forEachLane(batch.loadMask(builder), [&](Value* lane) {
+    auto element = [&](size_t array) { return builder.CreateGEP(word, batch.field(builder, array), lane); };
+    auto address = [&](size_t array) {
+      return builder.CreatePtrAdd(
+          batch.memory(), builder.CreateZExt(builder.CreateLoad(word, element(array)), builder.getInt64Ty()));
+    };
+    Value* outcome = builder.CreateCall(
+        &continuation,
+        {batch.function->getArg(kGlobalsParameter), batch.function->getArg(kWorkgroupParameter),
+         address(offsetof(Batch, invocations)), address(offsetof(Batch, frames))});
+    return builder.CreateStore(outcome, element(offsetof(Batch, outcomes)));
+  });
+  builder.CreateRetVoid();
+}
+
+void vectorise(Function& continuation, VectorShape shape) {
+  DominatorTree dominators(continuation);
+  LoopInfo loops(dominators);
+  passes::BlockNest nest(continuation, dominators, loops);
+  Divergence divergence(continuation, nest, loops);
+
+  BatchFunction batch(continuation);
+  batch.function->setSubprogram(continuation.getSubprogram());
+  WideBuilder builder(batch.entry, shape);
+  WideValues values(builder, divergence);
+  WideMemory memory(builder, divergence, values);
+  for (unsigned uniform : {kGlobalsParameter, kWorkgroupParameter})
+    values.set(continuation.getArg(uniform), batch.function->getArg(uniform));
+  memory.addParameter(continuation.getArg(kInvocationParameter), batch.memory(),
+                      batch.field(builder, offsetof(Batch, invocations)));
+  memory.addParameter(continuation.getArg(kFrameParameter), batch.memory(),
+                      batch.field(builder, offsetof(Batch, frames)));
+
+  Widener widener(builder, divergence, values, memory);
+  Lineariser lineariser(builder, nest, loops, divergence, values, widener);
+  Value* outcomes = lineariser.run(batch.loadMask(builder));
+  builder.CreateAlignedStore(outcomes, batch.field(builder, offsetof(Batch, outcomes)),
+                             Align(alignof(Batch)));
+  builder.CreateRetVoid();
+
+  DominatorTree wideDominators(*batch.function);
+  PromoteMemToReg(lineariser.variables(), wideDominators);
+}
+
+}  // namespace
+
+Expected<VectorisePass> VectorisePass::parse(StringRef parameters) {
+  unsigned lanes = 0;
+  if (parameters.getAsInteger(10, lanes) || !is_contained({1u, 8u, 16u}, lanes))
+    return createStringError("the width must be 1, 8 or 16");
+  return VectorisePass{.shape = {lanes, true}};
+}
+
+PreservedAnalyses VectorisePass::run(Module& module, ModuleAnalysisManager& analyses) const {
+  analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager().clear();
+  SmallVector<Function*> continuations;
+  for (Function& function : module)
+    if (!function.isDeclaration()) continuations.push_back(&function);
+  for (Function* continuation : continuations) {
+    if (shape.lanes == 1) {
+      callForEachLane(*continuation);
+    } else {
+      vectorise(*continuation, shape);
+      continuation->eraseFromParent();
+    }
+  }
+  return PreservedAnalyses::none();
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,23 @@
+// Turns each continuation from lower-continuations into an abi::BatchFunction of the same name.
+//
+// At width 1 that calls the continuation once for each active lane, and so shares nothing with the
+// vectoriser, whose oracle it is. Other widths need reducible functions in loop-simplified and LCSSA form,
+// with no switch.
+#pragma once
+
+#include <llvm/IR/PassManager.h>
+
+#include "cpu/codegen/wide_builder.h"
+
+namespace rl::cpu {
+
+struct VectorisePass : llvm::PassInfoMixin<VectorisePass> {
+  VectorShape shape;
+
+  // Takes the width, as in `vectorise<8>`.
+  static llvm::Expected<VectorisePass> parse(llvm::StringRef parameters);
+
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) const;
+};
+
+}  // namespace rl::cpu

@@ -1,0 +1,227 @@
+#include "cpu/codegen/wide_memory.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "abi/dispatch.h"
+#include "cpu/codegen/word_access.h"
+#include "ir/ops.h"
+
+using namespace llvm;
+
+namespace rl::cpu {
+namespace {
+
+constexpr int64_t kWord = 4;
+constexpr unsigned kRow = 4;  // words that a lane moves at once
+// Offsets in one window of this size share their lanes' addresses.
+constexpr int64_t kWindow = 256;
+constexpr int64_t kEveryWindow = INT64_MAX - 1;
+static_assert(kRow * kWord <= abi::kReadAhead);
+
+}  // namespace
+
+void WideMemory::addParameter(Argument* parameter, Value* memory, Value* offsets) {
+  parameters_[parameter] = {memory, offsets};
+  Value* narrow = builder_.CreateAlignedLoad(builder_.vectorOf(builder_.getInt32Ty()), offsets, Align(kWord));
+  values_.set(parameter, builder_.CreatePtrAdd(
+                             memory, builder_.CreateZExt(narrow, builder_.vectorOf(builder_.getInt64Ty()))));
+}
+
+void WideMemory::addVariable(AllocaInst& variable) {
+  uint64_t size =
+      alignTo(*variable.getAllocationSize(variable.getDataLayout()), std::max(Align(8), variable.getAlign()));
+  AllocaInst* all = builder_.createVariable(ArrayType::get(builder_.getInt8Ty(), size * builder_.lanes()));
+  all->setAlignment(std::max(Align(64), variable.getAlign()));
+  if (divergence_.interleavedVariable(&variable)) {
+    interleaved_[&variable] = all;
+    values_.set(&variable, Constant::getNullValue(variable.getType()));
+  } else {
+    values_.set(&variable, builder_.CreatePtrAdd(all, builder_.laneNumbers(builder_.getInt64Ty(), size)));
+  }
+}
+
+void WideMemory::startBlock(Value* mask) {
+  mask_ = mask;
+  blockLanes_.clear();
+}
+
+bool WideMemory::canMerge(Instruction& first, Instruction& access) const {
+  return access.getOpcode() == first.getOpcode() && wordsOf(first) && wordsOf(access) &&
+         splitAddress(access).base == splitAddress(first).base &&
+         !divergence_.interleavedVariable(getLoadStorePointerOperand(&first)) &&
+         divergence_.varies(splitAddress(first).base);
+}
+
+// Idle lanes will find the scratch memory at `offset` from their address.
+WideMemory::Lanes WideMemory::redirectIdleLanes(Value* addresses, int64_t offset) {
+  if (!scratch_) {
+    scratch_ =
+        builder_.createVariable(ArrayType::get(builder_.getInt8Ty(), kWindow + abi::kReadAhead), "scratch");
+    scratch_->setAlignment(Align(16));
+  }
+  Value* safe =
+      builder_.blend(mask_, addresses, builder_.splat(ir::createOffset(builder_, scratch_, -offset)));
+  Lanes lanes;
+  for (unsigned lane : seq(builder_.lanes())) lanes.push_back(builder_.CreateExtractElement(safe, lane));
+  return lanes;
+}
+
+WideMemory::Lanes WideMemory::laneAddresses(Value* base, int64_t offset, bool isLoad) {
+  bool isAlwaysSafe = isLoad && parameters_.contains(base);
+  int64_t window = isAlwaysSafe ? kEveryWindow : offset & -kWindow;
+  Lanes& cached = blockLanes_[{base, window >> 1}];
+  if (cached.empty() && isAlwaysSafe) {
+    auto [memory, offsets] = parameters_[base];
+    for (unsigned lane : seq(builder_.lanes())) {
+      Value* narrow =
+          builder_.CreateLoad(builder_.getInt32Ty(), ir::createOffset(builder_, offsets, lane * kWord));
+      cached.push_back(builder_.CreatePtrAdd(memory, builder_.CreateZExt(narrow, builder_.getInt64Ty())));
+    }
+  } else if (cached.empty()) {
+    cached = redirectIdleLanes(values_.wide(base), window);
+  }
+  Lanes lanes = cached;
+  for (Value*& address : lanes) address = ir::createOffset(builder_, address, offset);
+  return lanes;
+}
+
+// Transposes each 4 x 4 square of four vectors, with shuffles that stay within 128 bits.
+SmallVector<Value*, 4> WideMemory::transpose(ArrayRef<Value*> rows) {
+  auto shuffle = [&](Value* a, Value* b, std::array<int, kRow> pattern) {
+    SmallVector<int> indices;
+    for (int first = 0, width = builder_.lanes(); first < width; first += kRow)
+      for (int source : pattern) indices.push_back(first + source % kRow + source / kRow * width);
+    return builder_.CreateShuffleVector(a, b, indices);
+  };
+  Value* low[] = {shuffle(rows[0], rows[1], {0, 4, 1, 5}), shuffle(rows[2], rows[3], {0, 4, 1, 5})};
+  Value* high[] = {shuffle(rows[0], rows[1], {2, 6, 3, 7}), shuffle(rows[2], rows[3], {2, 6, 3, 7})};
+  return {shuffle(low[0], low[1], {0, 1, 4, 5}), shuffle(low[0], low[1], {2, 3, 6, 7}),
+          shuffle(high[0], high[1], {0, 1, 4, 5}), shuffle(high[0], high[1], {2, 3, 6, 7})};
+}
+
+void WideMemory::loadWords(Value* base, Words& words) {
+  Type* word = builder_.getInt32Ty();
+  bool mayReadAhead = !isa<GlobalVariable>(getUnderlyingObject(base));
+  for (auto first = words.begin(); first != words.end();) {
+    int64_t start = first->first;
+    auto end = words.lower_bound(start + kRow * kWord);
+    unsigned count = (std::prev(end)->first - start) / kWord + 1;
+    Lanes lanes = laneAddresses(base, start, true);
+    if (count == 1) {
+      first->second = PoisonValue::get(builder_.vectorOf(word));
+      for (auto [lane, address] : enumerate(lanes))
+        first->second = builder_.CreateInsertElement(
+            first->second, builder_.CreateAlignedLoad(word, address, Align(1)), lane);
+      ++first;
+      continue;
+    }
+    if (count == 3 && mayReadAhead) count = kRow;
+    SmallVector<Value*, kRow> rows;
+    for (unsigned row : seq(kRow)) {
+      SmallVector<Value*> parts;
+      for (unsigned lane = row; lane < lanes.size(); lane += kRow)
+        parts.push_back(builder_.CreateShuffleVector(
+            builder_.CreateAlignedLoad(FixedVectorType::get(word, count), lanes[lane], Align(1)),
+            createSequentialMask(0, count, kRow - count)));
+      rows.push_back(concatenateVectors(builder_, parts));
+    }
+    SmallVector<Value*, 4> columns = transpose(rows);
+    for (; first != end; ++first) first->second = columns[(first->first - start) / kWord];
+  }
+}
+
+void WideMemory::storeWords(Value* base, const Words& words) {
+  for (auto next = words.begin(); next != words.end();) {
+    int64_t start = next->first;
+    SmallVector<Value*, kRow> columns;
+    for (; next != words.end() && columns.size() < kRow && next->first == start + std::ssize(columns) * kWord;
+         ++next)
+      columns.push_back(next->second);
+    unsigned count = columns.size();
+    columns.resize(kRow, PoisonValue::get(columns[0]->getType()));
+    SmallVector<Value*, 4> rows = count > 1 ? transpose(columns) : columns;
+    for (auto [lane, address] : enumerate(laneAddresses(base, start, false))) {
+      Value* part = count == 1 ? builder_.CreateExtractElement(columns[0], lane)
+                               : builder_.CreateShuffleVector(
+                                     rows[lane % kRow], createSequentialMask(lane / kRow * kRow, count, 0));
+      builder_.CreateAlignedStore(part, address, Align(1));
+    }
+  }
+}
+
+void WideMemory::emitLoads(ArrayRef<Instruction*> loads) {
+  Words words;
+  for (Instruction* load : loads)
+    for (unsigned word : seq(wordsOf(*load))) words[splitAddress(*load).offset + word * kWord] = nullptr;
+  loadWords(splitAddress(*loads[0]).base, words);
+  for (Instruction* load : loads) {
+    int64_t offset = splitAddress(*load).offset;
+    Value* bits = words[offset];
+    if (wordsOf(*load) == 2)
+      bits = builder_.CreateBitCast(builder_.CreateShuffleVector(bits, words[offset + kWord],
+                                                                 createInterleaveMask(builder_.lanes(), 2)),
+                                    builder_.vectorOf(builder_.getInt64Ty()));
+    values_.set(load, builder_.CreateBitOrPointerCast(bits, builder_.vectorOf(load->getType())));
+  }
+}
+
+void WideMemory::emitStores(ArrayRef<Instruction*> stores) {
+  Words words;
+  for (Instruction* store : stores) {
+    unsigned count = wordsOf(*store);
+    Value* bits = builder_.CreateBitOrPointerCast(values_.wide(store->getOperand(0)),
+                                                  builder_.vectorOf(builder_.getIntNTy(32 * count)));
+    bits =
+        builder_.CreateBitCast(bits, FixedVectorType::get(builder_.getInt32Ty(), count * builder_.lanes()));
+    for (unsigned word : seq(count))
+      words[splitAddress(*store).offset + word * kWord] =
+          count == 1 ? bits
+                     : builder_.CreateShuffleVector(bits, createStrideMask(word, count, builder_.lanes()));
+  }
+  storeWords(splitAddress(*stores[0]).base, words);
+}
+
+void WideMemory::emitAtLanes(Instruction& access, const Lanes& addresses) {
+  Type* type = getLoadStoreType(&access);
+  bool isLoad = isa<LoadInst>(access);
+  Value* wide = isLoad ? PoisonValue::get(builder_.wideType(type)) : values_.wide(access.getOperand(0));
+  for (auto [index, address] : enumerate(addresses)) {
+    Value* lane = builder_.getInt32(index);
+    if (isLoad)
+      wide = builder_.insertLane(
+          wide, builder_.CreateAlignedLoad(type, address, Align(1), access.isVolatile()), lane);
+    else
+      builder_.CreateAlignedStore(builder_.extractLane(wide, type, lane), address, Align(1),
+                                  access.isVolatile());
+  }
+  values_.set(&access, wide);
+}
+
+void WideMemory::emitInterleaved(Instruction& access, AllocaInst& variable) {
+  Value* address = getLoadStorePointerOperand(&access);
+  Type* type = getLoadStoreType(&access);
+  uint64_t size = access.getDataLayout().getTypeStoreSize(type);
+  Value* offset = values_.get(address);
+  offset = builder_.CreatePtrToInt(offset, offset->getType()->getWithNewType(builder_.getInt64Ty()));
+  Value* row =
+      builder_.CreatePtrAdd(interleaved_[&variable], builder_.CreateShl(offset, Log2_32(builder_.lanes())));
+  if (divergence_.varies(address))
+    return emitAtLanes(
+        access,
+        redirectIdleLanes(builder_.CreatePtrAdd(row, builder_.laneNumbers(builder_.getInt64Ty(), size)), 0));
+  Value* current = builder_.CreateAlignedLoad(builder_.vectorOf(type), row, Align(size));
+  if (isa<LoadInst>(access)) return values_.set(&access, current);
+  builder_.CreateAlignedStore(builder_.blend(mask_, values_.wide(access.getOperand(0)), current), row,
+                              Align(size));
+}
+
+void WideMemory::emit(ArrayRef<Instruction*> accesses) {
+  Instruction& first = *accesses[0];
+  if (AllocaInst* variable = divergence_.interleavedVariable(getLoadStorePointerOperand(&first)))
+    return emitInterleaved(first, *variable);
+  if (wordsOf(first)) return isa<LoadInst>(first) ? emitLoads(accesses) : emitStores(accesses);
+  auto [base, offset] = splitAddress(first);
+  emitAtLanes(first, laneAddresses(base, offset, isa<LoadInst>(first)));
+}
+
+}  // namespace rl::cpu

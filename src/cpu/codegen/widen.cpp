@@ -1,0 +1,177 @@
+#include "cpu/codegen/widen.h"
+
+#include <llvm/ADT/APSInt.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <cmath>
+
+#include "ir/ops.h"
+
+using namespace llvm;
+
+namespace rl::cpu {
+namespace {
+
+constexpr size_t kMaxUnguardedInstructions = 8;
+
+bool isOnScalars(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return VectorType::isValidElementType(instruction.getType()) &&
+         all_of(call ? call->args() : instruction.operands(),
+                [](const Use& operand) { return VectorType::isValidElementType(operand->getType()); });
+}
+
+bool isArithmetic(const Instruction& instruction) {
+  return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, SelectInst, GetElementPtrInst, FreezeInst>(
+             instruction) &&
+         isOnScalars(instruction);
+}
+
+bool isHint(const Instruction& instruction) {
+  return isa<AssumeInst, NoAliasScopeDeclInst, LifetimeIntrinsic>(instruction) ||
+         ir::opOf(instruction) == ir::Op::SubgroupBarrier;  // lanes in one vector are always in step
+}
+
+}  // namespace
+
+bool Widener::isSafeWithoutLanes(BasicBlock& block) {
+  auto body = make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator());
+  return hasNItemsOrLess(body, kMaxUnguardedInstructions) && all_of(body, [](Instruction& instruction) {
+           return isArithmetic(instruction) && !instruction.isIntDivRem();
+         });
+}
+
+void Widener::widen(BasicBlock& block, Value* mask) {
+  mask_ = mask;
+  memory_.startBlock(mask);
+  for (Instruction* next = &*block.getFirstNonPHIIt(); !next->isTerminator(); next = next->getNextNode()) {
+    builder_.SetCurrentDebugLocation(next->getDebugLoc());
+    if (isHint(*next)) continue;
+    if (auto* variable = dyn_cast<AllocaInst>(next))
+      memory_.addVariable(*variable);
+    else if (isa<LoadInst, StoreInst>(next) && divergence_.varies(next) && !next->isAtomic())
+      next = widenAccesses(*next);
+    else
+      values_.set(next, widenValue(*next));
+  }
+}
+
+// Returns the last instruction that it dealt with.
+Instruction* Widener::widenAccesses(Instruction& first) {
+  SmallVector<Instruction*> run{&first};
+  Instruction* last = &first;
+  for (Instruction* next = first.getNextNode();; last = next, next = next->getNextNode()) {
+    if (memory_.canMerge(first, *next))
+      run.push_back(next);
+    else if (isa<GetElementPtrInst>(next) && all_of(next->operand_values(), [&](Value* operand) {
+               return isa<Constant>(operand) || values_.has(operand);
+             }))
+      values_.set(next, widenValue(*next));
+    else
+      break;
+  }
+  memory_.emit(run);
+  return last;
+}
+
+// Flags and metadata held for the lanes that ran the instruction, and may not hold for idle ones.
+Instruction* Widener::repeat(Instruction& instruction, function_ref<Value*(Use&)> operand) {
+  SmallVector<Value*> operands;
+  for (Use& use : instruction.operands()) operands.push_back(operand(use));
+  Instruction* copy = instruction.clone();
+  for (auto [index, value] : enumerate(operands)) copy->setOperand(index, value);
+  copy->dropPoisonGeneratingAnnotations();
+  copy->dropUnknownNonDebugMetadata({LLVMContext::MD_invariant_load});
+  return builder_.Insert(copy, instruction.getName());
+}
+
+Value* Widener::vector(Value* original) {
+  Value* wide = values_.wide(original);
+  return original->getType()->isIntegerTy(1) ? builder_.toCondition(wide) : wide;
+}
+
+Value* Widener::widenValue(Instruction& instruction) {
+  if (ir::opOf(instruction)) return widenSubgroupOperation(cast<CallInst>(instruction));
+  if (!divergence_.varies(&instruction))
+    return repeat(instruction, [&](Use& use) { return values_.get(use); });
+  if (isArithmetic(instruction)) return widenArithmetic(instruction);
+  if (auto* extract = dyn_cast<ExtractValueInst>(&instruction))
+    return builder_.CreateExtractValue(values_.get(extract->getAggregateOperand()), extract->getIndices());
+  if (auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction))
+    if (Value* wide = widenIntrinsic(*intrinsic)) return wide;
+  return builder_.forEachLane(mask_, [&](Value* lane) {
+    return repeat(instruction, [&](Use& use) {
+      return divergence_.varies(use) ? builder_.extractLane(values_.get(use), use->getType(), lane)
+                                     : values_.get(use);
+    });
+  });
+}
+
+Value* Widener::widenSubgroupOperation(CallInst& call) {
+  if (ir::opOf(call) == ir::Op::Never) return builder_.getFalse();
+  Value* value = values_.wide(call.getArgOperand(0));
+  value = builder_.blend(mask_, value, Constant::getNullValue(value->getType()));
+  if (ir::opOf(call) == ir::Op::SubgroupBallot) return builder_.maskToBits(value);
+
+  Value* source = builder_.CreateAnd(values_.get(call.getArgOperand(1)), builder_.lanes() - 1);
+  if (!divergence_.varies(&call)) return builder_.extractLane(value, call.getType(), source);
+  Value* shuffled = PoisonValue::get(value->getType());
+  for (unsigned lane : seq(builder_.lanes())) {
+    Value* share = builder_.CreateExtractElement(value, builder_.CreateExtractElement(source, lane));
+    shuffled = builder_.CreateInsertElement(shuffled, share, lane);
+  }
+  return shuffled;
+}
+
+Value* Widener::widenArithmetic(Instruction& instruction) {
+  bool isBoolean = instruction.getType()->isIntegerTy(1);
+  bool staysWide = isa<SelectInst, FreezeInst>(instruction) || instruction.isBitwiseLogicOp();
+  Instruction* wide = repeat(instruction, [&](Use& use) -> Value* {
+    bool isCondition = isa<SelectInst>(instruction) && use.getOperandNo() == 0;
+    if ((isCondition || isa<GetElementPtrInst>(instruction)) && !divergence_.varies(use))
+      return values_.get(use);
+    if (staysWide && !isCondition) return values_.wide(use);
+    if (instruction.isIntDivRem() && use.getOperandNo() == 1 && !isa<Constant>(use))
+      return builder_.blend(mask_, vector(use), ConstantInt::get(builder_.vectorOf(use->getType()), 1));
+    return vector(use);
+  });
+  wide->mutateType(staysWide ? builder_.wideType(instruction.getType())
+                             : builder_.vectorOf(instruction.getType()));
+  return isBoolean && !staysWide ? builder_.toWide(wide) : wide;
+}
+
+// Null if there is no vector form.
+Value* Widener::widenIntrinsic(IntrinsicInst& intrinsic) {
+  Intrinsic::ID id = intrinsic.getIntrinsicID();
+  if (!isTriviallyVectorizable(id) || !isOnScalars(intrinsic)) return nullptr;
+  if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat) return widenSaturation(intrinsic);
+  SmallVector<Value*> operands;
+  for (auto [index, operand] : enumerate(intrinsic.args())) {
+    bool staysScalar = isVectorIntrinsicWithScalarOpAtArg(id, index, nullptr);
+    if (staysScalar && divergence_.varies(operand)) return nullptr;
+    operands.push_back(staysScalar ? values_.get(operand) : vector(operand));
+  }
+  return builder_.toWide(builder_.CreateIntrinsic(builder_.vectorOf(intrinsic.getType()), id, operands));
+}
+
+// x86 would convert lane by lane.
+Value* Widener::widenSaturation(IntrinsicInst& conversion) {
+  bool isSigned = conversion.getIntrinsicID() == Intrinsic::fptosi_sat;
+  Value* x = vector(conversion.getArgOperand(0));
+  Type* type = builder_.vectorOf(conversion.getType());
+  unsigned bits = type->getScalarSizeInBits();
+  double limit = std::ldexp(1.0, bits - isSigned);
+  auto real = [&](double value) { return ConstantFP::get(x->getType(), value); };
+  auto choose = [&](Value* condition, const APInt& bound, Value* other) {
+    return builder_.CreateSelect(condition, ConstantInt::get(type, bound), other);
+  };
+  Value* result = isSigned ? builder_.CreateFPToSI(x, type) : builder_.CreateFPToUI(x, type);
+  result = choose(builder_.CreateFCmpOGE(x, real(limit)), APSInt::getMaxValue(bits, !isSigned), result);
+  if (isSigned)
+    result = choose(builder_.CreateFCmpOLE(x, real(-limit)), APInt::getSignedMinValue(bits), result);
+  Value* isZero = isSigned ? builder_.CreateFCmpUNO(x, x) : builder_.CreateFCmpULE(x, real(0));
+  return builder_.toWide(choose(isZero, APInt::getZero(bits), result));
+}
+
+}  // namespace rl::cpu

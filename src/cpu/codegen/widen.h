@@ -1,0 +1,39 @@
+// Widens the instructions of one block, phis and terminator aside.
+#pragma once
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "cpu/codegen/wide_memory.h"
+
+namespace rl::cpu {
+
+class Widener {
+ public:
+  Widener(WideBuilder& builder, const Divergence& divergence, WideValues& values, WideMemory& memory)
+      : builder_(builder), divergence_(divergence), values_(values), memory_(memory) {}
+
+  // The mask may be empty only if `isSafeWithoutLanes` holds.
+  void widen(llvm::BasicBlock& block, llvm::Value* mask);
+
+  // Whether the block is so short and harmless that a branch round it would cost more.
+  static bool isSafeWithoutLanes(llvm::BasicBlock& block);
+
+ private:
+  llvm::Instruction* widenAccesses(llvm::Instruction& first);
+  llvm::Value* widenValue(llvm::Instruction& instruction);
+  llvm::Value* widenSubgroupOperation(llvm::CallInst& call);
+  llvm::Value* widenArithmetic(llvm::Instruction& instruction);
+  llvm::Value* widenIntrinsic(llvm::IntrinsicInst& intrinsic);
+  llvm::Value* widenSaturation(llvm::IntrinsicInst& conversion);
+  llvm::Value* vector(llvm::Value* original);
+  llvm::Instruction* repeat(llvm::Instruction& instruction,
+                            llvm::function_ref<llvm::Value*(llvm::Use&)> operand);
+
+  WideBuilder& builder_;
+  const Divergence& divergence_;
+  WideValues& values_;
+  WideMemory& memory_;
+  llvm::Value* mask_ = nullptr;
+};
+
+}  // namespace rl::cpu

@@ -1,0 +1,74 @@
+#include "cpu/cpu_device.h"
+
+#include "cpu/codegen/jit.h"
+#include "cpu/scheduler/scheduler.h"
+
+namespace rl::cpu {
+namespace {
+
+class HostMemory : public Memory {
+ public:
+  explicit HostMemory(Pages pages) : pages_(std::move(pages)) {}
+
+  std::byte* host() const override { return pages_.data(); }
+  uint64_t address() const override { return uint64_t(pages_.data()); }
+
+ private:
+  Pages pages_;
+};
+
+class CpuDevice : public Device {
+ public:
+  CpuDevice(CompileOptions options, unsigned threads, Jit jit)
+      : options_(std::move(options)),
+        jit_(std::move(jit)),
+        workers_(threads),
+        scheduler_(workers_, traverserFor(options_.machine.instructionSet)) {}
+
+  std::string name() const override {
+    const Machine& machine = options_.machine;
+    return "Raylathe (" + machine.processor + ", " + std::to_string(machine.lanes) + "-wide)";
+  }
+
+  uint32_t subgroupSize() const override { return abi::kSubgroupSize; }
+  WorkerPool& workers() override { return workers_; }
+
+  Result<std::unique_ptr<Memory>> allocate(uint64_t size) override {
+    if (size > SIZE_MAX - abi::kReadAhead)
+      return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
+    return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead)));
+  }
+
+  Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,
+                                                        const RootSignature& root) override {
+    auto shader = std::make_shared<Shader>();
+    shader->layout = RL_TRY(lowerToBatches(module, root, options_));
+    std::string object = RL_TRY(generateCode(module, options_.machine, CodeFormat::Object));
+    LoadedCode code = RL_TRY(jit_.load(object, shader->layout.functions));
+    shader->functions = std::move(code.functions);
+    shader->code = std::move(code.owner);
+    return shader;
+  }
+
+  std::unique_ptr<Pipeline> link(std::span<const ShaderGroup> groups) override {
+    return std::make_unique<Program>(groups);
+  }
+
+  Status launch(const Pipeline& pipeline, const Launch& launch) override {
+    return scheduler_.launch(static_cast<const Program&>(pipeline), launch);
+  }
+
+ private:
+  CompileOptions options_;
+  Jit jit_;
+  WorkerPool workers_;
+  Scheduler scheduler_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Device>> createDevice(const CompileOptions& options, unsigned threads) {
+  return std::make_unique<CpuDevice>(options, threads, RL_TRY(Jit::create()));
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,12 @@
+// The device that runs shaders on this machine's vector units.
+#pragma once
+
+#include "cpu/codegen/compile.h"
+#include "device/device.h"
+
+namespace rl::cpu {
+
+// `options.machine` must run here.
+Result<std::unique_ptr<Device>> createDevice(const CompileOptions& options, unsigned threads);
+
+}  // namespace rl::cpu

@@ -1,0 +1,1 @@
+rl_layer(scheduler USES rl_device rl_traversal)

@@ -1,0 +1,132 @@
+#include "cpu/scheduler/scheduler.h"
+
+#include "cpu/scheduler/worker.h"
+
+namespace rl::cpu {
+namespace {
+
+constexpr uint32_t kCacheLine = 64;
+// Enough rays for the stream to hide its cache misses, and few enough to stay in the second-level cache.
+constexpr uint32_t kRaysInFlight = 256;
+constexpr uint32_t kMostInFlight = 1024;
+// Invocations are found by 32-bit offsets.
+constexpr uint64_t kMostMemory = 3ull << 30;
+constexpr uint64_t kMostStack = 64 << 20;
+
+alignas(kCacheLine) constexpr std::byte kZeroPage[abi::kSparePageSize + abi::kReadAhead]{};
+
+Extent groupSizeOf(const Program& program, const Launch& launch) {
+  if (const ShaderLayout* shader = program.computeShader()) return shader->workgroupSize;
+  return launch.size[1] == 1 ? Extent{64, 1, 1} : Extent{8, 8, 1};
+}
+
+uint32_t invocationsInFlight(const Program& program) {
+  const ShaderLayout* shader = program.computeShader();
+  // Each open batch holds invocations back from the stream.
+  uint32_t forRays = std::min<size_t>(kRaysInFlight + 4 * program.sites().size(), kMostInFlight);
+  if (!shader) return forRays;
+  uint32_t count = shader->stopsFor(abi::Action::Traverse) ? forRays : 4 * abi::kMaxLanes;
+  if (!shader->stopsFor(abi::Action::Barrier)) return count;
+  return std::max<uint32_t>(count, volumeOf(shader->workgroupSize) + abi::kSubgroupSize);
+}
+
+Result<WorkerPlan> planWorkers(const Program& program, const Launch& launch) {
+  const ShaderLayout* shader = program.computeShader();
+  uint64_t stack = std::max<uint64_t>(launch.stackSize, program.defaultStackSize(launch.maxRecursionDepth));
+  if (stack > kMostStack)
+    return makeError(ErrorKind::DeviceLost, "a stack of ", stack, " bytes is past the limit of ", kMostStack);
+  WorkerPlan plan{.stackStart = abi::kTraceSlotOffset + (shader ? 0 : abi::kSlotSize)};
+  plan.stackEnd = plan.stackStart + alignUp(stack, abi::kFrameAlignment);
+  // An odd number of cache lines spreads the invocations over the cache's sets.
+  plan.stride = alignUp<uint32_t>(plan.stackEnd + sizeof(abi::FrameArguments), kCacheLine) | kCacheLine;
+  plan.invocations = std::min<uint64_t>(invocationsInFlight(program), kMostMemory / plan.stride);
+  if (shader && shader->sharesWithinWorkgroup()) {
+    plan.workgroups =
+        shader->runsOneWorkgroupAtATime()
+            ? 1
+            : std::min<uint32_t>(plan.invocations, 2 * plan.invocations / volumeOf(shader->workgroupSize));
+    plan.workgroups = std::max(plan.workgroups, 1u);
+    plan.workgroupStride = alignUp(shader->workgroupMemory, kCacheLine);
+  }
+  return plan;
+}
+
+// The dispatch globals and then the root signature's words.
+class Globals {
+ public:
+  explicit Globals(const Launch& launch)
+      : words_((sizeof(abi::DispatchGlobals) + launch.rootWords.size_bytes() + abi::kReadAhead) /
+               sizeof(uint64_t)) {
+    abi::DispatchGlobals header{.size = {launch.size[0], launch.size[1], launch.size[2]},
+                                .maxRecursionDepth = launch.maxRecursionDepth,
+                                .zeroPage = uint64_t(kZeroPage),
+                                .discardPage = uint64_t(discardPage_),
+                                .rayGeneration = launch.rayGeneration,
+                                .miss = launch.miss,
+                                .hit = launch.hit,
+                                .callable = launch.callable,
+                                .skipFlags = launch.skipFlags};
+    header_ = new (words_.data()) abi::DispatchGlobals(header);
+    std::ranges::copy(launch.rootWords, reinterpret_cast<uint32_t*>(header_ + 1));
+  }
+
+  const abi::DispatchGlobals& header() const { return *header_; }
+
+ private:
+  std::vector<uint64_t> words_;
+  abi::DispatchGlobals* header_;
+  alignas(kCacheLine) std::byte discardPage_[abi::kSparePageSize + abi::kReadAhead]{};
+};
+
+}  // namespace
+
+Result<Pages> Scheduler::borrowMemory(size_t size) {
+  Pages memory;
+  if (std::scoped_lock lock(mutex_); !spareMemory_.empty()) {
+    memory = std::move(spareMemory_.back());
+    spareMemory_.pop_back();
+  }
+  if (memory.size() < size) return Pages::map(size);
+  return memory;
+}
+
+void Scheduler::returnMemory(Pages memory) {
+  std::scoped_lock lock(mutex_);
+  spareMemory_.push_back(std::move(memory));
+}
+
+Status Scheduler::launch(const Program& program, const Launch& launch) {
+  if (volumeOf(launch.size) == 0) return {};
+  Extent groupSize = groupSizeOf(program, launch), groups = launch.size,
+         end{UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  if (!program.computeShader()) {
+    end = launch.size;
+    for (size_t axis = 0; axis < groups.size(); ++axis)
+      groups[axis] = divideUp(groups[axis], groupSize[axis]);
+  }
+  Globals globals(launch);
+  LaunchState state{program,
+                    globals.header(),
+                    traverse_,
+                    RL_TRY(planWorkers(program, launch)),
+                    Supply(groups, groupSize, launch.firstWorkgroup, workers_.threads()),
+                    end};
+
+  auto work = [&]() -> Status {
+    Pages memory = RL_TRY(borrowMemory(state.plan.memorySize()));
+    Status status = Worker(state, memory.data()).run();
+    returnMemory(std::move(memory));
+    return status;
+  };
+  Status result;
+  workers_.share(state.supply.claims(), [&] {
+    Status status = work();
+    if (status) return;
+    state.supply.cancel();
+    std::scoped_lock lock(mutex_);
+    if (result) result = status;
+  });
+  return result;
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,29 @@
+// Runs launches on the worker pool.
+#pragma once
+
+#include <mutex>
+
+#include "cpu/scheduler/program.h"
+#include "cpu/traversal/traversal.h"
+#include "support/pages.h"
+
+namespace rl::cpu {
+
+// Thread-safe.
+class Scheduler {
+ public:
+  Scheduler(WorkerPool& workers, Traverser traverse) : workers_(workers), traverse_(traverse) {}
+
+  Status launch(const Program& program, const Launch& launch);
+
+ private:
+  Result<Pages> borrowMemory(size_t size);
+  void returnMemory(Pages memory);
+
+  WorkerPool& workers_;
+  Traverser traverse_;
+  std::mutex mutex_;
+  std::vector<Pages> spareMemory_;  // kept between launches, so that its pages stay mapped
+};
+
+}  // namespace rl::cpu

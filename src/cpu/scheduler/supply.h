@@ -1,0 +1,61 @@
+// Hands the invocations of a launch to the workers.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "support/align.h"
+
+namespace rl::cpu {
+
+using Extent = std::array<uint32_t, 3>;
+
+inline uint64_t volumeOf(Extent extent) { return uint64_t(extent[0]) * extent[1] * extent[2]; }
+
+// A launch is a grid of groups: workgroups, or tiles of neighbouring rays.
+class Supply {
+ public:
+  Supply(Extent groups, Extent groupSize, Extent firstGroup, unsigned threads)
+      : groups_(groups), groupSize_(groupSize), firstGroup_(firstGroup), total_(volumeOf(groups)) {
+    // Long enough that workers seldom touch the counter, and short enough that they end together.
+    constexpr uint64_t kMostInvocations = 1024, kClaimsPerThread = 16;
+    claimSize_ = std::clamp<uint64_t>(total_ / (threads * kClaimsPerThread), 1,
+                                      divideUp(kMostInvocations, volumeOf(groupSize)));
+  }
+
+  uint64_t claims() const { return divideUp(total_, claimSize_); }
+  Extent groupSize() const { return groupSize_; }
+  void cancel() { next_ = total_; }
+
+  // One worker's share.
+  class Claim {
+   public:
+    explicit Claim(Supply& supply) : supply_(supply) {}
+
+    // False once nothing is left.
+    bool nextGroup(Extent& id) {
+      if (next_ >= end_) {
+        next_ = supply_.next_.fetch_add(supply_.claimSize_, std::memory_order_relaxed);
+        end_ = std::min(next_ + supply_.claimSize_, supply_.total_);
+        if (next_ >= end_) return false;
+      }
+      uint64_t rest = next_++;
+      for (size_t axis = 0; axis < id.size(); rest /= supply_.groups_[axis++])
+        id[axis] = supply_.firstGroup_[axis] + rest % supply_.groups_[axis];
+      return true;
+    }
+
+   private:
+    Supply& supply_;
+    uint64_t next_ = 0, end_ = 0;
+  };
+
+ private:
+  Extent groups_, groupSize_, firstGroup_;
+  uint64_t total_, claimSize_;
+  alignas(64) std::atomic<uint64_t> next_ = 0;
+};
+
+}  // namespace rl::cpu

@@ -1,0 +1,36 @@
+// What the scheduler needs to know about a compiled shader.
+#pragma once
+
+#include <algorithm>
+
+#include "abi/batch.h"
+#include "ir/interface.h"
+
+namespace rl::cpu {
+
+struct ShaderLayout {
+  struct Site {
+    uint32_t function = 0;                  // several sites may share one
+    abi::Action stop = abi::Action::Yield;  // what the shader did to get here
+  };
+
+  Stage stage = Stage::Compute;
+  std::array<uint32_t, 3> workgroupSize{1, 1, 1};
+  uint32_t workgroupMemory = 0;
+  uint32_t frameSize = 0;  // a multiple of abi::kFrameAlignment
+  uint32_t lanes = abi::kSubgroupSize;
+  bool keepsSubgroups = false;
+  std::vector<Site> sites;
+  std::vector<std::string> functions;
+
+  bool stopsFor(abi::Action action) const {
+    return std::ranges::any_of(sites, [&](const Site& site) { return site.stop == action; });
+  }
+
+  bool sharesWithinWorkgroup() const { return workgroupMemory || stopsFor(abi::Action::Barrier); }
+
+  // Then a workgroup's ID and memory are the same for a whole batch. Rays need more in flight than one has.
+  bool runsOneWorkgroupAtATime() const { return sharesWithinWorkgroup() && !stopsFor(abi::Action::Traverse); }
+};
+
+}  // namespace rl::cpu

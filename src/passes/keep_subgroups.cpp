@@ -1,0 +1,53 @@
+#include "passes/keep_subgroups.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+
+#include "ir/continuations.h"
+#include "ir/shader.h"
+
+using namespace llvm;
+
+namespace rl::passes {
+namespace {
+
+bool isCrossLane(const Instruction& instruction) { return ir::hasProperty(instruction, ir::kCrossLane); }
+
+bool partsLanes(const Instruction& instruction) {
+  return ir::hasProperty(instruction, ir::kStop) && ir::opOf(instruction) != ir::Op::Barrier;
+}
+
+void yieldBefore(Instruction* position) {
+  IRBuilder<> builder(position);
+  ir::createSuspend(builder, abi::Action::Yield);
+}
+
+// Lanes stay together from one operation to the next in a block, unless a stop lies between.
+void meetInBlock(BasicBlock& block) {
+  bool areTogether = false;
+  for (Instruction& instruction : block) {
+    if (partsLanes(instruction)) areTogether = false;
+    if (isCrossLane(instruction) && !std::exchange(areTogether, true)) yieldBefore(&instruction);
+  }
+}
+
+}  // namespace
+
+PreservedAnalyses KeepSubgroupsPass::run(Function& function, FunctionAnalysisManager& analyses) const {
+  if (none_of(instructions(function), isCrossLane)) return PreservedAnalyses::all();
+  function.addFnAttr(ir::kKeepsSubgroups);
+  if (!alwaysMeet && none_of(instructions(function), partsLanes)) return PreservedAnalyses::all();
+
+  const LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
+  SetVector<Loop*> crossingLoops;
+  for (BasicBlock& block : function) {
+    if (none_of(block, isCrossLane)) continue;
+    meetInBlock(block);
+    for (Loop* loop = loops.getLoopFor(&block); loop; loop = loop->getParentLoop())
+      crossingLoops.insert(loop);
+  }
+  for (Loop* loop : crossingLoops) yieldBefore(loop->getLoopLatch()->getTerminator());
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}
+
+}  // namespace rl::passes

@@ -1,0 +1,15 @@
+// The order of the target-neutral passes. A back end deals with subgroups between the two halves.
+#pragma once
+
+#include "ir/root_signature.h"
+#include "passes/runner.h"
+
+namespace rl::passes {
+
+// From a front end's module to one optimised, reducible function of scalars with its stops in place.
+Status prepareShader(PassRunner& runner, const RootSignature& root);
+
+// From there to continuations that read resources through rl.globals. `report` may be null.
+Status splitShader(PassRunner& runner, llvm::raw_ostream* report);
+
+}  // namespace rl::passes

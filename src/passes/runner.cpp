@@ -1,0 +1,64 @@
+#include "passes/runner.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+
+#include "passes/check_each.h"
+#include "passes/registry.h"
+
+using namespace llvm;
+
+namespace rl::passes {
+namespace {
+
+void keepFirstError(const DiagnosticInfo* diagnostic, void* context) {
+  std::string& message = *static_cast<std::string*>(context);
+  if (diagnostic->getSeverity() != DS_Error || !message.empty()) return;
+  raw_string_ostream text(message);
+  DiagnosticPrinterRawOStream printer(text);
+  diagnostic->print(printer);
+}
+
+}  // namespace
+
+struct PassRunner::State {
+  PassInstrumentationCallbacks callbacks;
+  PassBuilder builder{nullptr, {}, std::nullopt, &callbacks};
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  std::string error;
+};
+
+PassRunner::PassRunner(Module& module, bool checksEachPass)
+    : module_(module), state_(std::make_unique<State>()) {
+  auto& [callbacks, builder, loops, functions, components, modules, error] = *state_;
+  if (checksEachPass) checkAfterEachPass(callbacks);
+  registerPasses(builder);
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerModuleAnalyses(modules);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  module.getContext().setDiagnosticHandlerCallBack(keepFirstError, &error);
+}
+
+PassRunner::~PassRunner() { module_.getContext().setDiagnosticHandlerCallBack(nullptr); }
+
+PassBuilder& PassRunner::builder() { return state_->builder; }
+
+Status PassRunner::run(StringRef pipeline) {
+  ModulePassManager manager;
+  if (llvm::Error error = state_->builder.parsePassPipeline(manager, pipeline))
+    return invalidInput(toString(std::move(error)));
+  return run(manager);
+}
+
+Status PassRunner::run(ModulePassManager& manager) {
+  manager.run(module_, state_->modules);
+  if (!state_->error.empty()) return invalidInput(state_->error);
+  return {};
+}
+
+}  // namespace rl::passes

@@ -1,0 +1,100 @@
+#include "runtime/shaders.h"
+
+#include <llvm/IR/Module.h>
+
+#include "cpu/codegen/compile.h"
+#include "frontend/spirv/reader.h"
+#include "ir/shader.h"
+
+namespace rl {
+namespace {
+
+// Each compilation has a context of its own, so that any number can run at once.
+class SourceModule {
+ public:
+  explicit SourceModule(bool keepsNames = false) { context_.setDiscardValueNames(!keepsNames); }
+
+  Result<ShaderInterface> add(const ShaderSource& source) {
+    return spirv::read(source.spirv, {source.entryPoint, source.stage, source.specialization}, *module_);
+  }
+
+  Status add(const ShaderSource& source, const ShaderSource* anyHit) {
+    Stage stage = RL_TRY(add(source)).stage;
+    if (anyHit && (stage != Stage::Intersection || RL_TRY(add(*anyHit)).stage != Stage::AnyHit))
+      return invalidInput(
+          "a procedural hit group needs an intersection shader and at most an any-hit shader");
+    return {};
+  }
+
+  llvm::Module& get() { return *module_; }
+
+ private:
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::Module> module_ = ir::createModule("shader", context_);
+};
+
+// What is compiled together: one shader, or an intersection shader and an any-hit shader.
+struct Unit {
+  std::optional<uint32_t> shader, anyHit;
+  auto operator<=>(const Unit&) const = default;
+};
+
+Unit candidateUnitOf(const GroupDescription& group) {
+  return group.intersection ? Unit{group.intersection, group.anyHit} : Unit{group.anyHit};
+}
+
+}  // namespace
+
+Result<ShaderInterface> reflect(const ShaderSource& source) { return SourceModule().add(source); }
+
+Result<std::shared_ptr<const CompiledShader>> compileShader(Device& device, const RootSignature& root,
+                                                            const ShaderSource& source,
+                                                            const ShaderSource* anyHit) {
+  SourceModule module;
+  RL_TRY(module.add(source, anyHit));
+  return device.compile(module.get(), root);
+}
+
+Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignature& root,
+                                               std::span<const ShaderSource> shaders,
+                                               std::span<const GroupDescription> groups) {
+  std::map<Unit, Result<std::shared_ptr<const CompiledShader>>> compiled;
+  std::vector<Unit> units;
+  for (const GroupDescription& group : groups) {
+    for (const Unit& unit : {Unit{group.main}, candidateUnitOf(group)}) {
+      if (uint32_t last = std::max(unit.shader, unit.anyHit).value_or(0);
+          unit.shader && last >= shaders.size())
+        return invalidInput("a group names shader ", last, " of ", shaders.size());
+      if (compiled.try_emplace(unit).second && unit.shader) units.push_back(unit);
+    }
+  }
+  device.workers().forEach(units.size(), [&](size_t index) {
+    auto [shader, anyHit] = units[index];
+    compiled.at(units[index]) =
+        compileShader(device, root, shaders[*shader], anyHit ? &shaders[*anyHit] : nullptr);
+  });
+
+  std::vector<ShaderGroup> result;
+  for (const GroupDescription& group : groups) {
+    std::shared_ptr<const CompiledShader> main = RL_TRY(compiled.at({group.main}));
+    result.push_back({std::move(main), RL_TRY(compiled.at(candidateUnitOf(group)))});
+  }
+  return result;
+}
+
+Result<std::string> listShader(Target target, Listing listing, const RootSignature& root,
+                               const ShaderSource& source, const ShaderSource* anyHit) {
+  SourceModule module(true);
+  RL_TRY(module.add(source, anyHit));
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  cpu::CompileOptions options{.machine = cpu::machineFor(target),
+                              .report = listing == Listing::Statistics ? &stream : nullptr};
+  RL_TRY(cpu::lowerToBatches(module.get(), root, options));
+  if (listing == Listing::Assembly)
+    return cpu::generateCode(module.get(), options.machine, cpu::CodeFormat::Assembly);
+  if (listing == Listing::Ir) stream << module.get();
+  return text;
+}
+
+}  // namespace rl
