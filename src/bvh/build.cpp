@@ -34,7 +34,7 @@ struct Layout {
 
   // A node that has a node below it is full, so L leaves have at most 4L/7 + 1 nodes. A balanced tree has
   // full leaves and so needs 0.4 blocks for each triangle; the rest is for trees that follow areas.
-  size_t maxBlocks() const { return hasTriangles() ? std::min(count, count / 2 + 2) : count * 4 / 7 + 1; }
+  size_t maxBlocks() const { return hasTriangles() ? std::min(count, count / 2 + 8) : count * 4 / 7 + 1; }
 
   size_t instanceBoundsBytes() const { return isTop() ? count * sizeof(Box) : 0; }
 
@@ -91,16 +91,18 @@ std::span<Item> gatherItems(const Leaves& leaves, std::span<Item> room, WorkerPo
   return room.first(joinFronts(room, counts, pool));
 }
 
-// Follows areas, unless that tree would overflow the storage or the traverser's stack.
+// Settles for less only where a tree would overflow the storage or the traverser's stack.
 Plan planWithinLimits(std::span<Item> items, std::span<Fork> forks, const Layout& layout, WorkerPool& pool) {
-  PlanRules rules{.leafShift = layout.hasTriangles() ? uint32_t(std::countr_zero(abi::kPairsPerLeaf)) : 0,
-                  .leafBlocks = layout.hasTriangles()};
-  Plan plan = planTree(items, forks, rules, pool);
-  if (plan.blocks <= layout.maxBlocks() &&
-      plan.waiting <= (layout.isTop() ? abi::kMaxWaitingInTop : abi::kMaxWaitingInBottom))
-    return plan;
-  rules.balanced = true;
-  return planTree(items, forks, rules, pool);
+  // A lone triangle takes a leaf, and a lone box a node to test it.
+  if (items.size() == 1) return {.blocks = !layout.isTop()};
+  uint32_t leafShift = layout.hasTriangles() ? std::countr_zero(abi::kPairsPerLeaf) : 0;
+  uint32_t maxWaiting = layout.isTop() ? abi::kMaxWaitingInTop : abi::kMaxWaitingInBottom;
+  Plan plan;
+  for (Goal goal : {Goal::Speed, Goal::Size, Goal::Balance}) {
+    plan = planTree(items, forks, {leafShift, layout.hasTriangles(), goal}, pool);
+    if (plan.blocks <= layout.maxBlocks() && plan.waiting <= maxWaiting) break;
+  }
+  return plan;
 }
 
 void buildChecked(const BuildInput& input, const Layout& layout, std::byte* structure, std::byte* scratch,
@@ -124,9 +126,7 @@ void buildChecked(const BuildInput& input, const Layout& layout, std::byte* stru
   if (!items.empty()) {
     std::span forks(reinterpret_cast<Fork*>(items.data() + items.size()), items.size());
     Plan plan = planWithinLimits(items, forks, layout, pool);
-    PlannedTree tree{items, forks, plan.root, layout.hasTriangles(),
-                     layout.isTop() ? abi::kChildTopNode : abi::kChildBottomNode};
-    header.root = linkTree(tree, *leaves, body, firstBlock, pool);
+    header.root = linkTree({items, forks, plan.root, layout.leafKind}, *leaves, body, firstBlock, pool);
     header.size += size_t{plan.blocks} * kBlockSize;
   }
   refitTree(structure, *leaves, pool);

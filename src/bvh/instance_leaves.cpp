@@ -53,7 +53,7 @@ class Placement {
     if (!abi::isNode(header.root)) return withMargin(move(whole), 2 * magnitude);
     const auto& root = partAt<abi::Node>(bodyOf(bottom), header.root);
     for (uint32_t lane = 0; lane < abi::kNodeWidth; ++lane)
-      if (root.planes[0][0][lane] <= root.planes[0][1][lane]) moved.add(move(boundsOf(root, lane)));
+      if (root.planes[0][0][lane] != INFINITY) moved.add(move(boundsOf(root, lane)));
     return withMargin(moved, 2 * magnitude);
   }
 

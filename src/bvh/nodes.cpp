@@ -32,12 +32,16 @@ class Linker {
       : tree_(tree), leaves_(leaves), body_(body) {}
 
   uint32_t blocksOf(const Branch& branch) const {
-    return branch.fork ? tree_.forks[branch.fork].blocks : tree_.leafBlocks;
+    return branch.fork ? tree_.forks[branch.fork].blocks : tree_.leafKind == abi::kChildTriangles;
   }
+
+  bool isNode(const Branch& branch) const { return branch.fork && tree_.forks[branch.fork].ownLanes; }
 
   // Writes a leaf, but only names a node.
   abi::Child childFor(const Branch& branch) const {
-    if (branch.fork) return abi::childAt(tree_.nodeKind, branch.offset);
+    if (isNode(branch))
+      return abi::childAt(tree_.leafKind == abi::kChildInstance ? abi::kChildTopNode : abi::kChildBottomNode,
+                          branch.offset);
     return leaves_.place(tree_.items.subspan(branch.first, branch.count), branch.first, branch.offset);
   }
 
@@ -46,14 +50,14 @@ class Linker {
   void linkNode(const Branch& branch, const Descend& descend) const {
     auto& node = *reinterpret_cast<abi::Node*>(body_ + branch.offset);
     Lanes lanes;
-    Orders orders = spread(branch, tree_.forks[branch.fork].ownLanes(), lanes);
+    Orders orders = spread(branch, branch.fork ? tree_.forks[branch.fork].ownLanes : 1, lanes);
     uint64_t offset = branch.offset + kBlockSize;
     for (uint32_t lane = 0; lane < lanes.count; ++lane) {
       Branch& child = lanes.branches[lane];
       child.offset = offset;
       offset += uint64_t{blocksOf(child)} * kBlockSize;
       node.children[lane] = childFor(child);
-      if (child.fork) descend(child);
+      if (isNode(child)) descend(child);
     }
     for (uint32_t lane = lanes.count; lane < kNodeWidth; ++lane) {
       node.children[lane] = abi::kChildNone;
@@ -102,9 +106,11 @@ class Refitter {
     Box whole;
     for (uint32_t lane = 0; lane < kNodeWidth; ++lane) {
       Box box = refit(node.children[lane], levels - 1, descend);
+      // A ray cannot get to infinity, but it could enter a box that is inside out.
+      Float4 upper = box.lower.x == INFINITY ? box.lower : box.upper;
       for (uint32_t axis = 0; axis < 3; ++axis) {
         node.planes[axis][0][lane] = box.lower[axis];
-        node.planes[axis][1][lane] = box.upper[axis];
+        node.planes[axis][1][lane] = upper[axis];
       }
       whole.add(box);
     }
@@ -143,6 +149,10 @@ abi::Child linkTree(const PlannedTree& tree, const Leaves& leaves, std::byte* bo
                     WorkerPool& pool) {
   Linker linker(tree, leaves, body);
   Branch root{tree.root, 0, uint32_t(tree.items.size()), offset};
+  if (tree.leafKind == abi::kChildBox && root.count == 1) {
+    linker.linkSubtree(root);
+    return abi::childAt(abi::kChildBottomNode, offset);
+  }
   if (linker.blocksOf(root) > kTaskBlocks) {
     std::vector<Branch> large{root}, small;
     for (size_t i = 0; i < large.size(); ++i)
@@ -150,7 +160,7 @@ abi::Child linkTree(const PlannedTree& tree, const Leaves& leaves, std::byte* bo
         (linker.blocksOf(child) > kTaskBlocks ? large : small).push_back(child);
       });
     pool.forEach(small.size(), [&](size_t i) { linker.linkSubtree(small[i]); });
-  } else if (root.fork) {
+  } else if (linker.isNode(root)) {
     linker.linkSubtree(root);
   }
   return linker.childFor(root);

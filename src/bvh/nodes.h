@@ -12,8 +12,7 @@ struct PlannedTree {
   std::span<const Item> items;
   std::span<const Fork> forks;
   uint32_t root;
-  uint32_t leafBlocks;
-  abi::ChildKind nodeKind;
+  abi::ChildKind leafKind;
 };
 
 // Lays the tree out from `offset` in `body` on, and returns its root.

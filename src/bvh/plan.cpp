@@ -20,13 +20,23 @@ constexpr uint32_t kMaxAreaDepth = 64;
 // A run of at most this many items is planned by one thread.
 constexpr uint32_t kTaskSize = 2048;
 
+// A visit to a node costs its area, and a visit to a leaf this many times its area.
+constexpr float kLeafCost = 1.5f;
+
+// Memory is priced in area too. For speed, a block costs as much as 32 items' shares of the root. That lets
+// only large primitives have leaves of their own.
+float blockCostFor(Goal goal, float rootArea, size_t items) {
+  float area = std::max(rootArea, 0x1p-100f);
+  return goal == Goal::Speed ? area * 32 / float(std::max<size_t>(items, 256)) : 2 * kLeafCost * area;
+}
+
 struct Run {
   uint32_t first, count, depth;
 };
 
 // One way to hang a subtree from some lanes of a node.
 struct Forest {
-  float cost;  // the sum of its nodes' areas
+  float cost;  // of its nodes, leaves and blocks
   uint32_t blocks;
   uint32_t waiting;  // below any one of the lanes
 };
@@ -46,17 +56,23 @@ struct Division {
 class Planner {
  public:
   Planner(std::span<Item> items, std::span<Fork> forks, const PlanRules& rules, WorkerPool& pool)
-      : items_(items), forks_(forks), rules_(rules), pool_(pool) {}
+      : items_(items),
+        forks_(forks),
+        rules_(rules),
+        pool_(pool),
+        blockCost_(blockCostFor(rules.goal, measure(items, pool).bounds.halfArea(), items.size())) {}
 
   Subtree planOnOneThread(Run run) const {
-    if (run.count <= 1u << rules_.leafShift) {
+    Extent extent = measure(itemsOf(run), pool_);
+    float area = extent.bounds.halfArea();
+    if (run.count == 1 || (fitsLeaf(run.count) && area * kLeafCost <= blockCost_)) {
       Subtree leaf;
       leaf.fork = 0;
       leaf.maxLanes = 1;
-      leaf.inLanes[1] = {0, rules_.leafBlocks, 0};
+      leaf.inLanes[1] = leafOf(area);
       return leaf;
     }
-    Division division = divide(run);
+    Division division = divide(run, extent);
     Subtree left = planOnOneThread(division.left);
     return join(division, left, planOnOneThread(division.right));
   }
@@ -72,7 +88,10 @@ class Planner {
     std::vector<Task> tasks{{whole}};
     std::vector<size_t> large{0}, small, divided;
     while (!large.empty()) {
-      pool_.forEach(large.size(), [&](size_t i) { tasks[large[i]].division = divide(tasks[large[i]].run); });
+      pool_.forEach(large.size(), [&](size_t i) {
+        Task& task = tasks[large[i]];
+        task.division = divide(task.run, measure(itemsOf(task.run), pool_));
+      });
       for (size_t parent : std::exchange(large, {})) {
         divided.push_back(parent);
         tasks[parent].firstChild = tasks.size();
@@ -94,13 +113,17 @@ class Planner {
   }
 
  private:
-  Division divide(Run run) const {
-    std::span<Item> items = items_.subspan(run.first, run.count);
-    Extent extent = measure(items, pool_);
+  std::span<Item> itemsOf(Run run) const { return items_.subspan(run.first, run.count); }
+  bool isBalanced() const { return rules_.goal == Goal::Balance; }
+  bool fitsLeaf(uint32_t count) const { return count <= 1u << rules_.leafShift; }
+  Forest leafOf(float area) const { return {area * kLeafCost + blockCost_, rules_.leafBlocks, 0}; }
+
+  Division divide(Run run, const Extent& extent) const {
+    uint32_t leafShift = fitsLeaf(run.count) ? 0 : rules_.leafShift;
     std::optional<Split> split;
-    if (!rules_.balanced && run.depth < kMaxAreaDepth)
-      split = splitByArea(items, extent.keys, rules_.leafShift, pool_);
-    if (!split) split = splitEvenly(items, extent.keys, rules_.leafShift);
+    if (!isBalanced() && run.depth < kMaxAreaDepth)
+      split = splitByArea(itemsOf(run), extent.keys, leafShift, pool_);
+    if (!split) split = splitEvenly(itemsOf(run), extent.keys, leafShift);
     return {{run.first, split->leftCount, run.depth + 1},
             {run.first + split->leftCount, run.count - split->leftCount, run.depth + 1},
             split->axis,
@@ -109,7 +132,7 @@ class Planner {
 
   uint32_t bestLeftLanes(const Subtree& left, const Subtree& right, uint32_t lanes) const {
     uint32_t fewest = lanes - std::min(lanes - 1, right.maxLanes), most = std::min(lanes - 1, left.maxLanes);
-    if (rules_.balanced) return std::clamp(lanes / 2, fewest, most);
+    if (isBalanced()) return std::clamp(lanes / 2, fewest, most);
     uint32_t best = fewest;
     float bestCost = INFINITY;
     for (uint32_t share = fewest; share <= most; ++share) {
@@ -131,11 +154,19 @@ class Planner {
       joined.inLanes[lanes] = {a.cost + b.cost, a.blocks + b.blocks, std::max(a.waiting, b.waiting)};
       shares |= share << 3 * (lanes - 1);
     }
-    const Forest& children = joined.inLanes[joined.maxLanes];
-    // Without the least area, nothing would favour full nodes over points and lines.
-    float area = std::max(division.area, 0x1p-100f);
-    joined.inLanes[1] = {children.cost + area, children.blocks + 1, children.waiting + joined.maxLanes - 1};
-    forks_[joined.fork] = {left.fork, right.fork, children.blocks + 1, division.axis, shares};
+    uint32_t ownLanes = joined.maxLanes;
+    if (!isBalanced())
+      for (uint32_t lanes = joined.maxLanes - 1; lanes >= 2; --lanes)
+        ownLanes = joined.inLanes[lanes].cost < joined.inLanes[ownLanes].cost ? lanes : ownLanes;
+    const Forest& children = joined.inLanes[ownLanes];
+    if (fitsLeaf(division.left.count + division.right.count)) {
+      joined.inLanes[1] = leafOf(division.area);
+      ownLanes = 0;
+    } else {
+      joined.inLanes[1] = {children.cost + division.area + blockCost_, children.blocks + 1,
+                           children.waiting + ownLanes - 1};
+    }
+    forks_[joined.fork] = {left.fork, right.fork, joined.inLanes[1].blocks, division.axis, ownLanes, shares};
     return joined;
   }
 
@@ -143,6 +174,7 @@ class Planner {
   std::span<Fork> forks_;
   PlanRules rules_;
   WorkerPool& pool_;
+  float blockCost_;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Chooses the shape of a tree: a binary tree over the items, and which of its forks become 8-wide nodes.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -13,21 +12,25 @@ namespace rl::bvh {
 // leaf.
 struct Fork {
   uint32_t left, right;
-  uint32_t blocks;  // that its subtree takes, if it becomes a node
-  uint32_t axis : 8;
+  uint32_t blocks;  // that its subtree takes, if it is given one lane
+  uint32_t axis : 4;
+  uint32_t ownLanes : 4;  // that it then uses as a node, or 0 if it is then a leaf
   uint32_t shares : 24;
 
   // When it is given 2 to 8 lanes of a node, how many of those go to its left side.
   uint32_t leftLanes(uint32_t lanes) const { return shares >> 3 * (lanes - 1) & 7; }
+};
 
-  // The lanes that it uses if it becomes a node.
-  uint32_t ownLanes() const { return (std::bit_width(uint32_t{shares}) + 2) / 3; }
+enum class Goal {
+  Speed,
+  Size,
+  Balance,  // ignores areas, and so bounds both figures of the plan
 };
 
 struct PlanRules {
   uint32_t leafShift;   // a leaf holds up to `1 << leafShift` items
   uint32_t leafBlocks;  // 1, or 0 if leaves are records outside the blocks
-  bool balanced;        // ignore areas, and so bound both figures of the plan
+  Goal goal;
 };
 
 struct Plan {

@@ -55,7 +55,7 @@ inline uint64_t resolveReference(const ReferenceResolver& resolve, uint64_t refe
   return reference && resolve ? resolve(reference) : reference;
 }
 
-// Adds the builder's share of abi::kBoxMargin, for rounding errors in numbers as large as the box's and as
+// Adds abi::kBoxMargin, for rounding errors in numbers as large as the box's and as
 // `magnitude`. An infinite side widens only itself.
 inline Box withMargin(const Box& box, Float4 magnitude = 0) {
   if (box.isEmpty()) return {};

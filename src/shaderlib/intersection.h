@@ -22,11 +22,10 @@ struct ShearedRay {
   float directionZ;
 };
 
+// Of a triangle's corners, not normalised. Inside the triangle all have one sign.
 template <class Real>
-struct Crossing {
-  Real weights[3];            // of the corners, not normalised; all of one sign inside the triangle
-  Real least, greatest, sum;  // of the weights
-  Real t;
+struct Weights {
+  Real of[3];
 };
 
 template <class Real>
@@ -52,19 +51,34 @@ static inline Real edgeFunction(const Point<Real>& from, const Point<Real>& to) 
   return from.x * to.y - from.y * to.x;
 }
 
-// Takes sheared corners. Where a weight is zero, only crossExactly can tell whether the ray is inside.
 template <class Real>
-[[gnu::always_inline]] static inline Crossing<Real> cross(const Point<Real>& a, const Point<Real>& b,
-                                                          const Point<Real>& c, float directionZ) {
-  Real u = edgeFunction(b, c), v = edgeFunction(c, a), w = edgeFunction(a, b);
+static inline Weights<Real> weigh(const Point<Real>& a, const Point<Real>& b, const Point<Real>& c) {
+  return {edgeFunction(b, c), edgeFunction(c, a), edgeFunction(a, b)};
+}
+
+// Positive inside the triangle and negative outside. At zero only crossExactly can tell.
+template <class Real>
+static inline Real clearanceOf(const Weights<Real>& weights) {
+  auto [u, v, w] = weights.of;
+  return greater(lesser(lesser(u, v), w), -greater(greater(u, v), w));
+}
+
+// Adds in order of size.
+template <class Real>
+static inline Real sumOf(const Weights<Real>& weights) {
+  auto [u, v, w] = weights.of;
   Real low = lesser(u, v), high = greater(u, v);
-  Real least = lesser(low, w), greatest = greater(high, w);
-  Real sum = least + greatest + greater(low, lesser(high, w));
-  // One term is zero, so the order of the corners cannot matter, and a triangle of constant z has an exact
-  // depth.
-  Real base = lesser(lesser(a.z, b.z), c.z);
-  Real depth = base + (u * (a.z - base) + v * (b.z - base) + w * (c.z - base)) / sum;
-  return {{u, v, w}, least, greatest, sum, depth / Real(directionZ)};
+  return lesser(low, w) + greater(high, w) + greater(low, lesser(high, w));
+}
+
+// Takes the sheared corners' z. One term is zero, so their order cannot matter, and a constant z comes out
+// exact.
+template <class Real>
+static inline Real distanceOf(const Weights<Real>& weights, Real sum, Real a, Real b, Real c,
+                              float directionZ) {
+  auto [u, v, w] = weights.of;
+  Real base = lesser(lesser(a, b), c);
+  return (base + (u * (a - base) + v * (b - base) + w * (c - base)) / sum) / Real(directionZ);
 }
 
 // The side of an edge that the ray passes: 1, -1, or 0 if the edge is a point. A ray exactly on the edge
@@ -77,22 +91,26 @@ static inline int sideOf(const Point<double>& from, const Point<double>& to) {
   return (side > 0) - (side < 0);
 }
 
-// Products of floats are exact in double precision. Returns whether the ray is inside, and if so a normalised
-// crossing.
-static inline bool crossExactly(const Point<float> (&corners)[3], float directionZ,
-                                Crossing<float>& crossing) {
+struct ExactCrossing {
+  bool inside;
+  Weights<float> weights;
+  float sum;  // 1 or -1
+  float t;
+};
+
+// Products of floats are exact in double precision.
+static inline ExactCrossing crossExactly(const Point<float> (&corners)[3], float directionZ) {
   auto widen = [](const Point<float>& p) { return Point<double>{p.x, p.y, p.z}; };
   Point<double> a = widen(corners[0]), b = widen(corners[1]), c = widen(corners[2]);
   int side = sideOf(a, b);
-  if (side == 0 || sideOf(b, c) != side || sideOf(c, a) != side) return false;
-  Crossing<double> exact = cross(a, b, c, directionZ);
-  auto scale = [&](double weight) { return float(weight / exact.sum * side); };
-  crossing = {{scale(exact.weights[0]), scale(exact.weights[1]), scale(exact.weights[2])},
-              scale(exact.least),
-              scale(exact.greatest),
-              float(side),
-              float(exact.t)};
-  return true;
+  if (side == 0 || sideOf(b, c) != side || sideOf(c, a) != side) return {};
+  Weights<double> weights = weigh(a, b, c);
+  double sum = sumOf(weights);
+  auto scale = [&](int corner) { return float(weights.of[corner] / sum * side); };
+  return {true,
+          {scale(0), scale(1), scale(2)},
+          float(side),
+          float(distanceOf(weights, sum, a.z, b.z, c.z, directionZ))};
 }
 
 // Whether the ray runs along cross(b - a, c - a).

@@ -101,6 +101,17 @@ std::vector<Query> randomQueries(uint32_t seed, size_t count) {
   std::vector<Query> queries(count);
   for (Query& query : queries)
     query = {random.ray(), random.rayFlags(), random.below(2) ? ~0u : random.below(1 << 16)};
+  for (size_t first = count / 2, length; first < count; first += length) {
+    length = std::min<size_t>(count - first, 10 + random.below(90));
+    float spread = random.between(0, 1) * random.between(0, 1);
+    queries[first].flags &= ~abi::kRayFirstHit;
+    for (size_t i = first + 1; i < first + length; ++i) {
+      if (random.below(8)) queries[i].flags = queries[first].flags;
+      queries[i].ray = queries[first].ray;
+      for (float& component : queries[i].ray.direction) component += random.between(-spread, spread);
+      if (random.below(8) == 0) queries[i].ray.tMax = random.between(0.3f, 3);
+    }
+  }
   return queries;
 }
 

@@ -79,10 +79,16 @@ inline Part wallAt(float z, float x = 0, uint32_t flags = abi::kGeometryOpaque) 
 
 inline Part boxBetween(const Point& lower, const Point& upper) { return {.boxes = {{lower, upper}}}; }
 
+inline bool areIdentical(const GuardedMemory& a, const GuardedMemory& b) {
+  size_t size = bvh::currentSize(a.data());
+  return size == bvh::currentSize(b.data()) && std::memcmp(a.data(), b.data(), size) == 0;
+}
+
 // In order of name.
 std::vector<Name> namesOf(const std::vector<Found>& hits);
 
-// Random rays with random flags.
+// Random rays with random flags. The second half come from cameras: runs with one origin and similar
+// directions.
 std::vector<Query> randomQueries(uint32_t seed, size_t count);
 
 }  // namespace rl::test

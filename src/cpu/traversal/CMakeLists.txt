@@ -6,7 +6,9 @@ function(rl_traverser name)
   add_library(rl_traversal_${name} OBJECT stream.cpp)
   target_link_libraries(rl_traversal_${name} PRIVATE rl_abi)
   target_compile_definitions(rl_traversal_${name} PRIVATE RL_INSTRUCTION_SET=${name})
-  target_compile_options(rl_traversal_${name} PRIVATE -Wno-psabi ${ARGN})
+  # Each step must become one flat loop, with its vectors left as they were written.
+  target_compile_options(rl_traversal_${name} PRIVATE
+    "SHELL:-mllvm -inline-threshold=3000" -fno-vectorize -fno-slp-vectorize -Wno-psabi ${ARGN})
   target_sources(rl_traversal PRIVATE $<TARGET_OBJECTS:rl_traversal_${name}>)
 endfunction()
 

@@ -1,46 +1,76 @@
-// Tests one ray against the eight children of a node, without a branch.
+// Tests rays against boxes, without a branch.
 #pragma once
 
 #include "cpu/traversal/slot.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
-struct NodeTest {
+// Entries are moved this many floats nearer. That covers the errors that grow with distance, here and in the
+// triangle test; abi::kBoxMargin covers the rest.
+constexpr int32_t kEntryMargin = 16;
+
+// A test takes eight boxes and one ray in every lane, or the reverse.
+struct Boxes {
+  Float8 lower[3], upper[3];
+};
+
+struct BoxRays {
+  Float8 scale[3], tMin, offset[3], tMax;
+};
+
+struct BoxTest {
   Int8 entries;
   Int8 missed;
 };
 
-[[gnu::always_inline]] inline NodeTest testNode(const std::byte* node, const BoxRay& ray, float tMin,
-                                                float tMax) {
-  auto distances = [&](uint32_t axis, const uint8_t* rows, const Float4& offset) {
-    auto lane = [&](const Float4& v) { return Float8(reinterpret_cast<const float*>(&v)[axis]); };
-    return asOrdered(fma(load<Float8>(node + rows[axis]), lane(ray.scale), lane(offset)));
-  };
-  auto near = [&](uint32_t axis) { return distances(axis, ray.nearRows, ray.nearOffset); };
-  auto far = [&](uint32_t axis) { return distances(axis, ray.farRows, ray.farOffset); };
-  Int8 entries = max(max(near(0), near(1)), max(near(2), asOrdered(tMin)));
-  Int8 exits = min(min(far(0), far(1)), min(far(2), asOrdered(tMax)));
+// A box inside another is never entered sooner or left later, rounding included.
+inline BoxTest testBoxes(const Boxes& boxes, const BoxRays& rays) {
+  Int8 entries = asOrdered(rays.tMin), exits = asOrdered(rays.tMax);
+  for (uint32_t axis = 0; axis < 3; ++axis) {
+    Int8 a = asOrdered(fma(boxes.lower[axis], rays.scale[axis], rays.offset[axis]));
+    Int8 b = asOrdered(fma(boxes.upper[axis], rays.scale[axis], rays.offset[axis]));
+    entries = max(entries, min(a, b));
+    exits = min(exits, max(a, b));
+  }
+  entries -= kEntryMargin;
   return {entries, entries > exits};
 }
 
+// `side(axis, upper)` gives each row.
+inline Boxes boxesFrom(const auto& side) {
+  return {{side(0, 0), side(1, 0), side(2, 0)}, {side(0, 1), side(1, 1), side(2, 1)}};
+}
+
+inline BoxRays spread(const BoxRay& ray) {
+  Float8 v = loadTwice(ray.scale);
+  return {{v.s00004444, v.s11115555, v.s22226666},
+          v.s33337777,
+          {ray.offset[0], ray.offset[1], ray.offset[2]},
+          ray.tMax};
+}
+
+inline uint32_t octantOf(const BoxRay& ray) { return signsOf(load<Int4>(ray.scale)); }
+
 // Pushes the children that the ray meets. A first-hit ray needs neither their order nor their distances.
 template <bool FirstHit>
-[[gnu::always_inline]] inline void visitNode(Slot& slot) {
-  const BoxRay& ray = slot.boxRays[slot.level];
+inline void visitNode(BoxRay& ray) {
+  Slot& slot = slotOf(ray);
   const auto& node = *reinterpret_cast<const abi::Node*>(slot.inHand);
-  auto [entries, missed] = testNode(slot.inHand, ray, slot.tMin, slot.tMax);
-  uint32_t depth = slot.depth, dropped;
-  Int8 lanes;
+  Boxes boxes = boxesFrom([&](size_t axis, size_t upper) { return load<Float8>(node.planes[axis][upper]); });
+  auto [entries, missed] = testBoxes(boxes, spread(ray));
+  Int8 children = load<Int8>(node.children), lanes;
+  size_t depth = slot.depth;
+  uint32_t dropped;
   if constexpr (FirstHit) {
     dropped = signsOf(missed);
     lanes = lanesWithout(dropped);
   } else {
-    Int8 order = unpackLanes(node.order[ray.octant]);
+    Int8 order = unpackLanes(node.order[octantOf(ray)]);
     dropped = signsOf(permute(missed, order));
     lanes = permute(order, lanesWithout(dropped));
     store(slot.entries + depth, permute(entries, lanes));
   }
-  store(slot.stack + depth, permute(load<Int8>(node.children), lanes));
+  store(slot.stack + depth, permute(children, lanes));
   slot.depth = depth + countWithout(dropped);
 }
 

@@ -6,89 +6,97 @@
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
-constexpr uint32_t kRowBytes = sizeof(Float8);
-constexpr uint32_t kAxisBytes = 2 * kRowBytes;
+// Far limits stop here, short of the unused lanes of nodes.
+constexpr float kFarthest = 0x1p127f;
 
 inline const std::byte* bodyOf(const abi::StructureHeader* header) {
   return reinterpret_cast<const std::byte*>(header + 1);
 }
 
-// The largest of the first three lanes, in those three.
-inline Float4 largestOfXyz(Float4 v) { return shaderlib::greater(shaderlib::greater(v, v.yzxx), v.zxyy); }
+// The largest of the first three lanes, in every lane.
+inline Float4 largestOfXyz(Float4 v) {
+  return shaderlib::greater(shaderlib::greater(v.xyzz, v.yzxx), v.zxyy);
+}
 
 // Fails for a ray that is not finite or has no direction. After that no box test can meet a NaN.
-[[gnu::always_inline]] inline bool prepareForBoxes(BoxRay& ray, Float4 origin, Float4 direction) {
-  // Bending the ray by less than the margin avoids dividing by zero, and treats -0 as +0.
-  Int4 descends = direction < 0;
-  Float4 size = 1 / shaderlib::greater(largestOfXyz(abs(direction)) * 0x1p-27f, abs(direction));
-  Float4 scale = descends ? -size : size;
-  Float4 offset = -origin * scale, margin = largestOfXyz(abs(origin)) * abi::kBoxMargin * size;
-  ray.scale = scale;
-  ray.nearOffset = offset - margin;
-  ray.farOffset = offset + margin;
-
-  uint32_t octant = signsOf(descends) & 7;
-  uint32_t sides = (octant * 0x4081 & 0x010101) * kRowBytes;  // one byte for each axis
-  uint32_t nearRows = sides + (kAxisBytes << 8 | 2 * kAxisBytes << 16);
-  store(ray.nearRows, nearRows | octant << 24);
-  store(ray.farRows, nearRows ^ 0x010101 * kRowBytes);
-  return (signsOf((abs(offset) + margin < kInfinity) & (size > 0)) & 7) == 7;
+inline bool prepareForBoxes(BoxRay& ray, Float4 origin, Float4 direction) {
+  // A zero component, of either sign, becomes the least that keeps the offset finite.
+  Float4 length = shaderlib::greater(shaderlib::greater(abs(origin), Float4(1)) * 0x1p-126f, abs(direction));
+  Float4 scale = 1 / __builtin_elementwise_copysign(length, direction + 0), offset = -origin * scale;
+  store(ray.scale, __builtin_shufflevector(scale, load<Float4>(ray.scale), 0, 1, 2, 7));
+  store(ray.offset, __builtin_shufflevector(offset, load<Float4>(ray.offset), 0, 1, 2, 7));
+  return (signsOf(abs(offset) + length < kInfinity) & 7) == 7 && (signsOf(direction != 0) & 7) != 0;
 }
 
-inline void prepareForTriangles(TriangleRay& ray, const abi::Ray& objectRay, Float4 direction) {
-  Float4 length = abs(direction);
+inline void prepareForTriangles(TriangleRay& ray, Float8 objectRay) {
+  // For each longest axis: the lanes of ShearedRay's numbers before division, then the rows.
+  constexpr int32_t kRow = sizeof(abi::TriangleLeaf::corners[0]);
+  static constexpr Int8 kRotations[] = {{1, 2, 0, 5, 6, 4, kRow * 0x000201, 0},
+                                        {2, 0, 1, 6, 4, 5, kRow * 0x010002, 0},
+                                        {0, 1, 2, 4, 5, 6, kRow * 0x020100, 0}};
+  Float4 length = abs(objectRay.hi);
   uint32_t z = __builtin_ctz(signsOf(length == largestOfXyz(length)) | 4);
-  uint32_t x = 0b00'10'01 >> 2 * z & 3, y = 0b01'00'10 >> 2 * z & 3;
-  const float *o = objectRay.origin, *d = objectRay.direction;
-  ray.sheared = {{o[x], o[y], o[z]}, -d[x] / d[z], -d[y] / d[z], d[z]};
-  store(ray.rows, (x | y << 8 | z << 16) * kAxisBytes);
+  Float8 rotated = bitCast<Float8>(permute(bitCast<Int8>(objectRay), kRotations[z]));
+  Float8 slopes = rotated / -rotated.s55555555;
+  Float8 sheared = __builtin_shufflevector(rotated, slopes, 0, 1, 2, 11, 12, 5, 6, 7);
+  store(&ray, __builtin_shufflevector(sheared, bitCast<Float8>(kRotations[z]), 0, 1, 2, 3, 4, 5, 14, 15));
 }
 
-// Leaves the root on the stack, unless the ray cannot hit anything.
-inline void start(Slot& slot) {
-  abi::QueryRecord& query = slot.query;
-  query.committed = {.t = query.ray.tMax};
-  presumeDone(slot);
-  setStatus(slot, abi::kCommittedNothing);
-  slot.tMin = shaderlib::greater(query.ray.tMin, 0.f);
-  slot.tMax = query.ray.tMax + 0.f;  // -0 would not order as an integer
-  slot.depth = 0;
-  push(slot, abi::kChildNone);
-
-  BoxRay& ray = slot.boxRays[1];
-  const auto* top = reinterpret_cast<const abi::StructureHeader*>(query.structure);
-  ray.body = nullptr;
-  if (!top || top->leafKind != abi::kChildInstance || !(query.ray.tMin <= query.ray.tMax) || slot.tMax < 0)
-    return;
-  ray.body = bodyOf(top);
-  if (!abi::isNode(top->root) ||
-      prepareForBoxes(ray, load<Float4>(query.ray.origin).xyzz, load<Float4>(query.ray.direction).xyzz))
-    push(slot, top->root);
+// Shaders repeat this arithmetic, so its order is fixed. Both the ray and the result are laid out as
+// abi::Ray.
+inline Float8 toObjectSpace(const abi::InstanceInfo& instance, Float8 ray) {
+  Float8 a = loadTwice(instance.worldToObject), b = loadTwice(instance.worldToObject + 4),
+         c = loadTwice(instance.worldToObject + 8);
+  Float8 xy = __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13),
+         zw = __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
+  Float8 x = __builtin_shufflevector(xy, c, 0, 1, 8, 8, 4, 5, 12, 12),
+         y = __builtin_shufflevector(xy, c, 2, 3, 9, 9, 6, 7, 13, 13);
+  Float8 z = __builtin_shufflevector(zw, c, 0, 1, 10, 10, 4, 5, 14, 14),
+         w = __builtin_shufflevector(zw, c, 2, 3, 11, 11, 6, 7, 15, 15);
+  Float8 shift = __builtin_shufflevector(w, Float8(-0.f), 0, 1, 2, 3, 12, 13, 14, 15);
+  return fma(x, ray.s00004444, fma(y, ray.s11115555, fma(z, ray.s22226666, shift)));
 }
 
 // Leaves the bottom level's root on the stack, unless the ray cannot hit anything in it.
-inline void enterInstance(Slot& slot) {
+inline void enterInstance(Slot& slot, const abi::InstanceRecord& instance) {
   abi::QueryRecord& query = slot.query;
-  const auto* instance = reinterpret_cast<const abi::InstanceRecord*>(slot.inHand);
-  if (!shaderlib::entersInstance(query.mask, instance->mask)) return;
-  const auto* bottom = reinterpret_cast<const abi::StructureHeader*>(instance->bottom);
-  if (shaderlib::skipsLeaves(query.flags, bottom->leafKind)) return;
+  if (!shaderlib::entersInstance(query.mask, instance.mask)) return;
+  const auto* bottom = reinterpret_cast<const abi::StructureHeader*>(instance.bottom);
+  abi::Child root = bottom->root;
+  if (root == abi::kChildNone || shaderlib::skipsLeaves(query.flags, bottom->leafKind)) return;
+  Float8 ray = toObjectSpace(instance.info, load<Float8>(&query.ray));
+  store(&query.objectRay, ray);
+  if (!prepareForBoxes(slot.boxRays[0], ray.lo, ray.hi)) return;
+  prepareForTriangles(slot.triangleRay, ray);
+  slot.bodies[0] = bodyOf(bottom);
+  slot.instance = &instance;
+  push(slot, root);
+}
 
-  // Shaders repeat this arithmetic, so its order is fixed.
-  const float* matrix = instance->info.worldToObject;
-  Float4 a = load<Float4>(matrix), b = load<Float4>(matrix + 4), c = load<Float4>(matrix + 8);
-  Float4 x{a.x, b.x, c.x, c.x}, y{a.y, b.y, c.y, c.y}, z{a.z, b.z, c.z, c.z}, shift{a.w, b.w, c.w, c.w};
-  const float *o = query.ray.origin, *d = query.ray.direction;
-  Float4 origin = fma(x, Float4(o[0]), fma(y, Float4(o[1]), fma(z, Float4(o[2]), shift)));
-  Float4 direction = fma(x, Float4(d[0]), fma(y, Float4(d[1]), z * d[2]));
-  store(query.objectRay.origin, origin);
-  store(query.objectRay.direction, direction);
+// Leaves a root on the stack, unless the ray cannot hit anything.
+inline void start(Slot& slot) {
+  abi::QueryRecord& query = slot.query;
+  float tMin = query.ray.tMin, tMax = query.ray.tMax;
+  store(&query.committed, Float8{0, 0, 0, 0, tMax, 0, 0, 0});
+  static_assert(offsetof(abi::Hit, t) == 4 * sizeof(float));
+  presumeDone(slot);
+  setStatus(slot, abi::kCommittedNothing);
+  // Neither limit may be negative or -0, or it would not order as an integer.
+  Float8 limits{0, 0, 0, shaderlib::greater(tMin, 0.f), 0, 0, 0, shaderlib::lesser(abs(tMax), kFarthest)};
+  store(&slot.boxRays[0], limits);
+  store(&slot.boxRays[1], limits);
+  slot.depth = 0;
+  push(slot, abi::kChildNone);
 
-  if (!prepareForBoxes(slot.boxRays[0], origin, direction)) return;
-  prepareForTriangles(slot.triangleRay, query.objectRay, direction);
-  slot.boxRays[0].body = bodyOf(bottom);
-  slot.instance = instance;
-  if (bottom->root != abi::kChildNone) push(slot, bottom->root);
+  const auto* top = reinterpret_cast<const abi::StructureHeader*>(query.structure);
+  slot.bodies[1] = top ? bodyOf(top) : nullptr;
+  if (!top || top->leafKind != abi::kChildInstance || !(shaderlib::greater(0.f, tMin) <= tMax)) return;
+  if (abi::kindOf(top->root) == abi::kChildInstance)
+    enterInstance(slot,
+                  *reinterpret_cast<const abi::InstanceRecord*>(bodyOf(top) + abi::offsetOf(top->root)));
+  else if (prepareForBoxes(slot.boxRays[1], load<Float4>(query.ray.origin),
+                           load<Float4>(query.ray.direction)))
+    push(slot, top->root);
 }
 
 }  // namespace rl::cpu::RL_INSTRUCTION_SET

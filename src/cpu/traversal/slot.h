@@ -9,61 +9,79 @@
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
 // A ray in one level's space, ready for box tests: it meets a plane at `plane * scale + offset`.
-struct alignas(64) BoxRay {
-  Float4 scale;
-  Float4 nearOffset;
-  Float4 farOffset;
-  const std::byte* body;
-  uint8_t nearRows[3];  // byte offsets in a node
-  uint8_t octant;
-  uint8_t farRows[4];
+struct alignas(32) BoxRay {
+  float scale[3];
+  float tMin;
+  float offset[3];
+  float tMax;
 };
 
-struct TriangleRay {
+struct alignas(32) TriangleRay {
   shaderlib::ShearedRay sheared;
-  uint8_t rows[4];  // byte offsets in a leaf of the ray's x, y and z
+  uint8_t rows[4];     // byte offsets in a leaf of the ray's x, y and z
+  uint32_t lanesLeft;  // of the leaf in hand, after a candidate
 };
 
 // The end marker, both levels, the child in hand, and the lanes that a vector store writes past the top.
-constexpr uint32_t kStackSize = 1 + abi::kMaxWaitingInTop + abi::kMaxWaitingInBottom + 1 + 14;
+constexpr uint32_t kStackSize = 1 + abi::kMaxWaitingInTop + abi::kMaxWaitingInBottom + 1 + 9;
 
+// Pairs are the bottom level's, then the top level's. A child's kind selects one, so leaving an instance
+// costs nothing.
 struct alignas(abi::kSlotAlignment) Slot {
   abi::QueryRecord query;
   TriangleRay triangleRay;
-  uint32_t lanesLeft;  // of the leaf in hand, after a candidate
-  // The bottom level's, then the top level's. A child's kind selects one, so leaving an instance costs
-  // nothing.
   BoxRay boxRays[2];
+  const std::byte* bodies[2];
   const abi::InstanceRecord* instance;
   const std::byte* inHand;  // the node, leaf or record to visit next
-  float tMin, tMax;
-  uint32_t level;  // of the child in hand
-  uint32_t depth;
+  size_t depth;
   abi::Child stack[kStackSize];
-  float entries[kStackSize];  // where the ray enters each child on the stack; unused by first-hit rays
+  int32_t entries[kStackSize];  // where the ray enters each child, as asOrdered gives it; unused by first-hit
+                                // rays
+
+  float tMin() const { return boxRays[0].tMin; }
+  float tMax() const { return boxRays[0].tMax; }
 };
 
 static_assert(sizeof(Slot) == abi::kSlotSize);
+static_assert(offsetof(Slot, boxRays) % abi::kSlotAlignment == 0);
+
+inline Slot& slotOf(BoxRay& ray) {
+  return *reinterpret_cast<Slot*>((reinterpret_cast<uintptr_t>(&ray) & -uintptr_t{abi::kSlotAlignment}) -
+                                  offsetof(Slot, boxRays));
+}
 
 inline void push(Slot& slot, abi::Child child) {
   slot.stack[slot.depth] = child;
   slot.entries[slot.depth++] = 0;
 }
 
+// Writes the lanes that are not dropped to the stack at `depth`, and returns the depth after them.
+inline size_t pushKept(Slot& slot, size_t depth, Int8 children, Int8 entries, uint32_t dropped) {
+  Int8 lanes = lanesWithout(dropped);
+  store(slot.entries + depth, permute(entries, lanes));
+  store(slot.stack + depth, permute(children, lanes));
+  return depth + countWithout(dropped);
+}
+
 // Lowers the far limit, and drops the children that lie past it.
 inline void shorten(Slot& slot, float tMax) {
-  slot.tMax = tMax;
-  uint32_t depth = slot.depth, kept = 0, first = 0;
+  slot.boxRays[0].tMax = slot.boxRays[1].tMax = tMax;
+  size_t depth = slot.depth, kept = 0, first = 0;
   do {
-    Int8 entries = load<Int8>(slot.entries + first), children = load<Int8>(slot.stack + first);
-    uint32_t dropped =
-        signsOf((entries > asOrdered(tMax)) | (Int8{0, 1, 2, 3, 4, 5, 6, 7} >= Int8(depth - first)));
-    Int8 lanes = lanesWithout(dropped);
-    store(slot.entries + kept, permute(entries, lanes));
-    store(slot.stack + kept, permute(children, lanes));
-    kept += countWithout(dropped);
+    Int8 entries = load<Int8>(slot.entries + first);
+    kept = pushKept(slot, kept, load<Int8>(slot.stack + first), entries,
+                    signsOf(entries > asOrdered(tMax)) | lanesFrom(depth - first));
   } while ((first += 8) < depth);
   slot.depth = kept;
+}
+
+inline void prefetchBlock(const std::byte* block) {
+  for (uint32_t line = 0; line < abi::kBlockSize; line += 64) __builtin_prefetch(block + line);
+}
+
+inline bool hasCandidate(const Slot& slot) {
+  return (slot.query.state & abi::kStateControlMask) == abi::kControlContinue;
 }
 
 inline uint32_t statusOf(const Slot& slot) {
@@ -84,7 +102,7 @@ inline void presumeDone(Slot& slot) {
 inline void offer(Slot& slot, const abi::Hit& candidate, uint32_t kindBit, uint32_t lanesLeft) {
   slot.query.potential = candidate;
   slot.query.state = (slot.query.state & ~abi::kStateControlMask) | abi::kControlContinue | kindBit;
-  slot.lanesLeft = lanesLeft;
+  slot.triangleRay.lanesLeft = lanesLeft;
 }
 
 }  // namespace rl::cpu::RL_INSTRUCTION_SET

@@ -1,142 +1,112 @@
-// Rays wait in one queue for each kind of step. A queue is drained in a loop whose iterations are
-// independent, so the processor overlaps them, and what a ray needs next is prefetched while the others take
-// their turn.
-#include "cpu/traversal/leaves.h"
-#include "cpu/traversal/nodes.h"
-#include "cpu/traversal/rays.h"
+// Sorts the slots of a call into packets and streams.
+#include "cpu/traversal/stream.h"
+
+#include "cpu/traversal/packet.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 namespace {
 
-// Rays in flight: enough to hide a miss, and few enough for the first-level cache.
-constexpr size_t kWindow = 48;
-// A queue other than the nodes' waits until it has this many rays, as the end of each loop is mispredicted.
-constexpr size_t kWorthwhile = 12;
-// Slots that are sorted at a time.
-constexpr size_t kBatch = 512;
+// Fewer rays than this are faster in a stream.
+constexpr size_t kLeastForPacket = 16;
 
-template <size_t Capacity>
-struct Queue {
-  Slot* slots[Capacity + 1];
-  size_t size = 0;
+// Runs are looked for only this often, so that rays outside them pay next to nothing.
+constexpr size_t kProbeStride = 8;
 
-  void add(Slot* slot, bool wanted = true) {
-    slots[size] = slot;
-    size += wanted;
-  }
+using Batch = Queue<Slot, kBatchSize>;
 
-  template <class Visit>
-  [[gnu::always_inline]] void drain(const Visit& visit) {
-    for (size_t i = 0, count = size; i < count; ++i) visit(*slots[i]);
-    size = 0;
-  }
-};
+abi::Child topOfStack(const Slot& slot) { return slot.stack[slot.depth - 1]; }
 
-struct Arrivals {
-  Queue<kBatch> fresh, resumed;
-};
+bool isInTopLevel(const Slot& slot) {
+  abi::ChildKind kind = abi::kindOf(topOfStack(slot));
+  return (kind == abi::kChildTopNode) | (kind == abi::kChildInstance);
+}
 
-template <bool FirstHit>
-class Stream {
- public:
-  void run(Arrivals& arrivals) {
-    Slot **fresh = arrivals.fresh.slots, **freshEnd = fresh + arrivals.fresh.size;
-    Slot **resumed = arrivals.resumed.slots, **resumedEnd = resumed + arrivals.resumed.size;
-    for (;;) {
-      size_t room = kWindow - ready_.size - nodes_.size - leaves_.size - records_.size;
-      if (room >= kWorthwhile) {
-        for (; room && resumed != resumedEnd; --room) resume(**resumed++);
-        for (; room && fresh != freshEnd; --room) {
-          start(**fresh);
-          ready_.add(*fresh++);
-        }
-        if (room == kWindow) return;
-      }
-      route();
-      bool starved = nodes_.size < kWorthwhile;
-      nodes_.drain([&](Slot& slot) {
-        visitNode<FirstHit>(slot);
-        ready_.add(&slot);
-      });
-      if (starved || leaves_.size >= kWorthwhile) visitLeaves();
-      if (starved || records_.size >= kWorthwhile) visitRecords();
-    }
-  }
-
- private:
-  void resume(Slot& slot) {
-    abi::QueryRecord& query = slot.query;
-    if ((query.state & abi::kStateControlMask) == abi::kControlCommit) query.committed = query.potential;
-    presumeDone(slot);
-    if (FirstHit && statusOf(slot) != abi::kCommittedNothing) return;
-    if (!FirstHit && query.committed.t != slot.tMax) {
-      if (!(query.committed.t >= slot.tMin)) return;
-      shorten(slot, query.committed.t + 0.f);
-    }
-    bool goesOn = true;
-    if (slot.lanesLeft) {
-      LeafTest test;
-      testLeaf(slot, test);
-      test.lanes &= slot.lanesLeft;
-      goesOn = decideTriangles<FirstHit>(test);
-    }
-    ready_.add(&slot, goesOn);
-  }
-
-  // Pops each ready ray's next child, and queues the ray for it. A ray that pops the end marker joins no
-  // queue.
-  void route() {
-    size_t nodes = nodes_.size, leaves = leaves_.size, records = records_.size;
-    ready_.drain([&](Slot& slot) {
+// Moves each ray through the top level until it has entered an instance. Drops those that end first.
+void advanceToInstances(PacketRays& rays) {
+  PacketRays moving;
+  for (size_t i = 0; i < rays.size; ++i) moving.add(rays.items[i], isInTopLevel(*rays.items[i]));
+  while (moving.size != 0) {
+    for (size_t i = 0; i < moving.size; ++i) {
+      Slot& slot = *moving.items[i];
       abi::Child child = slot.stack[--slot.depth];
-      uint32_t kind = abi::kindOf(child), level = kind & 1;
-      const std::byte* next = slot.boxRays[level].body + abi::offsetOf(child);
-      slot.inHand = next;
-      slot.level = level;
-      for (uint32_t line = 0; line < abi::kBlockSize; line += 64) __builtin_prefetch(next + line);
-      nodes_.slots[nodes] = leaves_.slots[leaves] = records_.slots[records] = &slot;
-      nodes += kind <= abi::kChildTopNode;
-      leaves += kind == abi::kChildTriangles;
-      records += kind >= abi::kChildBox;
-    });
-    nodes_.size = nodes, leaves_.size = leaves, records_.size = records;
+      slot.inHand = slot.bodies[1] + abi::offsetOf(child);
+      if (abi::isNode(child))
+        visitNode<false>(slot.boxRays[1]);
+      else
+        enterInstance(slot, *reinterpret_cast<const abi::InstanceRecord*>(slot.inHand));
+    }
+    moving.keep(isInTopLevel);
   }
+  rays.keep([](const Slot& slot) { return topOfStack(slot) != abi::kChildNone; });
+}
 
-  void visitLeaves() {
-    LeafTest tests[kWindow];
-    LeafTest* end = tests;
-    leaves_.drain([&](Slot& slot) {
-      testLeaf(slot, *end);
-      bool hit = end->lanes != 0;
-      ready_.add(&slot, !hit);
-      end += hit;
-    });
-    for (LeafTest* test = tests; test != end; ++test)
-      ready_.add(test->slot, decideTriangles<FirstHit>(*test));
+// Moves the first ray, and those in its instance and octant, from `rays` to `alike`.
+void takeAlike(PacketRays& rays, PacketRays& alike) {
+  const abi::InstanceRecord* instance = rays.items[0]->instance;
+  uint32_t octant = octantOf(rays.items[0]->boxRays[0]);
+  Appender taken(alike);
+  rays.keep([&](Slot& slot) {
+    bool same = (slot.instance == instance) & (octantOf(slot.boxRays[0]) == octant);
+    taken.add(&slot, same);
+    return !same;
+  });
+}
+
+// Takes new rays with one origin as far as packets pay, and leaves the rest of their way to the stream.
+[[gnu::noinline]] void traceTogether(PacketRays& rays, Batch& underWay) {
+  for (size_t i = 0; i < rays.size; ++i) start(*rays.items[i]);
+  while (rays.size >= kLeastForPacket) {
+    advanceToInstances(rays);
+    PacketRays through;
+    while (rays.size >= kLeastForPacket) {
+      PacketRays alike;
+      takeAlike(rays, alike);
+      Packet::RaySet finished = alike.size >= kLeastForPacket ? Packet(alike).run() : 0;
+      Appender next(through);
+      Appender left(underWay);
+      for (size_t i = 0; i < alike.size; ++i) {
+        Slot& slot = *alike.items[i];
+        bool stayed = finished >> i & 1;
+        next.add(&slot, stayed & (topOfStack(slot) != abi::kChildNone));
+        left.add(&slot, !stayed & !hasCandidate(slot));
+      }
+    }
+    rays.drain([&](Slot& slot) { underWay.add(&slot); });
+    rays = through;
   }
+  rays.drain([&](Slot& slot) { underWay.add(&slot); });
+}
 
-  void visitRecords() {
-    Queue<kWindow> boxes, instances;
-    records_.drain([&](Slot& slot) {
-      boxes.add(&slot, slot.level == 0);
-      instances.add(&slot, slot.level != 0);
-    });
-    boxes.drain([&](Slot& slot) { ready_.add(&slot, decideBox(slot)); });
-    instances.drain([&](Slot& slot) {
-      enterInstance(slot);
-      ready_.add(&slot);
-    });
+bool startAlike(const Slot& a, const Slot& b) {
+  static_assert(offsetof(abi::Ray, tMin) == 3 * sizeof(float));
+  return signsOf(load<Int4>(&a.query.ray) != load<Int4>(&b.query.ray)) == 0;
+}
+
+// Takes runs of new rays with one origin and tMin, such as a camera's, out of `fresh`.
+[[gnu::noinline]] void traceRunsTogether(Batch& fresh, Batch& underWay) {
+  size_t count = fresh.size;
+  fresh.size = 0;
+  for (size_t first = 0, end; first < count; first = end) {
+    auto isInRun = [&](size_t i) { return i < count && startAlike(*fresh.items[first], *fresh.items[i]); };
+    end = first + 1;
+    if (isInRun(first + kLeastForPacket - 1))
+      while (end < first + kPacketSize && isInRun(end)) ++end;
+    if (end - first < kLeastForPacket) {
+      for (end = first; end < count && end < first + kProbeStride; ++end) fresh.add(fresh.items[end]);
+      continue;
+    }
+    PacketRays rays;
+    for (size_t i = first; i < end; ++i) rays.add(fresh.items[i]);
+    traceTogether(rays, underWay);
   }
-
-  Queue<kWindow> ready_, nodes_, leaves_, records_;
-};
+}
 
 }  // namespace
 
 void traverse(std::byte* base, const uint32_t* slots, size_t count) {
-  for (size_t first = 0; first < count; first += kBatch) {
+  for (size_t first = 0; first < count; first += kBatchSize) {
     Arrivals closest, firstHit;
-    for (size_t i = first; i < count && i < first + kBatch; ++i) {
+    for (size_t i = first; i < count && i < first + kBatchSize; ++i) {
       auto* slot = reinterpret_cast<Slot*>(base + slots[i]);
       bool fresh = (slot->query.state & abi::kStateControlMask) == abi::kControlInitial;
       bool stopsEarly = slot->query.flags & abi::kRayFirstHit;
@@ -145,6 +115,7 @@ void traverse(std::byte* base, const uint32_t* slots, size_t count) {
       firstHit.fresh.add(slot, fresh & stopsEarly);
       firstHit.resumed.add(slot, !fresh & stopsEarly);
     }
+    traceRunsTogether(closest.fresh, closest.underWay);
     Stream<false>().run(closest);
     Stream<true>().run(firstHit);
   }

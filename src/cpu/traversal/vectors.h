@@ -55,11 +55,19 @@ inline Int8 max(Int8 a, Int8 b) { return __builtin_elementwise_max(a, b); }
 
 inline Float8 swapHalves(Float8 v) { return v.s45670123; }
 
+// Four floats in each half.
+inline Float8 loadTwice(const void* address) {
+  Float8 v = load<Float4>(address).xyzwxyzw;
+#ifdef __AVX2__
+  asm("" : "+x"(v));  // or each later shuffle becomes a load of its own, and loads are the scarcer
+#endif
+  return v;
+}
+
 // Bit i is the sign of lane i.
 inline uint32_t signsOf(Int4 v) {
-  using Bool8 = bool __attribute__((ext_vector_type(8)));
-  return bitCast<uint8_t>(
-      __builtin_convertvector(__builtin_shufflevector(v, Int4(0), 0, 1, 2, 3, 4, 5, 6, 7) < 0, Bool8));
+  using Bool4 = bool __attribute__((ext_vector_type(4)));
+  return bitCast<uint8_t>(__builtin_convertvector(v < 0, Bool4)) & 15;
 }
 
 inline uint32_t signsOf(Int8 v) {
@@ -82,6 +90,28 @@ inline Int8 permute(Int8 v, Int8 lanes) {
 // Spreads eight fields of four bits over the lanes, for `permute`.
 inline Int8 unpackLanes(uint32_t fields) { return Int8(fields) >> Int8{0, 4, 8, 12, 16, 20, 24, 28}; }
 
+inline void transpose(Float8 (&rows)[8]) {
+  Float8 pairs[8], quads[8];
+  for (size_t i = 0; i < 8; i += 2) {
+    pairs[i] = __builtin_shufflevector(rows[i], rows[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+    pairs[i + 1] = __builtin_shufflevector(rows[i], rows[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+  }
+  for (size_t i = 0; i < 8; i += 2) {
+    size_t source = i / 4 * 4 + i / 2 % 2;
+    quads[i] = __builtin_shufflevector(pairs[source], pairs[source + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+    quads[i + 1] = __builtin_shufflevector(pairs[source], pairs[source + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+  }
+  for (size_t i = 0; i < 4; ++i) {
+    rows[i] = __builtin_shufflevector(quads[i], quads[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+    rows[i + 4] = __builtin_shufflevector(quads[i], quads[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+  }
+}
+
+// The set of lanes `first` to 7, which may be empty.
+inline uint32_t lanesFrom(size_t first) {
+  return signsOf(Int8(int32_t(first)) - Int8{1, 2, 3, 4, 5, 6, 7, 8});
+}
+
 // For each set of lanes to drop, the others in order.
 inline constexpr struct KeptLanes {
   uint32_t fields[256] = {};
@@ -94,6 +124,6 @@ inline constexpr struct KeptLanes {
 } kKeptLanes;
 
 inline Int8 lanesWithout(uint32_t dropped) { return unpackLanes(kKeptLanes.fields[dropped]); }
-inline uint32_t countWithout(uint32_t dropped) { return 8 - __builtin_popcount(dropped); }
+inline size_t countWithout(uint32_t dropped) { return 8 - __builtin_popcountll(dropped); }
 
 }  // namespace rl::cpu::RL_INSTRUCTION_SET
