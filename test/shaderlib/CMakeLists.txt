@@ -1,3 +1,2 @@
-rl_test(shaderlib USES rl_shaderlib rl_support)
-target_sources(shaderlib-test PRIVATE ../../src/runtime/images.cpp ../../src/runtime/images_transfer.cpp)
+rl_test(shaderlib USES rl_runtime rl_shaderlib)
 add_subdirectory(lowering)

@@ -1,0 +1,1 @@
+rl_test(execution USES rl_test_support rl_shaderlib)
