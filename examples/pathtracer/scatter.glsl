@@ -45,9 +45,8 @@ struct Bounce {
 
 Bounce bounceOff(Coating coating, vec3 toEye, vec2 random) {
   vec3 matt = mattShare(coating, toEye);
-  float gloss = length(fresnel(coating.gloss, toEye.z)) * (1.01 - coating.alpha);
-  float glossChance = gloss / (gloss + length(matt));
-  if (glossChance < 1) glossChance = sqrt(glossChance) * 0.8;
+  float gloss = length(fresnel(coating.gloss, toEye.z)) * mix(1.5, 0.1, coating.alpha);
+  float glossChance = gloss / (gloss + length(matt) + 1e-9);
   if (random.x >= glossChance) {
     vec2 disc = randomInDisc(vec2((random.x - glossChance) / (1 - glossChance), random.y));
     return Bounce(vec3(disc, sqrt(max(1 - dot(disc, disc), 0))), matt / (1 - glossChance), 1);

@@ -10,9 +10,11 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 const int kMaxBounces = 12;
-const float kBrightest = 6;  // of one sample's indirect light: a little bias, and no stray bright pixels
+// Limits on the sunlight of one sample, which trade a little bias for no stray bright pixels.
+const float kBrightestDirect = 12;
+const float kBrightestIndirect = 2.5;
 
-#define GEOMETRY(query, committed)                                       \
+#define GEOMETRY(query, committed)                                   \
   (rayQueryGetIntersectionInstanceCustomIndexEXT(query, committed) + \
    rayQueryGetIntersectionGeometryIndexEXT(query, committed))
 
@@ -49,7 +51,7 @@ vec3 transmittance(RlRay ray) {
   return share;
 }
 
-vec3 limited(vec3 light) { return light / max(1, max(light.r, max(light.g, light.b)) / kBrightest); }
+float peak(vec3 light) { return max(light.r, max(light.g, light.b)); }
 
 vec3 followPath(RlRay ray) {
   vec3 light = vec3(0), throughput = vec3(1);
@@ -81,13 +83,13 @@ vec3 followPath(RlRay ray) {
     throughput *= bounce.weight;
     roughest = max(roughest, 0.7 * bounce.roughness);
 
-    if (dot(toSun, normal) > 0) {
-      sunlight = depth == 0 ? limited(sunlight / 3) * 3 : limited(sunlight);
+    if (dot(toSun, normal) > 0 && peak(sunlight) > 1e-3) {
+      sunlight /= max(1, peak(sunlight) / (depth == 0 ? kBrightestDirect : kBrightestIndirect));
       light += sunlight * transmittance(RlRay(lift(surface.position, surface.faceNormal, toSun), toSun));
     }
 
     // Dim paths end at random, and those that go on make up for them.
-    float survival = min(1, (depth < 1 ? 1e3 : 3) * max(throughput.r, max(throughput.g, throughput.b)));
+    float survival = min(1, (depth == 0 ? 1e3 : 2.5) * peak(throughput));
     if (random2().x >= survival) break;
     throughput /= survival;
   }

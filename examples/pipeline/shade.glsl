@@ -36,7 +36,7 @@ vec3 shadeOpaque(RlSurface surface) {
   float sharpness = 2 / max(pow(material.roughness, 4), 1e-3);
   float alignment = max(dot(normal, normalize(kToSun - gl_WorldRayDirectionEXT)), 0);
   vec3 highlight = gloss * min(pow(alignment, sharpness) * sharpness / 8, 20);
-  vec3 ambient = 0.45 * mix(sky(vec3(0, -1, 0)), sky(vec3(0, 0.2, 1)), 0.5 + 0.5 * normal.y);
+  vec3 ambient = 0.8 * mix(sky(vec3(0, -1, 0)), sky(vec3(0, 0.2, 1)), 0.5 + 0.5 * normal.y);
   vec3 light = material.emission + matt * ambient + (matt + highlight) / kPi * sunlightOn(surface, normal);
   float polish = max(1 - 2 * material.roughness, 0.8 * material.metallic);
   return light + gather(surface, reflect(gl_WorldRayDirectionEXT, normal), gloss * polish);

@@ -44,7 +44,7 @@ def add_room(scene: Gltf) -> None:
     scene.place(block((-1.05, -0.2, -0.3), (1.05, -0.05, 0.26)), walnut)
     scene.place(block((-3, -0.9, -0.4), (3, -0.8, 4)), paint)
 
-    sill, head, near, far = 0.42, 1.36, 0.2, 1.06
+    sill, head, near, far = 0.42, 1.36, 0.2, 1.26
     for bottom, top, start, end in ((-0.8, sill, -0.33, 2), (head, 1.9, -0.33, 2), (sill, head, -0.33, near),
                                     (sill, head, far, 2), (0.98, 1.0, near, far), (sill, head, 0.5, 0.515),
                                     (sill, head, 0.79, 0.805)):
@@ -52,13 +52,13 @@ def add_room(scene: Gltf) -> None:
 
 
 def add_cloth(scene: Gltf) -> None:
-    path = spline([(0.001, -0.2), (0.001, 0), (0.001, 0.15), (0.001, 0.27), (0.003, 0.306), (-0.03, 0.308),
-                   (-0.12, 0.31), (-0.3, 0.31)])
+    path = spline([(0.001, -0.2), (0.001, 0), (0.001, 0.15), (0.001, 0.26), (0.002, 0.296), (0.003, 0.308),
+                   (-0.01, 0.308), (-0.12, 0.31), (-0.3, 0.31)])
 
     def at(u: float, v: float) -> Vector:
         y, z = path(1 - v)
         fold = (1 + math.sin(19 * u + 3 * math.sin(7 * u) + 5 * v)) / 2
-        return (-0.09 + 0.36 * u - 0.2 * v + 0.1, y + 0.004 * fold**3, z + 0.16 * max(-y, 0) * fold)
+        return (0.36 * u - 0.16 * v - 0.04, y + 0.004 * fold**3, z + 0.16 * max(-y, 0) * fold)
 
     scene.place(surface(at, 72, 48), scene.material("linen", texture=scene.texture(textures.linen, 256)))
 
@@ -125,7 +125,7 @@ def main() -> None:
     scene = Gltf()
     for part in (add_room, add_cloth, add_vessels, add_fruit, add_branches):
         part(scene)
-    scene.camera((0.1, 0.46, 1.85), back=(0.055, 0.128, 1), vertical_angle=0.385)
+    scene.camera((0.085, 0.46, 1.85), back=(0.055, 0.122, 1), vertical_angle=0.395)
     output.write_bytes(scene.glb())
 
 

@@ -24,8 +24,8 @@ def noise(u: float, v: float, columns: int, rows: int) -> float:
 
 
 def walnut(u: float, v: float) -> Vector:
-    rings = (24 * v + 2.5 * noise(u, v, 2, 7)) % 1
-    grain = 0.45 * rings**2 + 0.4 * noise(u, v, 9, 190) + 0.3 * noise(u, v, 3, 5)
+    rings = math.sin(math.pi * (24 * v + 2.5 * noise(u, v, 2, 7)))
+    grain = 0.36 * rings**4 + 0.4 * noise(u, v, 9, 190) + 0.3 * noise(u, v, 3, 5)
     return mix((0.58, 0.38, 0.22, 1), (0.24, 0.13, 0.08, 1), grain)
 
 

@@ -35,11 +35,11 @@ class StillLife(CommandTest):
     def check_subjects(self, picture: png.Picture) -> None:
         red, green, blue = mean(picture, 0.51, 0.66, 0.57, 0.74)
         self.assertTrue(red > green + 30 > blue + 60, f"oranges: {red, green, blue}")
-        red, green, blue = mean(picture, 0.32, 0.48, 0.4, 0.68)
-        self.assertTrue(blue > red + 5, f"vase: {red, green, blue}")
-        red, green, blue = mean(picture, 0.585, 0.5, 0.615, 0.62)
+        red, green, blue = mean(picture, 0.68, 0.62, 0.76, 0.74)
+        self.assertTrue(red > green + 20 > blue + 30, f"copper jug: {red, green, blue}")
+        red, green, blue = mean(picture, 0.595, 0.52, 0.625, 0.62)
         self.assertTrue(green > max(red, blue) + 10, f"bottle: {red, green, blue}")
-        self.assertGreater(mean(picture, 0.22, 0.4, 0.28, 0.6)[1], mean(picture, 0.02, 0.2, 0.1, 0.6)[1] + 50,
+        self.assertGreater(mean(picture, 0.24, 0.4, 0.29, 0.6)[1], mean(picture, 0.02, 0.2, 0.1, 0.6)[1] + 50,
                            "sunlight on the wall")
 
     def test_the_path_tracer(self) -> None:
