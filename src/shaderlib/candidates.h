@@ -14,7 +14,9 @@ static constexpr bool entersInstance(uint32_t rayMask, uint32_t instanceMask) {
   return (rayMask & instanceMask & 0xff) != 0;
 }
 
+// Either the ray or its pipeline may ask for it.
 static constexpr bool skipsLeaves(uint32_t rayFlags, abi::ChildKind kind) {
+  rayFlags |= rayFlags >> abi::kPipelineFlagsShift;
   return (rayFlags & (kind == abi::kChildBox ? abi::kRaySkipProcedural : abi::kRaySkipTriangles)) != 0;
 }
 

@@ -39,6 +39,7 @@ void recordLaunch(CommandBuffer& commands, const BindPoint& point, std::function
     if (std::ranges::count(launch.size, 0u)) return {};
     launch.rootWords = root;
     launch.maxRecursionDepth = pipeline->maxRecursionDepth;
+    launch.skipFlags = pipeline->skipFlags;
     launch.stackSize = stackSize;
     return device.launch(*pipeline->linked, launch);
   });

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "abi/query.h"
 #include "vulkan/deferred_operation.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
@@ -108,6 +109,10 @@ PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfo
     pipeline->stages = std::move(stages);
   else
     pipeline->linked = device.link(pipeline->groups);
+  if (info.flags & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR)
+    pipeline->skipFlags |= abi::kRaySkipTriangles;
+  if (info.flags & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR)
+    pipeline->skipFlags |= abi::kRaySkipProcedural;
   pipeline->maxRecursionDepth = info.maxPipelineRayRecursionDepth;
   if (const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState)
     pipeline->hasDynamicStackSize =

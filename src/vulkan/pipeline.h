@@ -21,5 +21,6 @@ struct VkPipeline_T {
   std::unique_ptr<rl::Pipeline> linked;         // null for a library
   std::vector<rl::vulkan::ShaderStage> stages;  // of a library: whoever links it may put them in new groups
   uint32_t maxRecursionDepth = 0;
+  uint32_t skipFlags = 0;
   bool hasDynamicStackSize = false;
 };

@@ -6,4 +6,5 @@
 layout(shaderRecordEXT) buffer Record { uint word; };
 layout(location = 0) rayPayloadInEXT uint answer;
 
-void main() { answer = word; }
+// No ray has flags, whatever its pipeline skips.
+void main() { answer = word + gl_IncomingRayFlagsEXT; }
