@@ -44,6 +44,15 @@ WorkerPool::~WorkerPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
+void WorkerPool::run(Job& job) {
+  try {
+    job.work();
+  } catch (...) {
+    std::scoped_lock lock(mutex_);
+    job.failure = std::current_exception();
+  }
+}
+
 void WorkerPool::serve() {
   DefaultFloatMode mode;
   std::unique_lock lock(mutex_);
@@ -54,7 +63,7 @@ void WorkerPool::serve() {
     if (--job.vacancies == 0) open_.pop_back();
     ++job.running;
     lock.unlock();
-    job.work();
+    run(job);
     lock.lock();
     std::erase(open_, &job);  // one call has returned, so the supply is empty
     if (--job.running == 0) jobLeft_.notify_all();
@@ -72,10 +81,11 @@ void WorkerPool::share(size_t most, const std::function<void()>& work) {
     jobOpened_.notify_all();
   else
     for (size_t i = 1; i < most; ++i) jobOpened_.notify_one();
-  work();
+  run(job);
   lock.lock();
   std::erase(open_, &job);
   jobLeft_.wait(lock, [&] { return job.running == 0; });
+  if (job.failure) std::rethrow_exception(job.failure);
 }
 
 void WorkerPool::forEach(size_t count, const std::function<void(size_t)>& work) {

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -26,7 +27,8 @@ class WorkerPool {
   unsigned threads() const { return workers_.size() + 1; }
 
   // Calls `work` on this thread and on idle workers, `most` times at most, and waits for those calls. As the
-  // number of calls is unknown, each takes items from a shared supply until none is left.
+  // number of calls is unknown, each takes items from a shared supply until none is left. If a
+  // call throws, as when memory runs out, the exception reaches the caller once all calls have ended.
   void share(size_t most, const std::function<void()>& work);
 
   // Calls `work` once for each index below `count`.
@@ -37,9 +39,11 @@ class WorkerPool {
     const std::function<void()>& work;
     size_t vacancies;
     size_t running = 0;
+    std::exception_ptr failure;
   };
 
   void serve();
+  void run(Job& job);
 
   std::mutex mutex_;
   std::condition_variable jobOpened_;

@@ -1,0 +1,1 @@
+rl_test(worker-pool USES rl_support)

@@ -1,0 +1,29 @@
+#include "support/worker_pool.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <latch>
+#include <new>
+
+namespace rl {
+namespace {
+
+TEST(WorkerPool, AnExceptionOnAnyThreadReachesTheCaller) {
+  WorkerPool pool(2);
+  const std::thread::id caller = std::this_thread::get_id();
+  for (bool isOnCaller : {false, true}) {
+    std::latch bothBegun(2);
+    std::atomic<int> finished = 0;
+    auto work = [&] {
+      bothBegun.arrive_and_wait();
+      if ((std::this_thread::get_id() == caller) == isOnCaller) throw std::bad_alloc();
+      ++finished;
+    };
+    EXPECT_THROW(pool.share(2, work), std::bad_alloc);
+    EXPECT_EQ(finished, 1);
+  }
+}
+
+}  // namespace
+}  // namespace rl
