@@ -9,7 +9,7 @@ const vec3 kSunlight = vec3(1, 0.8, 0.56) * 10;  // on a surface that faces it
 
 vec3 sky(vec3 direction) {
   vec3 above = mix(vec3(0.85, 0.8, 0.75), vec3(0.42, 0.55, 0.8), sqrt(max(direction.y, 0)));
-  return direction.y < 0 ? vec3(0.2, 0.17, 0.14) : 0.8 * above;
+  return mix(vec3(0.2, 0.17, 0.14), 0.8 * above, smoothstep(-0.6, 0, direction.y));
 }
 
 // Moves a point off its surface, far enough to outweigh rounding.

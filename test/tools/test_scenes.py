@@ -127,6 +127,15 @@ class Materials(SceneTest):
             self.assertRegex(done.stderr, f"warning: .*{image}")
             self.assertEqual(self.picture(), [[WHITE]])
 
+    def test_a_missing_file_of_materials_is_named(self) -> None:
+        shader, scene = self.write("a.comp", viewer("vec3(1)")), self.write("b.obj", OBJ)
+        self.assertRegex(self.execute(RAYLATHE, "run", shader, "--scene", scene, "--size", "1x1").stderr,
+                         "warning: b.obj: .*a.mtl")
+
+    def test_files_as_windows_saves_them(self) -> None:
+        self.write("é [1]/a.mtl", "\ufeffnewmtl paint\r\nKd 0 0 1\r\n")
+        self.assertEqual(self.view("\ufeff" + OBJ.replace("\n", "\r\n"), size="1x1", name="é [1]/É.OBJ"), [[BLUE]])
+
 
 class BadScenes(CommandTest):
     def test_each_is_named(self) -> None:

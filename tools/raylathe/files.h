@@ -10,6 +10,8 @@ namespace rl::tool {
 
 using Path = std::filesystem::path;
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 // With its dot, in lower case.
 std::string extensionOf(const Path& path);
 

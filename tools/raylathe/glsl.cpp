@@ -42,7 +42,6 @@ class Sources : public glslang::TShader::Includer {
   };
 
   const File& add(const Path& path, std::string text) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
     std::string name = path;
     std::ranges::replace_if(

@@ -3,9 +3,14 @@
 
 #include <assimp/scene.h>
 
+#include <memory>
+
 #include "scene.h"
 
 namespace rl::tool {
+
+// Reports the errors that Assimp reads past.
+Result<std::unique_ptr<const aiScene>> importFile(const Path& path);
 
 // Returns, for each material, the set of texture coordinates that it uses.
 std::vector<uint32_t> importMaterials(const aiScene& file, const Path& path, Scene& scene);

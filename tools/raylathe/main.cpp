@@ -32,7 +32,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
   CLI::App* command = app.add_subcommand("run", "Run shaders once for each pixel, and write a picture");
   command->add_option("SHADER", options.shaders, "A compute shader, or the shaders of a ray-tracing pipeline")
       ->required()
-      ->type_name("FILE");
+      ->type_name("");
   command->add_option("--scene", options.scene, "glTF, OBJ or another format that Assimp reads")
       ->type_name("FILE");
   command
@@ -62,7 +62,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
 
 CLI::App* addCompile(CLI::App& app, CompileOptions& options) {
   CLI::App* command = app.add_subcommand("compile", "Show what shaders compile to");
-  command->add_option("SHADER", options.shaders, "GLSL or SPIR-V")->required()->type_name("FILE");
+  command->add_option("SHADER", options.shaders, "GLSL or SPIR-V")->required()->type_name("");
   command->add_option("--target", options.target, kTargetHelp)->type_name("T");
   command->add_option("--emit", options.emit, "LLVM IR or assembly. Default: asm")
       ->check(CLI::IsMember({"ir", "asm"}));

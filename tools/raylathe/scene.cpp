@@ -1,12 +1,7 @@
 #include "scene.h"
 
-#include <assimp/Importer.hpp>
-#include <assimp/postprocess.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <span>
 
 #include "import.h"
@@ -64,12 +59,7 @@ Bounds Mesh::bounds() const {
 }
 
 Result<Scene> loadScene(const Path& path, float aspect) {
-  if (access(path.c_str(), R_OK) != 0)
-    return invalidInput("cannot read ", path.string(), ": ", std::strerror(errno));
-  Assimp::Importer importer;
-  const aiScene* file = importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
-  if (!file) return invalidInput("cannot read the scene ", path.string(), ": ", importer.GetErrorString());
-
+  std::unique_ptr<const aiScene> file = RL_TRY(importFile(path));
   Scene scene;
   std::vector<uint32_t> uvSets = importMaterials(*file, path, scene);
   for (const aiMesh* mesh : std::span(file->mMeshes, file->mNumMeshes))
