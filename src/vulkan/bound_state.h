@@ -22,6 +22,7 @@ using PushConstants = std::array<uint32_t, kMaxPushConstantsSize / sizeof(uint32
 struct BindPoint {
   VkPipeline pipeline = VK_NULL_HANDLE;
   BoundSets sets;
+  PushConstants pushConstants{};
 };
 
 struct BoundState {
@@ -31,7 +32,6 @@ struct BoundState {
 
   BindPoint compute;
   BindPoint rayTracing;
-  PushConstants pushConstants{};
   uint32_t stackSize = 0;
 };
 

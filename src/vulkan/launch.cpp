@@ -22,8 +22,7 @@ T readIndirect(VkDeviceAddress address) {
 std::span<const uint32_t> keepRootWords(CommandBuffer& commands, const BindPoint& point) {
   const PipelineLayout& layout = *point.pipeline->layout;
   const std::span dynamicTable = commands.keep<abi::BufferDescriptor>(layout.dynamicTable(point.sets));
-  const RootWords root{commands.state().pushConstants, layout.setTables(point.sets),
-                       deviceAddress(dynamicTable.data())};
+  const RootWords root{point.pushConstants, layout.setTables(point.sets), deviceAddress(dynamicTable.data())};
   return commands.keep<uint32_t>(std::bit_cast<std::array<uint32_t, sizeof root / sizeof(uint32_t)>>(root));
 }
 
@@ -89,11 +88,15 @@ void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point
   }
 }
 
-void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout, VkShaderStageFlags, uint32_t offset,
-                        uint32_t size, const void* values) {
+void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout, VkShaderStageFlags stages,
+                        uint32_t offset, uint32_t size, const void* values) {
   if (uint64_t{offset} + size > kMaxPushConstantsSize)
     return commands->fail(report(invalidInput("push constants end past byte ", kMaxPushConstantsSize)));
-  std::memcpy(&commands->state().pushConstants[offset / sizeof(uint32_t)], values, size);
+  auto push = [&](BindPoint& point) {
+    std::memcpy(&point.pushConstants[offset / sizeof(uint32_t)], values, size);
+  };
+  if (stages & VK_SHADER_STAGE_COMPUTE_BIT) push(commands->state().compute);
+  if (stages & ~VK_SHADER_STAGE_COMPUTE_BIT) push(commands->state().rayTracing);
 }
 
 void vkCmdSetRayTracingPipelineStackSizeKHR(VkCommandBuffer commands, uint32_t size) {

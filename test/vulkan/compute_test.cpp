@@ -28,15 +28,11 @@ TEST_F(Compute, EachInvocationOfAnOddWorkgroupRunsOnce) {
 }
 
 TEST_F(Compute, ADispatchMayStartAtABase) {
-  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr,
-                                         VK_PIPELINE_CREATE_DISPATCH_BASE_BIT, stage("count.comp"),
-                                         pipelineLayout()};
-  VkPipeline pipeline;
-  CHECK_VK(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
-  own(pipeline, vkDestroyPipeline);
+  VkPipelineLayout layout = pipelineLayout();
+  VkPipeline pipeline = computePipeline(stage("count.comp"), layout, VK_PIPELINE_CREATE_DISPATCH_BASE_BIT);
   const Buffer counts = zeros(12);
   run([&](VkCommandBuffer commands) {
-    bind(commands, {pipeline, info.layout}, {counts.address, 3, 2});
+    bind(commands, {pipeline, layout}, {counts.address, 3, 2});
     vkCmdDispatchBase(commands, 1, 1, 1, 2, 1, 1);
   });
   EXPECT_THAT(counts.read(), ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1));

@@ -294,15 +294,20 @@ VkPipelineShaderStageCreateInfo Gpu::stage(const std::string& file, const VkSpec
           constants};
 }
 
-// The module goes at once, as Vulkan allows.
-Program Gpu::compute(const std::string& file, const std::vector<VkDescriptorSetLayout>& sets,
-                     const VkSpecializationInfo* constants) {
-  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
-                                         stage(file, constants), pipelineLayout(sets)};
+VkPipeline Gpu::computePipeline(const VkPipelineShaderStageCreateInfo& shader, VkPipelineLayout layout,
+                                VkPipelineCreateFlags flags) {
+  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, flags,
+                                         shader, layout};
   VkPipeline pipeline;
   CHECK_VK(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
-  destroy(info.stage.module);
-  return {own(pipeline, vkDestroyPipeline), info.layout};
+  destroy(shader.module);
+  return own(pipeline, vkDestroyPipeline);
+}
+
+Program Gpu::compute(const std::string& file, const std::vector<VkDescriptorSetLayout>& sets,
+                     const VkSpecializationInfo* constants) {
+  VkPipelineLayout layout = pipelineLayout(sets);
+  return {computePipeline(stage(file, constants), layout), layout};
 }
 
 void Gpu::barrier(VkCommandBuffer commands) {

@@ -129,6 +129,9 @@ class Gpu : public testing::Test {
   VkShaderModule module(const Words& spirv);
   VkPipelineShaderStageCreateInfo stage(const std::string& file,
                                         const VkSpecializationInfo* constants = nullptr);
+  // Destroys the module at once, as Vulkan allows.
+  VkPipeline computePipeline(const VkPipelineShaderStageCreateInfo& shader, VkPipelineLayout layout,
+                             VkPipelineCreateFlags flags = 0);
   Program compute(const std::string& file, const std::vector<VkDescriptorSetLayout>& sets = {},
                   const VkSpecializationInfo* constants = nullptr);
 

@@ -203,12 +203,19 @@ TEST_F(RayPipeline, ComputeBindingsLeaveRayTracingOnesAlone) {
   VkPipeline pipeline = whole({});
   const Recorder launch = threeRays(tablesOfWhole(pipeline));
   const Program other = compute("probe.comp", {sceneLayout});
+  const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(Arguments)};
+  VkPipelineLayout computeOnly =
+      make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+           {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &range});
+  const Arguments elsewhere{zeros(3).address};
   VkDescriptorSet nothing = setWith(build(kTop, {instances({})}));
   EXPECT_THAT(resultsOf(pipeline, 3,
                         [&](VkCommandBuffer commands) {
                           vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, other.pipeline);
                           vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1,
                                                   &nothing, 0, nullptr);
+                          vkCmdPushConstants(commands, computeOnly, range.stageFlags, 0, range.size,
+                                             &elsewhere);
                           launch(commands);
                         }),
               ElementsAre(20, 30, 10));
@@ -219,6 +226,12 @@ TEST_F(RayPipeline, FlagsSkipTrianglesOrBoxes) {
   VkPipeline noBoxes = whole({VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR});
   EXPECT_THAT(resultsOf(noTriangles, 3, threeRays(tablesOfWhole(noTriangles))), ElementsAre(10, 30, 10));
   EXPECT_THAT(resultsOf(noBoxes, 3, threeRays(tablesOfWhole(noBoxes))), ElementsAre(20, 10, 10));
+}
+
+TEST_F(RayPipeline, SubgroupsWorkInRayTracingStages) {
+  VkPipeline pipeline =
+      create({stage("trace.rgen"), stage("subgroups.rmiss"), stage("record.rchit"), stage("box.rint")}, {});
+  EXPECT_THAT(resultsOf(pipeline, 3, threeRays(tablesOfWhole(pipeline))), ElementsAre(20, 30, 15));
 }
 
 TEST_F(RayPipeline, TheReportedStackSizesAreEnoughForDeepCalls) {

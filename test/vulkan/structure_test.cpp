@@ -35,6 +35,13 @@ TEST_F(Structures, ManyCoincidentPrimitivesBuild) {
   EXPECT_EQ(hits[1], (Hit{100, 0, 0, 77'777}));
 }
 
+TEST_F(Structures, ManyPrimitivesInGeometricProgressionBuild) {
+  std::vector<float> cells(100'000);
+  for (size_t i = 0; i < cells.size(); ++i) cells[i] = -2 * std::pow(1.0007, i);
+  cells[0] = 3;
+  EXPECT_EQ(probe(topOf(build(kBottom, {boxes(cells)}))), (Hits{{kMiss, kMiss, kMiss, {50}}}));
+}
+
 TEST_F(Structures, OneCommandBuildsManyFromArraysOfPointers) {
   std::vector<Build> builds;
   std::vector<VkAccelerationStructureBuildGeometryInfoKHR> infos;

@@ -1,0 +1,79 @@
+// Features and limits that the device reports and that no other test of the driver reaches.
+#include "vulkan/gpu.h"
+
+namespace rl::test {
+namespace {
+
+using Claims = Gpu;
+
+TEST_F(Claims, TheLargestWorkgroupSharesAllItsMemoryWithWideAtomics) {
+  const Buffer total = zeros(2);
+  dispatch(compute("largest_workgroup.comp"), {total.address});
+  EXPECT_THAT(total.read(), Each(8191 * 8192 / 2));
+}
+
+TEST_F(Claims, EachAxisTakesTheMostWorkgroups) {
+  constexpr uint32_t kMost = 65535;
+  const Program program = compute("count.comp");
+  const Buffer counts = zeros(kMost);
+  run([&](VkCommandBuffer commands) {
+    bind(commands, program, {counts.address, 1, 1});
+    vkCmdDispatch(commands, kMost, 1, 1);
+    vkCmdDispatch(commands, 1, kMost, 1);
+    vkCmdDispatch(commands, 1, 1, kMost);
+  });
+  EXPECT_THAT(counts.read(), Each(3));
+}
+
+TEST_F(Claims, NarrowTypesReachTheLastPushConstantAndTheLastSet) {
+  const std::vector sets(16, setLayout({{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}}));
+  const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 248, 8};
+  VkPipelineLayout layout =
+      make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+           {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 16, sets.data(), 1, &range});
+  VkPipeline pipeline = computePipeline(stage("narrow.comp"), layout);
+  VkDescriptorSet set = allocateSet(sets[15]);
+  const Buffer results = buffer(24);
+  writeBuffers(set, 0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {results.range()});
+  const struct {
+    uint16_t unused = 0;
+    uint8_t lane = 5;
+    int8_t small = -3;
+    int16_t medium = -300;
+    uint16_t two = 0x4000;
+  } tail;
+  run([&](VkCommandBuffer commands) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 15, 1, &set, 0, nullptr);
+    vkCmdPushConstants(commands, layout, range.stageFlags, range.offset, range.size, &tail);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  const auto fifteens = std::bit_cast<int16_t>(std::array<int8_t, 2>{-15, -15});
+  EXPECT_THAT(results.read<int16_t>(), ElementsAre(fifteens, fifteens, fifteens, fifteens, -300, -298, -296,
+                                                   -294, -292, -290, -288, -286));
+}
+
+TEST_F(Claims, LanesGatherFromAndWriteToImagesOfTheirOwn) {
+  constexpr VkDescriptorType kTypes[] = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                         VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
+  VkDescriptorSetLayout layout = setLayout({{0, kTypes[0], 2}, {1, kTypes[1], 2}});
+  VkDescriptorSet set = allocateSet(layout);
+  VkSampler sampler = make(vkCreateSampler, vkDestroySampler, {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO});
+  std::array<VkImage, 4> images;
+  for (uint32_t i = 0; i < images.size(); ++i) {
+    images[i] = image(VK_FORMAT_R32_UINT, {4, 1, 1});
+    if (i < 2) fill(images[i], upload(sequence(4, 10 * i + 10)), {4, 1, 1});
+    const VkDescriptorImageInfo info{sampler, view(images[i], VK_FORMAT_R32_UINT), VK_IMAGE_LAYOUT_GENERAL};
+    update(set, {.dstBinding = i / 2,
+                 .dstArrayElement = i % 2,
+                 .descriptorCount = 1,
+                 .descriptorType = kTypes[i / 2],
+                 .pImageInfo = &info});
+  }
+  dispatch(compute("image_arrays.comp", {layout}), {}, set);
+  EXPECT_THAT(texelsOf(images[2], {2, 1, 1}), ElementsAre(2021, 2122));
+  EXPECT_THAT(texelsOf(images[3], {2, 1, 1}), ElementsAre(1011, 1112));
+}
+
+}  // namespace
+}  // namespace rl::test
