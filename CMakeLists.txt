@@ -7,9 +7,11 @@ option(RAYLATHE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 include(cmake/Settings.cmake)
 include(cmake/Llvm.cmake)
 include(cmake/Layers.cmake)
+include(cmake/DeviceCode.cmake)
 
 # A layer may use only the layers before it.
-foreach(layer support abi shaderlib bvh ir frontend/spirv passes device cpu/traversal cpu/codegen cpu/scheduler cpu runtime vulkan)
+foreach(layer support abi shaderlib bvh ir frontend/spirv passes device cpu/traversal cpu/codegen cpu/scheduler cpu
+    cuda/driver runtime vulkan)
   add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(tools/raylathe-opt)

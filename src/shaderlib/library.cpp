@@ -2,20 +2,7 @@
 
 #include "shaderlib/general.h"
 
-asm(R"(
-  .pushsection .rodata.rl_bitcode, "a"
-  .balign 16
-rlBitcodeBegin:
-  .incbin ")" RL_BITCODE_FILE R"("
-rlBitcodeEnd:
-  .popsection
-)");
-
-extern "C" [[gnu::visibility("hidden")]] const char rlBitcodeBegin[], rlBitcodeEnd[];
-
 namespace rl::shaderlib {
-
-std::string_view bitcode() { return {rlBitcodeBegin, rlBitcodeEnd}; }
 
 std::span<const NativeFunction> nativeFunctions() {
   static const NativeFunction kFunctions[] = {
