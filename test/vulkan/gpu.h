@@ -44,7 +44,8 @@ struct Buffer {
 
   template <class T = uint32_t>
   std::vector<T> read() const {
-    return {reinterpret_cast<const T*>(data), reinterpret_cast<const T*>(data) + size / sizeof(T)};
+    const std::span items(reinterpret_cast<const T*>(data), size / sizeof(T));
+    return {items.begin(), items.end()};
   }
   VkDescriptorBufferInfo range(VkDeviceSize offset = 0, VkDeviceSize length = VK_WHOLE_SIZE) const {
     return {handle, offset, length};
