@@ -10,7 +10,8 @@ namespace rl::abi {
 
 constexpr uint32_t kSubgroupSize = 8;
 
-// Why a continuation ended. Those up to Call name the site at which the shader resumes.
+// Why a continuation ended. Those up to Call name the site at which the shader resumes, and those from Trace
+// on leave the shader.
 enum class Action : uint32_t {
   Yield,     // only to be regrouped
   Traverse,  // `operand` is the slot's address
@@ -32,6 +33,8 @@ constexpr uint32_t kActionBits = 4;
 constexpr uint32_t packOutcome(Action action, uint32_t site) {
   return site << kActionBits | uint32_t(action);
 }
+constexpr Action actionOf(uint32_t outcome) { return Action(outcome & ((1 << kActionBits) - 1)); }
+constexpr uint32_t siteOf(uint32_t outcome) { return outcome >> kActionBits; }
 
 // The start of each invocation's memory. The trace slot, in a ray launch, and the stack follow.
 struct Invocation {
@@ -44,10 +47,9 @@ struct Invocation {
   uint64_t workgroupMemory;
   // The scheduler's own.
   uint32_t frame;
-  uint32_t site;
   uint32_t depth;
-  uint16_t workgroup;
-  uint16_t team;
+  uint32_t workgroup;
+  uint32_t team;
   // By lane; zero from inactive ones.
   uint64_t exchanged[kSubgroupSize];
 };

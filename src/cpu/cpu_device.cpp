@@ -36,7 +36,7 @@ class CpuDevice : public Device {
   Result<std::unique_ptr<Memory>> allocate(uint64_t size) override {
     if (size > SIZE_MAX - abi::kReadAhead)
       return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
-    return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead)));
+    return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead, size >= kHugePageSize)));
   }
 
   Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,

@@ -2,13 +2,25 @@
 
 #include <sys/mman.h>
 
+#include <cstdint>
+
+#include "support/align.h"
+
 namespace rl {
 
-Result<Pages> Pages::map(size_t size) {
-  void* data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (data == MAP_FAILED) return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
+Result<Pages> Pages::map(size_t size, bool wantsHugePages) {
+  size_t slack = wantsHugePages ? kHugePageSize : 0;
+  if (size > SIZE_MAX / 2) return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
+  void* mapped = mmap(nullptr, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
   Pages pages;
-  pages.data_ = {static_cast<std::byte*>(data), Unmap{size}};
+  pages.mapping_ = {static_cast<std::byte*>(mapped), Unmap{size + slack}};
+  pages.data_ = pages.mapping_.get();
+  pages.size_ = size;
+  if (wantsHugePages) {
+    pages.data_ += alignUp(uintptr_t(mapped), kHugePageSize) - uintptr_t(mapped);
+    madvise(pages.data_, size, MADV_HUGEPAGE);
+  }
   return pages;
 }
 

@@ -12,8 +12,13 @@ constexpr uint32_t kMostInFlight = 1024;
 // Invocations are found by 32-bit offsets.
 constexpr uint64_t kMostMemory = 3ull << 30;
 constexpr uint64_t kMostStack = 64 << 20;
+// Larger memory is mostly deep stacks, which must cost nothing until they are used.
+constexpr uint64_t kLeastHugeMemory = 256 << 10, kMostHugeMemory = 4 << 20;
 
 alignas(kCacheLine) constexpr std::byte kZeroPage[abi::kSparePageSize + abi::kReadAhead]{};
+
+// A stride of an odd number of cache lines spreads objects over the cache's sets.
+uint32_t oddLines(uint32_t size) { return alignUp(size, kCacheLine) | kCacheLine; }
 
 Extent groupSizeOf(const Program& program, const Launch& launch) {
   if (const ShaderLayout* shader = program.computeShader()) return shader->workgroupSize;
@@ -37,9 +42,10 @@ Result<WorkerPlan> planWorkers(const Program& program, const Launch& launch) {
     return makeError(ErrorKind::DeviceLost, "a stack of ", stack, " bytes is past the limit of ", kMostStack);
   WorkerPlan plan{.stackStart = abi::kTraceSlotOffset + (shader ? 0 : abi::kSlotSize)};
   plan.stackEnd = plan.stackStart + alignUp(stack, abi::kFrameAlignment);
-  // An odd number of cache lines spreads the invocations over the cache's sets.
-  plan.stride = alignUp<uint32_t>(plan.stackEnd + sizeof(abi::FrameArguments), kCacheLine) | kCacheLine;
+  plan.stride = oddLines(plan.stackEnd + sizeof(abi::FrameArguments));
   plan.invocations = std::min<uint64_t>(invocationsInFlight(program), kMostMemory / plan.stride);
+  plan.queues = program.queueCount();
+  plan.queueStride = oddLines(plan.invocations * sizeof(uint32_t));
   if (shader && shader->sharesWithinWorkgroup()) {
     plan.workgroups =
         shader->runsOneWorkgroupAtATime()
@@ -86,8 +92,10 @@ Result<Pages> Scheduler::borrowMemory(size_t size) {
     memory = std::move(spareMemory_.back());
     spareMemory_.pop_back();
   }
-  if (memory.size() < size) return Pages::map(size);
-  return memory;
+  if (memory.size() >= size) return memory;
+  // Invocations lie pages apart, and would each take an entry of the TLB.
+  bool isHuge = kLeastHugeMemory < size && size < kMostHugeMemory;
+  return Pages::map(isHuge ? alignUp(size, kHugePageSize) : size, isHuge);
 }
 
 void Scheduler::returnMemory(Pages memory) {

@@ -4,26 +4,25 @@
 // compiler numbers sites, and adds yields, so that this brings parted lanes together again.
 #pragma once
 
-#include <vector>
-
-#include "cpu/scheduler/batch_queues.h"
+#include "cpu/scheduler/launch_state.h"
 
 namespace rl::cpu {
 
 class Teams {
  public:
-  Teams(std::byte* memory, std::span<const Site> sites) : memory_(memory), sites_(sites) {}
+  Teams(WorkerMemory memory, std::span<const Site> sites) : memory_(memory), sites_(sites) {}
 
-  // The lanes become ready at the batch's site.
-  void form(const WaitingBatch& batch);
+  // Takes a subgroup's invocations in lane order. They become ready at `site`.
+  void form(uint32_t site, std::span<const uint32_t> invocations);
 
-  // These take an invocation whose `team` is not 0.
-  void resume(const abi::Invocation& lane, uint32_t site);
-  void awaitTraversal(const abi::Invocation& lane) { teamOf(lane).traversing |= 1 << lane.subgroupLane; }
-  void leave(abi::Invocation& lane);
+  void resume(Task task);
 
-  // Fills in the next lanes to run, if any. They are no longer ready.
-  bool takeReady(WaitingBatch& batch);
+  // Fills in the next lanes to run, which are then no longer ready, and returns their site; 0 if there are
+  // none.
+  uint32_t takeReady(abi::Batch& batch);
+
+  // After the batch has run. A lane leaves its team when it leaves the shader, even for a call.
+  void noteOutcomes(const abi::Batch& batch);
 
  private:
   // Sets of lanes are bit masks.
@@ -36,15 +35,12 @@ class Teams {
     bool isListed;
   };
 
-  Team& teamOf(const abi::Invocation& lane) { return teams_[lane.team - 1]; }
-  abi::Invocation& at(uint32_t offset) const { return *reinterpret_cast<abi::Invocation*>(memory_ + offset); }
-  void list(Team& team);
   void exchange(const Team& team, uint32_t lanes) const;
 
-  std::byte* memory_;
+  WorkerMemory memory_;
   std::span<const Site> sites_;
   std::vector<Team> teams_;
-  std::vector<uint32_t> listed_;  // teams that may be able to run
+  std::vector<uint32_t> listed_;  // teams that may be able to run; the last is the one that has just run
   std::vector<uint32_t> spare_;
 };
 
