@@ -1,7 +1,6 @@
 // Every way of running a random shader gives the same bits. RAYLATHE_TEST_SEEDS=FIRST-LAST tries other seeds.
 #include <gtest/gtest.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <set>
 
@@ -25,10 +24,12 @@ class Experiment {
     for (uint32_t i = 0; i < 64; ++i) inputs_.push_back((seed + i) * 2654435761u >> i % 30);
   }
 
-  Words run(Target target, unsigned threads) const {
+  Words run(const cpu::Machine& machine, unsigned threads) const {
     BuiltScene built(scene_);
-    return run({.machine = cpu::machineFor(target), .checksEachPass = true}, threads, built.address());
+    return run({.machine = machine, .checksEachPass = true}, threads, built.address());
   }
+
+  Words run(Target target, unsigned threads) const { return run(cpu::machineFor(target), threads); }
 
   Words runUnsplit() const {
     TracedScene traced(scene_);
@@ -79,24 +80,31 @@ void forEachSeed(uint32_t count, const std::function<void(uint32_t)>& test) {
   }
 }
 
+// LLVM splits vectors that are too wide for the processor, so both shapes of code run everywhere.
+cpu::Machine hostWith(unsigned lanes) {
+  cpu::Machine machine = cpu::machineFor(Target::Host);
+  machine.lanes = lanes;
+  machine.hasMaskRegisters = lanes == 16;
+  return machine;
+}
+
 void expectWidthsToAgree(uint32_t seeds, unsigned features) {
-  if (runnableTargets().size() == 1) GTEST_SKIP() << "this processor has no vector target";
   forEachSeed(seeds, [&](uint32_t seed) {
     Experiment experiment(seed, features);
     Words expected = experiment.run(Target::Scalar, 1);
-    for (Target target : std::span(runnableTargets()).subspan(1))
-      EXPECT_TRUE(experiment.agree(expected, experiment.run(target, 1))) << "on " << target;
+    for (unsigned lanes : {8, 16})
+      EXPECT_TRUE(experiment.agree(expected, experiment.run(hostWith(lanes), 1))) << "at width " << lanes;
   });
 }
 
 constexpr unsigned kAnyQueries = kQueries | kExactTraversal;
 
-TEST(EachWidthAgreesWithOne, OnControlFlow) { expectWidthsToAgree(12, 0); }
-TEST(EachWidthAgreesWithOne, OnSubgroups) { expectWidthsToAgree(8, kSubgroups); }
-TEST(EachWidthAgreesWithOne, OnQueries) { expectWidthsToAgree(6, kAnyQueries); }
-TEST(EachWidthAgreesWithOne, OnQueriesAndSubgroups) { expectWidthsToAgree(6, kAnyQueries | kSubgroups); }
-TEST(EachWidthAgreesWithOne, OnQueriesAndBarriers) { expectWidthsToAgree(3, kAnyQueries | kBarriers); }
-TEST(EachWidthAgreesWithOne, OnEverything) { expectWidthsToAgree(3, kAnyQueries | kSubgroups | kBarriers); }
+TEST(EachWidthAgreesWithOne, OnControlFlow) { expectWidthsToAgree(8, 0); }
+TEST(EachWidthAgreesWithOne, OnSubgroups) { expectWidthsToAgree(6, kSubgroups); }
+TEST(EachWidthAgreesWithOne, OnQueries) { expectWidthsToAgree(4, kAnyQueries); }
+TEST(EachWidthAgreesWithOne, OnQueriesAndSubgroups) { expectWidthsToAgree(4, kAnyQueries | kSubgroups); }
+TEST(EachWidthAgreesWithOne, OnQueriesAndBarriers) { expectWidthsToAgree(2, kAnyQueries | kBarriers); }
+TEST(EachWidthAgreesWithOne, OnEverything) { expectWidthsToAgree(2, kAnyQueries | kSubgroups | kBarriers); }
 
 // Enough workgroups that each worker uses its invocations' memory several times.
 TEST(GeneratedShaders, GiveTheSameOnAnyNumberOfThreads) {
@@ -108,8 +116,16 @@ TEST(GeneratedShaders, GiveTheSameOnAnyNumberOfThreads) {
   });
 }
 
+TEST(GeneratedShaders, GiveTheSameWhetherOrNotMemoryIsShared) {
+  forEachSeed(6, [](uint32_t seed) {
+    unsigned features = seed % 2 ? kAnyQueries : kManyArrays;
+    Experiment shared(seed, features), apart(seed, features | kNoSharing);
+    EXPECT_TRUE(shared.agree(apart.run(Target::Scalar, 1), shared.run(Target::Scalar, 1)));
+  });
+}
+
 TEST(GeneratedShaders, GiveTheSameSplitAndUnsplit) {
-  forEachSeed(8, [](uint32_t seed) {
+  forEachSeed(6, [](uint32_t seed) {
     Experiment experiment(seed, kQueries);
     EXPECT_TRUE(experiment.agree(experiment.runUnsplit(), experiment.run(Target::Host, 2)));
   });

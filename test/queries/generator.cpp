@@ -20,17 +20,23 @@ constexpr unsigned kContinues = 1 << 11;
 constexpr unsigned kEndsMain = 1 << 12;
 constexpr unsigned kReturns = 1 << 13;
 constexpr unsigned kCalls = 1 << 14;
+constexpr unsigned kIdleQuery = 1 << 15;
 
 // In `text`:
 //   $u $f $b   a uint, float or bool expression      $w  a uint that the workgroup agrees on
 //   $U $F      a uint or float variable              $n  a small number
-//   $S $L $K   the body of a branch, loop or case    $W  a body that the whole workgroup runs
+//   $S $L $K   the body of a branch, loop or case    $W  a body that no lane skips
 //   $i         the counter of this statement's loop  $h  a helper function
 //   $q         this statement's ray query, which its bodies leave alone
+//   $T         an array of five uints                $A $Q  a new array or query, for the rest of the
+//   statement
 struct Rule {
   unsigned weight;
   unsigned needs;
   std::string_view text;
+
+  bool takesQuery() const { return text.find("$q") != std::string_view::npos; }
+  bool isAllowed(unsigned allowed) const { return !((needs | (takesQuery() ? kIdleQuery : 0)) & ~allowed); }
 };
 
 constexpr Rule kUniformValues[] = {
@@ -49,8 +55,11 @@ constexpr Rule kIntegers[] = {
     {1, kNests, "uint(bitCount($u) + findMSB($u))"},
     {2, kNests, "($b ? $u : $u)"},
     {2, kNests, "uint(int(bounded($f) * 64.0))"},
-    {2, kNests, "table[$u % 5u]"},
+    {2, kNests, "$T[$u % 5u]"},
     {1, kNests, "inputs[$u % 80u]"},
+    {1, kNests, "uint(uint64_t($u) * (uint64_t($u) + 0x123456789ul) >> 29)"},
+    {1, kNests, "uint(narrow[$u % 3u] * uint16_t($u))"},
+    {1, kNests, "uint(records[$u % 2u].wide >> 20)"},
     {1, kNests, "outputs[own($u)]"},
 };
 
@@ -65,6 +74,8 @@ constexpr Rule kFloats[] = {
     {1, kNests, "sin(bounded($f))"},
     {1, kNests, "max(floor($f), fract($f))"},
     {1, kNests, "grid[$u % 2u][$u % 3u]"},
+    {1, kNests, "records[$u % 2u].vector[$u % 3u]"},
+    {1, kNests, "float(double($f) * 0.1lf)"},
 };
 
 constexpr Rule kConditions[] = {
@@ -80,15 +91,23 @@ constexpr Rule kConditions[] = {
 constexpr Rule kStatements[] = {
     {8, 0, "$U = scramble($U) + $u;"},
     {4, 0, "$F = bounded($F * 0.5 + $f);"},
-    {3, 0, "table[$u % 5u] += $u;"},
+    {3, 0, "$T[$u % 5u] += $u;"},
     {1, 0, "grid[$u % 2u][$u % 3u] = bounded($f);"},
+    {1, 0, "narrow[$u % 3u] += uint16_t($u);"},
+    {1, 0, "records[$u % 2u] = Record(vec3(bounded($f), x, 1.0), uint64_t($u) << 20);"},
+    {1, 0, "records[$u % 2u] = records[$u % 2u];"},
     {2, 0, "outputs[own($u)] += $u;"},
+    {1, 0, "$U += atomicAdd(outputs[own($u)], $u);"},
     {3, kCalls, "$U += $h($u, $F);"},
     {4, kBreaks, "if ($b) { $U += $u; break; }"},
     {3, kContinues, "if ($b) { $U ^= $u; continue; }"},
     {1, kEndsMain, "if ($b && $b) { finish(a, x); return; }"},
     {2, kReturns, "if ($b) return $u;"},
 
+    {4, kNests, "$A$T = uint[](u0, 1u, a, $u, u1); $W $U += $T[$u % 5u];"},
+    {2, kNests, "$A$T[$u % 5u] += $u; $W $U += $T[$u % 5u];"},
+    {20, kManyArrays, "$A$T = uint[](u0, 1u, a, $u, u1); $T[$u % 5u] += $u; $U += $T[$u % 5u];"},
+    {8, kManyArrays, "$A$T[$u % 5u] += $u; $U += $T[$u % 5u];"},
     {4, kNests, "if ($b) $S"},
     {4, kNests, "if ($b) $S else $S"},
     {3, kNests, "for (uint $i = scramble($u) % 4u; $i > 0u; --$i) $L"},
@@ -97,6 +116,7 @@ constexpr Rule kStatements[] = {
     {2, kNests, "switch (scramble($u) % 5u) { case 0u: $K case 3u: $K break; default: $K case 1u: $K }"},
     {1, kNests, "switch ($w % 3u) { case 0u: $K break; case 1u: $K case 2u: $K }"},
 
+    {6, kQueries | kNests, "$Q$W"},
     {6, kQueries, "start($q, $u);"},
     {3, kQueries, "if (rayQueryProceedEXT($q)) decide($q);"},
     {3, kQueries, "$U += complete($q);"},
@@ -130,6 +150,8 @@ layout(binding = 2) buffer Outputs { uint outputs[]; };
 shared uint board[kSize];
 uint u0, u1, table[5];
 float f0, grid[2][3];
+uint16_t narrow[3];
+struct Record { vec3 vector; uint64_t wide; } records[2];
 
 uint scramble(uint n) { n *= 0x9e3779b1u; return n ^ (n >> 15); }
 uint fold(uint sum, float f) { return scramble(sum) + floatBitsToUint(f); }
@@ -142,6 +164,8 @@ void begin() {
   f0 = float(u1 & 15u);
   table = uint[](1u, u0, 3u, u1, 5u);
   grid = float[][](float[](1.0, f0, 3.0), float[](-1.0, -2.0, 0.5));
+  narrow = uint16_t[](uint16_t(u0), 2us, 3us);
+  records = Record[](Record(vec3(f0, 2, 3), 1ul << 40), Record(vec3(4), u0));
 }
 
 void finish(uint a, float x) {
@@ -201,21 +225,21 @@ class Generator {
 
   GeneratedShader run() {
     uint32_t size = std::array{6, 8, 20, 32, 64}[below(5)];
-    text_ = "const uint kSize = " + std::to_string(size) + "u;\n";
-    text_ +=
-        std::string("const bool kExactTraversal = ") + (features_ & kExactTraversal ? "true;" : "false;");
-    text_ += kPreamble;
     for (unsigned count = below(3); helpers_ < count; ++helpers_) {
       text_ += "\nuint helper" + std::to_string(helpers_) + "(uint a, inout float x) {";
-      writeBody(kReturns, {"first"}, 6);
+      writeBody(kReturns, {newQuery()}, 6);
       text_ += "\n  return a;\n}\n";
     }
     text_ += "\nvoid main() {\n  begin();\n  uint a = 7u;\n  float x = 0.25;";
-    std::vector<std::string> queries{"first", "second", "several[pick]"};
-    queries.resize(1 + below(3));
+    std::vector<std::string> queries{newQuery()};
+    if (below(2)) queries.push_back(newQuery(true));
     writeBody(kUniform | (features_ & kBarriers ? 0u : kEndsMain), queries, 24);
+    if (features_ & kNoSharing) text_ += "\n  if (inputs[0] == 0xdeadu) {" + readsOfAll_ + " }";
     text_ += "\n  finish(a, x);\n}\n";
-    return {text_, size};
+    std::string constants =
+        "const uint kSize = " + std::to_string(size) +
+        "u;\nconst bool kExactTraversal = " + (features_ & kExactTraversal ? "true;" : "false;");
+    return {constants + std::string(kPreamble) + declarations_ + text_, size};
   }
 
  private:
@@ -225,12 +249,31 @@ class Generator {
     unsigned depth = 0;       // of statements
     unsigned expression = 0;  // depth within the statement
     std::string query;
+    std::string array = "table";
   };
 
   unsigned below(size_t limit) { return random_() % limit; }
 
+  std::string declare(const std::string& type) {
+    std::string name = "v" + std::to_string(variables_++);
+    declarations_ += type + " " + name + ";\n";
+    return name;
+  }
+
+  std::string newArray() {
+    std::string name = declare("uint[5]");
+    readsOfAll_ += " a += " + name + "[u0 % 5u];";
+    return name;
+  }
+
+  std::string newQuery(bool isArray = false) {
+    std::string name = isArray ? declare("rayQueryEXT[3]") + "[pick]" : declare("rayQueryEXT");
+    readsOfAll_ += " a += committed(" + name + ");";
+    return name;
+  }
+
   void writeBody(unsigned permissions, const std::vector<std::string>& queries, int statements) {
-    text_ += "\n  rayQueryEXT first, second, several[3];\n  uint pick = u0 % 3u;";
+    text_ += "\n  uint pick = 0u;";
     Place place{features_ | permissions | (helpers_ ? kCalls : 0u), queries};
     for (statementsLeft_ = statements; statementsLeft_ > 0;) writeStatement(place);
   }
@@ -238,16 +281,17 @@ class Generator {
   const Rule& choose(std::span<const Rule> rules, unsigned allowed) {
     std::vector<const Rule*> tickets;
     for (const Rule& rule : rules)
-      if (!(rule.needs & ~allowed)) tickets.insert(tickets.end(), rule.weight, &rule);
+      if (rule.isAllowed(allowed)) tickets.insert(tickets.end(), rule.weight, &rule);
     return *tickets[below(tickets.size())];
   }
 
   void writeStatement(Place place) {
     bool nests = --statementsLeft_ > 0 && place.depth < 4;
-    if (place.idleQueries.empty()) place.allowed &= ~(kQueries | kExactTraversal);
-    const Rule& rule = choose(kStatements, place.allowed | (nests ? kNests : 0u));
+
+    const Rule& rule = choose(
+        kStatements, place.allowed | (nests ? kNests : 0u) | (place.idleQueries.empty() ? 0u : kIdleQuery));
     text_ += '\n' + std::string(2 * ++place.depth, ' ');
-    if (rule.needs & (kQueries | kExactTraversal)) {
+    if (rule.takesQuery()) {
       auto query = place.idleQueries.begin() + below(place.idleQueries.size());
       place.query = *query;
       place.idleQueries.erase(query);
@@ -267,7 +311,7 @@ class Generator {
     expand(choose(rules, ++place.expression <= 2 ? kNests : 0u).text, place);
   }
 
-  void expand(std::string_view text, const Place& place) {
+  void expand(std::string_view text, Place place) {
     for (size_t i = 0; i < text.size(); ++i) {
       if (text[i] == '$')
         expand(text[++i], place);
@@ -276,7 +320,7 @@ class Generator {
     }
   }
 
-  void expand(char symbol, const Place& place) {
+  void expand(char symbol, Place& place) {
     auto write = [&](const std::string& word) { text_ += word; };
     switch (symbol) {
       case 'u':
@@ -299,6 +343,14 @@ class Generator {
         return write("helper" + std::to_string(below(helpers_)));
       case 'q':
         return write(place.query);
+      case 'T':
+        return write(place.array);
+      case 'A':
+        place.array = newArray();
+        return;
+      case 'Q':
+        place.idleQueries = {newQuery()};
+        return;
       case 'S':
         return writeBlock(place, 0, kUniform);
       case 'L':
@@ -312,7 +364,8 @@ class Generator {
 
   std::mt19937 random_;
   unsigned features_;
-  std::string text_;
+  std::string text_, declarations_, readsOfAll_;
+  unsigned variables_ = 0;
   unsigned helpers_ = 0;
   int statementsLeft_ = 0;
 };

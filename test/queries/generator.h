@@ -14,6 +14,10 @@ enum ShaderFeature : unsigned {
       1 << 1,  // the output may depend on the order of candidates and the last bits of distances
   kSubgroups = 1 << 2,
   kBarriers = 1 << 3,
+  // Changes nothing but this: code that never runs reads every array and query at the end, so none share
+  // memory.
+  kNoSharing = 1 << 4,
+  kManyArrays = 1 << 5,
 };
 
 // The shader reads the scene at binding 0 and `uint inputs[]` at 1. Each invocation writes this many words
