@@ -23,7 +23,8 @@ struct Branch {
 
 struct Lanes {
   std::array<Branch, kNodeWidth> branches;
-  uint32_t count = 0;
+  uint32_t count;
+  uint32_t nodes = 0, leaves = 0;
 };
 
 class Linker {
@@ -49,8 +50,8 @@ class Linker {
   template <class Descend>
   void linkNode(const Branch& branch, const Descend& descend) const {
     auto& node = *reinterpret_cast<abi::Node*>(body_ + branch.offset);
-    Lanes lanes;
-    Orders orders = spread(branch, branch.fork ? tree_.forks[branch.fork].ownLanes : 1, lanes);
+    Lanes lanes{.count = branch.fork ? tree_.forks[branch.fork].ownLanes : 1u};
+    Orders orders = spread(branch, lanes.count, lanes);
     uint64_t offset = branch.offset + kBlockSize;
     for (uint32_t lane = 0; lane < lanes.count; ++lane) {
       Branch& child = lanes.branches[lane];
@@ -74,8 +75,10 @@ class Linker {
   // Gives `branch` the next `count` lanes, and returns their order for each octant.
   Orders spread(const Branch& branch, uint32_t count, Lanes& lanes) const {
     if (count == 1) {
-      lanes.branches[lanes.count] = branch;
-      return lanes.count++;
+      // First-hit rays take the highest lanes first, and a leaf may end them at once.
+      uint32_t lane = isNode(branch) ? lanes.nodes++ : lanes.count - ++lanes.leaves;
+      lanes.branches[lane] = branch;
+      return lane;
     }
     const Fork& fork = tree_.forks[branch.fork];
     uint32_t leftLanes = fork.leftLanes(count), rightLanes = count - leftLanes,

@@ -119,10 +119,12 @@ class Planner {
   Forest leafOf(float area) const { return {area * kLeafCost + blockCost_, rules_.leafBlocks, 0}; }
 
   Division divide(Run run, const Extent& extent) const {
-    uint32_t leafShift = fitsLeaf(run.count) ? 0 : rules_.leafShift;
+    // Rounding to full leaves would only mislead where items are large enough for leaves of their own.
+    bool large = extent.bounds.halfArea() > blockCost_ * float(run.count);
+    uint32_t leafShift = large || fitsLeaf(run.count) ? 0 : rules_.leafShift;
     std::optional<Split> split;
     if (!isBalanced() && run.depth < kMaxAreaDepth)
-      split = splitByArea(itemsOf(run), extent.keys, leafShift, pool_);
+      split = splitByArea(itemsOf(run), extent, leafShift, pool_);
     if (!split) split = splitEvenly(itemsOf(run), extent.keys, leafShift);
     return {{run.first, split->leftCount, run.depth + 1},
             {run.first + split->leftCount, run.count - split->leftCount, run.depth + 1},
@@ -159,12 +161,12 @@ class Planner {
       for (uint32_t lanes = joined.maxLanes - 1; lanes >= 2; --lanes)
         ownLanes = joined.inLanes[lanes].cost < joined.inLanes[ownLanes].cost ? lanes : ownLanes;
     const Forest& children = joined.inLanes[ownLanes];
-    if (fitsLeaf(division.left.count + division.right.count)) {
-      joined.inLanes[1] = leafOf(division.area);
+    joined.inLanes[1] = {children.cost + division.area + blockCost_, children.blocks + 1,
+                         children.waiting + ownLanes - 1};
+    if (Forest leaf = leafOf(division.area);
+        fitsLeaf(division.left.count + division.right.count) && leaf.cost <= joined.inLanes[1].cost) {
+      joined.inLanes[1] = leaf;
       ownLanes = 0;
-    } else {
-      joined.inLanes[1] = {children.cost + division.area + blockCost_, children.blocks + 1,
-                           children.waiting + ownLanes - 1};
     }
     forks_[joined.fork] = {left.fork, right.fork, joined.inLanes[1].blocks, division.axis, ownLanes, shares};
     return joined;

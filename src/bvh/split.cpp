@@ -11,6 +11,9 @@ namespace {
 
 constexpr uint32_t kMaxBins = 32;
 constexpr uint32_t kAxes = 4;
+constexpr size_t kSamples = 256;
+// Large items are rare if they are fewer than one in this many.
+constexpr size_t kRarity = 64;
 
 // Runs `work` on each piece in parallel.
 template <class Work>
@@ -73,9 +76,10 @@ struct Plane {
 
 class Histogram {
  public:
-  Histogram(std::span<Item> items, const Grid& grid) : size_(grid.bins) {
+  Histogram(std::span<Item> items, const Grid& grid, size_t stride = 1) : size_(grid.bins) {
     std::uninitialized_default_construct_n(bins_, size_);
-    for (const Item& item : items) {
+    for (size_t i = stride / 2; i < items.size(); i += stride) {
+      const Item& item = items[i];
       Int4 index = __builtin_convertvector(grid.positionOf(item), Int4);
       Box bounds = item.bounds();
       for (uint32_t axis = 0; axis < kAxes; ++axis) {
@@ -90,7 +94,7 @@ class Histogram {
     for (uint32_t i = 0; i < size_; ++i) bins_[i].add(other.bins_[i]);
   }
 
-  std::optional<Plane> cheapestPlane(uint32_t leafShift) const {
+  std::optional<Plane> cheapestPlane(uint32_t leafShift, bool hasLarge) const {
     Float4 rightCosts[kMaxBins];
     Bin left, right;
     for (uint32_t i = size_ - 1; i > 0; --i) {
@@ -105,6 +109,8 @@ class Histogram {
       bestBin = cost < best ? Int4(i) : bestBin;
       best = min(best, cost);
     }
+    // Rare large items would widen a box at every level below, which one level's cost does not show.
+    if (hasLarge && countFrom(bestBin.w) * kRarity < countFrom(0)) best.w *= 0.75f;
     uint32_t axis = 0;
     for (uint32_t other = 1; other < kAxes; ++other) axis = best[other] < best[axis] ? other : axis;
     if (bestBin[axis] == 0) return std::nullopt;
@@ -112,6 +118,12 @@ class Histogram {
   }
 
  private:
+  size_t countFrom(uint32_t firstSizeBin) const {
+    size_t count = 0;
+    for (uint32_t i = firstSizeBin; i < size_; ++i) count += bins_[i].counts[kSizeAxis];
+    return count;
+  }
+
   uint32_t size_;
   union {  // leaves the unused bins uninitialised
     Bin bins_[kMaxBins];
@@ -132,19 +144,26 @@ size_t partitionPiece(std::span<Item> items, Grid grid, Plane plane) {
   return boundary - items.data();
 }
 
-std::optional<Split> splitLarge(std::span<Item> items, const Grid& grid, uint32_t leafShift,
-                                WorkerPool& pool) {
+bool hasLargeItem(const Extent& extent) {
+  Float4 sides = withoutW(extent.bounds.upper) - withoutW(extent.bounds.lower);
+  return extent.keys.upper[kSizeAxis] * 4 > sides.x + sides.y + sides.z;
+}
+
+Histogram histogramOf(std::span<Item> items, const Grid& grid, size_t stride, WorkerPool& pool) {
+  if (stride > 1 || !isLarge(items)) return {items, grid, stride};
   Histogram whole({}, grid);
   for (const auto& part :
        mapPieces(items, pool, [&](std::span<Item> piece) { return Histogram(piece, grid); }))
     whole.add(*part);
-  std::optional<Plane> plane = whole.cheapestPlane(leafShift);
-  if (!plane) return std::nullopt;
+  return whole;
+}
+
+size_t partition(std::span<Item> items, const Grid& grid, Plane plane, WorkerPool& pool) {
+  if (!isLarge(items)) return partitionPiece(items, grid, plane);
   std::vector<size_t> leftCounts(divideUp(items.size(), kPieceSize));
-  pool.forEach(leftCounts.size(), [&](size_t piece) {
-    leftCounts[piece] = partitionPiece(pieceOf(items, piece), grid, *plane);
-  });
-  return Split{uint32_t(joinFronts(items, leftCounts, pool)), plane->axis};
+  pool.forEach(leftCounts.size(),
+               [&](size_t piece) { leftCounts[piece] = partitionPiece(pieceOf(items, piece), grid, plane); });
+  return joinFronts(items, leftCounts, pool);
 }
 
 uint32_t widestAxis(const Box& keys) {
@@ -165,18 +184,21 @@ Extent measure(std::span<Item> items, WorkerPool& pool) {
   return whole;
 }
 
-std::optional<Split> splitByArea(std::span<Item> items, const Box& keys, uint32_t leafShift,
+std::optional<Split> splitByArea(std::span<Item> items, const Extent& extent, uint32_t leafShift,
                                  WorkerPool& pool) {
   if (items.size() == 2) {
-    uint32_t axis = widestAxis(keys);
+    uint32_t axis = widestAxis(extent.keys);
     if (items[1].key()[axis] < items[0].key()[axis]) std::swap(items[0], items[1]);
     return Split{1, axis};
   }
-  Grid grid(keys, items.size());
-  if (isLarge(items)) return splitLarge(items, grid, leafShift, pool);
-  std::optional<Plane> plane = Histogram(items, grid).cheapestPlane(leafShift);
+  // A sample finds as good a plane, unless it could miss a large item. An odd stride seldom follows a mesh's
+  // rows.
+  size_t stride = hasLargeItem(extent) ? 1 : items.size() / kSamples | 1;
+  Grid grid(extent.keys, items.size() / stride);
+  std::optional<Plane> plane =
+      histogramOf(items, grid, stride, pool).cheapestPlane(stride > 1 ? 0 : leafShift, hasLargeItem(extent));
   if (!plane) return std::nullopt;
-  return Split{uint32_t(partitionPiece(items, grid, *plane)), plane->axis};
+  return Split{uint32_t(partition(items, grid, *plane, pool)), plane->axis};
 }
 
 Split splitEvenly(std::span<Item> items, const Box& keys, uint32_t leafShift) {

@@ -22,7 +22,7 @@ Extent measure(std::span<Item> items, WorkerPool& pool);
 
 // Minimises the surface area heuristic over a grid of planes, for leaves of `1 << leafShift` items. Gives
 // nothing if the keys coincide.
-std::optional<Split> splitByArea(std::span<Item> items, const Box& keys, uint32_t leafShift,
+std::optional<Split> splitByArea(std::span<Item> items, const Extent& extent, uint32_t leafShift,
                                  WorkerPool& pool);
 
 // Gives each side half of the leaves, and the left side only full ones.
