@@ -2,6 +2,7 @@
 #pragma once
 
 #include "abi/image.h"
+#include "shaderlib/scalar.h"
 
 namespace rl::shaderlib {
 
@@ -93,8 +94,21 @@ struct LayoutIndex {
 inline constexpr LayoutIndex kLayoutIndex;
 
 // Of size 0 for an unknown format.
-constexpr const abi::TexelLayout& layoutOf(uint32_t format) {
+RL_INLINE const abi::TexelLayout& layoutOf(uint32_t format) {
   return kLayoutIndex.layouts[format < LayoutIndex::kSize ? format : 0];
+}
+
+// Calls `use` with the image's layout, which is a constant for the usual formats of frames and environment
+// maps.
+template <class Use>
+RL_INLINE auto withLayout(const abi::ImageDescriptor& image, Use use) {
+  constexpr uint32_t kBgraBytes = 44, kRgbaHalves = 97, kRgbaFloats = 109;
+  [[clang::always_inline]] {
+    if (image.format == kBgraBytes) return use(layoutOf(kBgraBytes));
+    if (image.format == kRgbaHalves) return use(layoutOf(kRgbaHalves));
+    if (image.format == kRgbaFloats) return use(layoutOf(kRgbaFloats));
+    return use(image.texel);
+  }
 }
 
 }  // namespace rl::shaderlib

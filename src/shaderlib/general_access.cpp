@@ -1,5 +1,6 @@
 // Access to an image of any format without a sampler.
 #include "shaderlib/addressing.h"
+#include "shaderlib/formats.h"
 #include "shaderlib/general.h"
 #include "shaderlib/texel.h"
 
@@ -12,13 +13,19 @@ RL_GENERAL void rl_general_fetch(const ImageDescriptor* image, uint32_t shape, i
   if (!hasLevel(*image, level)) return;
   Level texels(*image, level);
   Place place = placeOf(shape, x, y, z);
-  if (texels.holds(place))
-    deliver(swizzled(*image, loadTexel(image->texel, texels.address(place, image->texel.size))), texel);
+  if (!texels.holds(place)) return;
+  auto load = [&](const TexelLayout& layout) {
+    return loadTexel(layout, texels.address(place, layout.size));
+  };
+  deliver(swizzled(*image, withLayout(*image, load)), texel);
 }
 
 RL_GENERAL void rl_general_write(const ImageDescriptor* image, uint32_t shape, int32_t x, int32_t y,
                                  int32_t z, uint32_t r, uint32_t g, uint32_t b, uint32_t a) {
   Level texels(*image);
   Place place = placeOf(shape, x, y, z);
-  if (texels.holds(place)) storeTexel(image->texel, texels.address(place, image->texel.size), {r, g, b, a});
+  if (!texels.holds(place)) return;
+  withLayout(*image, [&](const TexelLayout& layout) {
+    storeTexel(layout, texels.address(place, layout.size), {r, g, b, a});
+  });
 }

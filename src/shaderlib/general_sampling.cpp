@@ -1,7 +1,8 @@
 // Sampling of any view with any sampler, after Vulkan's chapter "Image Operations".
 #include "shaderlib/cube.h"
-#include "shaderlib/filter.h"
+#include "shaderlib/formats.h"
 #include "shaderlib/general.h"
+#include "shaderlib/plain_sampling.h"
 
 using namespace rl::abi;
 using namespace rl::shaderlib;
@@ -34,6 +35,16 @@ RL_INLINE float reduce(float coordinate, AddressMode mode) {
   if (mode == kRepeat) return fractionOf(coordinate);
   return mode == kMirroredRepeat ? 2 * fractionOf(0.5f * coordinate) : coordinate;
 }
+
+// A tap without weight is not read: an infinite texel there would turn the sum into NaN.
+struct AnyTexels {
+  const TexelLayout& layout;
+
+  RL_INLINE uint32_t size() const { return layout.size; }
+  RL_INLINE void add(Texel& sum, float weight, const uint8_t* address) const {
+    if (weight > 0) accumulate(sum, weight, loadTexel(layout, address));
+  }
+};
 
 // The texels that a filter reads in one level. Bit n of a tap's number chooses the second along axis n.
 struct Footprint {
@@ -86,7 +97,6 @@ class Source {
     for (uint32_t tap = 0; tap < (linear ? 1u << dimensions_ : 1); ++tap) {
       float weight = 1;
       for (uint32_t axis = 0; axis < 3; ++axis) weight *= around.pairs[axis].weight((tap >> axis & 1) != 0);
-      // An infinite neighbour must not turn the result into NaN.
       if (weight > 0) accumulate(sum, weight, read(around, tap));
     }
     return sum;
@@ -148,11 +158,19 @@ RL_GENERAL void rl_general_sample(const ImageDescriptor* image, const SamplerDes
                                   uint32_t shape, float x, float y, float z, float w, float lod,
                                   int32_t offsetX, int32_t offsetY, int32_t offsetZ, uint32_t* texel) {
   if (image->levels == 0) return deliver({}, texel);
-  Source source(*image, *sampler, shape, {x, y, z, w}, {offsetX, offsetY, offsetZ});
   bool integer = isInteger(image->texel.encoding);
-  Filtering filtering = filteringFor(*sampler, integer ? 0 : sampler->flags, image->levels, lod);
-  Texel result = integer ? source.read(source.footprint(filtering.levels.first, false), 0)
-                         : blendLevels(source, filtering);
+  uint32_t flags = integer ? 0 : sampler->flags;  // integers are never blended
+  Filtering filtering = filteringFor(*sampler, flags, image->levels, lod);
+  Texel result;
+  if (isPlain(flags, shape, offsetX, offsetY)) {
+    result = withLayout(*image, [&](const TexelLayout& layout) {
+      return blendLevels(PlainSource(*image, AnyTexels{layout}, flags, shape, x, y, z), filtering);
+    });
+  } else {
+    Source source(*image, *sampler, shape, {x, y, z, w}, {offsetX, offsetY, offsetZ});
+    result = integer ? source.read(source.footprint(filtering.levels.first, false), 0)
+                     : blendLevels(source, filtering);
+  }
   deliver(swizzled(*image, result), texel);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cfloat>
 #include <climits>
+#include <span>
 
 #include "reference_sampler.h"
 #include "shaderlib/general.h"
@@ -140,12 +141,15 @@ TEST(Sampling, InlinedAndGeneralRoutinesGiveTheSameBits) {
     ImageDescriptor image = s.image.view(s.view);
     SamplerDescriptor sampler = describeSampler(s.sampler);
     ASSERT_TRUE(image.flags & kImageFourBytes && sampler.flags & kSamplerPlain);
+    SamplerDescriptor notPlain = sampler;
+    notPlain.flags &= ~kSamplerPlain;
     for (int i = 0; i < 200; ++i) {
       SampleRequest request{{anywhere(random), anywhere(random), anywhere(random)}, anywhere(random)};
       if (i % 2 != 0) request = s.wildRequest();
-      ASSERT_EQ(sample(image, sampler, s.view.shape, request),
-                sample(image, sampler, s.view.shape, request, rl_general_sample))
-          << "seed " << seed << ", request " << i;
+      for (const SamplerDescriptor& general : {sampler, notPlain})
+        ASSERT_EQ(sample(image, sampler, s.view.shape, request),
+                  sample(image, general, s.view.shape, request, rl_general_sample))
+            << "seed " << seed << ", request " << i;
     }
   }
 }
@@ -193,6 +197,19 @@ TEST(Sampling, WhiteStaysWhiteAndTexelCentresAreExact) {
   std::ranges::fill(image.bytes, std::byte{255});
   for (float t = 0; t < 3; t += 0.0137f)
     ASSERT_EQ(sample(view, linear, k2D, {{t, t * t}, t}), wordsOf(1, 1, 1, 1));
+}
+
+TEST(Sampling, AnInfiniteTexelWithoutWeightHasNoEffect) {
+  TestImage image(VK_FORMAT_R32G32B32A32_SFLOAT, {2, 2, 1});
+  ASSERT_TRUE(clearImage(image.host(), {}, wordsOf(INFINITY, INFINITY, INFINITY, INFINITY)));
+  ImageDescriptor view = image.view();
+  Words finite = wordsOf(1, 2, 3, 4);
+  std::ranges::copy(std::as_bytes(std::span(finite)), image.at(0));
+  for (AddressMode mode : {kRepeat, kMirroredRepeat})
+    for (Filter filter : {Filter::Nearest, Filter::Linear})
+      EXPECT_EQ(
+          sample(view, describeSampler({.magnify = filter, .addressMode = {mode}}), k2D, {{0.25f, 0.25f}}),
+          finite);
 }
 
 TEST(Sampling, GradientsGiveTheLevelOfTheLongerStep) {
