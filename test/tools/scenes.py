@@ -14,6 +14,7 @@ SQUARE = struct.pack("<12f12f8f6H", *CORNERS, *(0, 0, 1) * 4, 0, 1, 1, 1, 1, 0, 
 
 # A picture four pixels high then has a pixel for each unit of the plane z = 0.
 CAMERA: Json = {"camera": 0, "translation": [0, 0, 2]}
+THREE_IN_A_ROW: list[Json] = [CAMERA, *({"mesh": i, "translation": [3 * i - 3, 0, 0]} for i in range(3))]
 
 
 def material(name: str, color: tuple[float, ...] = (1, 1, 1, 1), **more: Any) -> Json:

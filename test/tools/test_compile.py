@@ -23,7 +23,8 @@ class Compile(CommandTest):
         self.write("a.comp", SHADER)
 
     def test_assembly_is_for_the_target_whatever_this_machine_is(self) -> None:
-        for target, square_root in (("avx2", r"vsqrtps.*ymm"), ("avx512", r"vsqrtps.*[yz]mm"), ("neon", r"fsqrt\s+v\d+\.4s")):
+        square_roots = {"avx2": r"vsqrtps.*ymm", "avx512": r"vsqrtps.*[yz]mm", "neon": r"fsqrt\s+v\d+\.4s"}
+        for target, square_root in square_roots.items():
             with self.subTest(target):
                 self.assertRegex(self.execute(RAYLATHE, "compile", "a.comp", "--target", target).stdout, square_root)
 

@@ -26,11 +26,12 @@ class Pixels(CommandTest):
             self.assertEqual(self.render(shader, "--target", target, size="13x7"), expected)
 
     def test_samples_are_averaged(self) -> None:
-        shader = compute("color = vec3(rlFrame.sampleIndex / 10.0, 1.0 / rlFrame.sampleCount, rlFrame.sampleIndex == 0);")
+        shader = compute("uint i = rlFrame.sampleIndex; color = vec3(i / 10.0, 1.0 / rlFrame.sampleCount, i == 0);")
         self.assertEqual(self.render(self.write("a.comp", shader), "--samples", 5), [[srgb(0.2, 0.2, 0.2)]])
 
     def test_values_that_are_not_light_become_black_or_white(self) -> None:
-        shader = self.write("a.comp", compute("color = vec3(uintBitsToFloat(uvec3(0x7fc00000, 0xbf800000, 0x7f800000)[pixel.x]));"))
+        nan_negative_infinite = "uintBitsToFloat(uvec3(0x7fc00000, 0xbf800000, 0x7f800000))"
+        shader = self.write("a.comp", compute(f"color = vec3({nan_negative_infinite}[pixel.x]);"))
         for tone_map in ("clamp", "filmic"):
             self.assertEqual(self.render(shader, "--tonemap", tone_map, size="3x1"), [[BLACK, BLACK, WHITE]])
 
@@ -39,7 +40,8 @@ class Pixels(CommandTest):
         self.assertTrue(190 < pixel[0] < pixel[1] < pixel[2] < 255, pixel)
 
     def test_the_only_storage_image_is_the_output_in_the_format_it_declares(self) -> None:
-        self.assertEqual(self.render(self.write("a.comp", plain_shader("rgba8")), size="2x2"), [[(51, 102, 255)] * 2] * 2)
+        self.assertEqual(self.render(self.write("a.comp", plain_shader("rgba8")), size="2x2"),
+                         [[(51, 102, 255)] * 2] * 2)
         self.assert_close(self.render(self.write("a.comp", plain_shader("rgba16f")))[0][0], srgb(0.2, 0.4, 1))
         integers = self.write("a.comp", plain_shader("r32ui", "uimage2D", "uvec4(1)"))
         self.assertIn("integer format", self.refused("run", integers))

@@ -1,7 +1,7 @@
 """`run` with the shaders of a ray-tracing pipeline."""
 
 from command import HEADER, CommandTest, compute, sketch
-from scenes import CAMERA, material, squares
+from scenes import THREE_IN_A_ROW, material, squares
 
 PAYLOAD = "layout(location = 0) rayPayloadInEXT vec3 color;"
 CALLABLE_DATA = "layout(location = 0) callableDataInEXT vec3 color;"
@@ -41,13 +41,14 @@ class Pipelines(CommandTest):
         for name, (declarations, body) in SHADERS.items():
             self.write(name, f"{HEADER}#extension GL_EXT_ray_tracing : require\n{declarations}\nvoid main() {{{body}}}")
         materials = [material(name) for name in ("oak", "old iron", "pine [2]", "unused")]
-        self.write("a.gltf", squares(materials, [CAMERA, *({"mesh": i, "translation": [3 * i - 3, 0, 0]} for i in range(3))]))
+        self.write("a.gltf", squares(materials, THREE_IN_A_ROW))
 
     def middle_rows(self, *arguments: str) -> list[str]:
         return sketch(self.render("--scene", "a.gltf", *arguments, size="8x4"))[1:3]
 
     def test_hit_shaders_on_their_own_serve_every_material(self) -> None:
-        self.assertEqual(self.middle_rows("red.rchit", "white.rmiss", "a.rgen", "lower.rahit"), ["WWWWWWWW", "RRWRRWRR"])
+        self.assertEqual(self.middle_rows("red.rchit", "white.rmiss", "a.rgen", "lower.rahit"),
+                         ["WWWWWWWW", "RRWRRWRR"])
 
     def test_the_first_matching_group_wins_at_either_stride(self) -> None:
         for entry in ("a.rgen", "stride.rgen"):
@@ -80,7 +81,7 @@ class Pipelines(CommandTest):
                 ("a.rgen red.rchit green.rchit", "--hit-group PATTERN SHADER"),
                 ("a.rgen --hit-group oak", "takes a pattern of material names, and then shaders"),
                 ("a.rgen --hit-group oak white.rmiss", "white.rmiss cannot be in a hit group"),
-                ("a.rgen --hit-group ash red.rchit", "no material matches 'ash'; the scene has 'oak', 'old iron', 'pine [2]'"),
+                ("a.rgen --hit-group ash red.rchit", "matches 'ash'; the scene has 'oak', 'old iron', 'pine [2]'"),
                 ("a.rgen left.rint", "--boxes PATTERN"),
                 ("a.rgen --boxes oak", "'oak', which has no intersection shader")):
             with self.subTest(arguments):

@@ -4,7 +4,7 @@ import math
 
 import png
 from command import BLUE, GREEN, RAYLATHE, RED, WHITE, CommandTest, compute, sketch, srgb
-from scenes import CAMERA, Json, data_uri, material, squares, textured
+from scenes import CAMERA, THREE_IN_A_ROW, Json, data_uri, material, squares, textured
 
 PURE_RED, PURE_GREEN = material("red", (1, 0, 0, 1)), material("green", (0, 1, 0, 1))
 QUARTERS = png.encode_rgba([[(*RED, 255), (*GREEN, 255)], [(*BLUE, 255), (*WHITE, 100)]])
@@ -107,11 +107,11 @@ class Materials(SceneTest):
                          [[srgb(0.4, 0.5, 0.6), srgb(0.1, 0.2, 0.3), srgb(0.15, 0.35, 0.9), srgb(0.25, 0.7, 0.8)]])
 
     def test_a_texture_is_upright_and_has_holes_only_if_its_material_says_so(self) -> None:
-        nodes: list[Json] = [CAMERA, *({"mesh": i, "translation": [3 * i - 3, 0, 0]} for i in range(3))]
         materials = [textured("a"), textured("b", alphaMode="MASK"), textured("c", alphaMode="MASK", alphaCutoff=0.3)]
         self.write("my maps/a.png", QUARTERS)
         for image in (data_uri("image/png", QUARTERS), "my%20maps/a.png"):
-            self.assertEqual(sketch(self.view(squares(materials, nodes, image)))[1:3], ["RG.RG.RG", "BW.B..BW"])
+            self.assertEqual(sketch(self.view(squares(materials, THREE_IN_A_ROW, image)))[1:3],
+                             ["RG.RG.RG", "BW.B..BW"])
 
     def test_a_texture_is_decoded_from_srgb_and_found_from_a_windows_path(self) -> None:
         self.write("in/a.mtl", "newmtl paint\r\nKd 1 0.5 1\r\nmap_Kd C:\\maps\\GREY.PNG\r\n")
