@@ -105,9 +105,9 @@ TEST_P(Buffers, NarrowAndWideMembers) {
     double real;
     bool operator==(const Item&) const = default;
   };
-  std::vector<Item> expected;
+  std::vector<Item> expected(60);
   for (uint32_t i = 0; i < 60; ++i)
-    expected.push_back({int8_t(hash(i)), 9, {uint16_t(i), 2, 65535}, uint64_t{hash(i)} << 20, i + 0.1});
+    expected[i] = {int8_t(hash(i)), 9, {uint16_t(i), 2, 65535}, uint64_t{hash(i)} << 20, i + 0.1};
   std::span<Item> items = rig_.bindInput(0, expected);
   run(R"(
     struct Item { int8_t small; uint8_t untouched; u16vec3 pair; uint64_t wide; double real; };
@@ -206,10 +206,8 @@ TEST_P(Buffers, OutOfBoundsReadsGiveZeroAndWritesAreLost) {
 }
 
 TEST_P(Buffers, EachLaneGetsItsOwnDescriptor) {
-  std::vector<abi::BufferDescriptor> descriptors;
-  for (uint32_t i = 0; i < 5; ++i)
-    descriptors.push_back(rig_.describe(rig_.upload(counting(3 + i, 100 * i))));
-  descriptors.emplace_back();
+  std::vector<abi::BufferDescriptor> descriptors(6);
+  for (uint32_t i = 0; i < 5; ++i) descriptors[i] = rig_.describe(rig_.upload(counting(3 + i, 100 * i)));
   rig_.bindArray(0, descriptors);
   auto emitted = run(R"(
     layout(binding = 0) readonly buffer Words { uint words[]; } buffers[];

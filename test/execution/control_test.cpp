@@ -117,7 +117,7 @@ TEST_PROGRAM(SwitchesFallThrough,
         case 5u: case 6u: if (x % 2u == 0u) break; x += 100u; break;
         case 7u: emit(x); return;
       }
-      switch (pushed + i) { case 3u: x += 7u; break; case 5u: emit(x); break; }
+      switch (pushed + i) { case 3u: x += 7u; break; case 5u: emit(x); break; default: break; }
     }
     emit(x);
   })
@@ -125,8 +125,7 @@ TEST_PROGRAM(SwitchesFallThrough,
 TEST_PROGRAM(ASwitchThatIsATable,
   uint lookUp(uint key) {
     switch (key) { case 0u: return 17u; case 1u: return 4u; case 2u: return 90u; case 3u: return 8u;
-                   case 4u: return 61u; case 6u: return 2u; }
-    return 0u;
+                   case 4u: return 61u; case 6u: return 2u; default: return 0u; }
   }
   void main() { emit(lookUp(id % 9u)); emit(lookUp(hash(id))); })
 

@@ -65,7 +65,7 @@ TEST(Maths, SineAndCosineNeverLeaveTheirRange) {
     ASSERT_LE(std::abs(rl_sin(x)), 1) << x;
     ASSERT_LE(std::abs(rl_cos(x)), 1) << x;
   }
-  for (float x = 0; x < 1e-3f; x += 1e-8f) ASSERT_LE(rl_cos(x), 1) << x;
+  for (float x : inputs(0, 1e-3f)) ASSERT_LE(rl_cos(x), 1) << x;
 }
 
 TEST(Maths, InverseTrigonometry) {

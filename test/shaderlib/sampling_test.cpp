@@ -195,13 +195,15 @@ TEST(Sampling, WhiteStaysWhiteAndTexelCentresAreExact) {
     EXPECT_EQ(sample(view, linear, k2D, {{(static_cast<float>(x) + 0.5f) / 37, 0.5f}}), texel);
   }
   std::ranges::fill(image.bytes, std::byte{255});
-  for (float t = 0; t < 3; t += 0.0137f)
+  for (int i = 0; i < 200; ++i) {
+    float t = 0.0137f * static_cast<float>(i);
     ASSERT_EQ(sample(view, linear, k2D, {{t, t * t}, t}), wordsOf(1, 1, 1, 1));
+  }
 }
 
 TEST(Sampling, AnInfiniteTexelWithoutWeightHasNoEffect) {
   TestImage image(VK_FORMAT_R32G32B32A32_SFLOAT, {2, 2, 1});
-  ASSERT_TRUE(clearImage(image.host(), {}, wordsOf(INFINITY, INFINITY, INFINITY, INFINITY)));
+  std::fill_n(reinterpret_cast<float*>(image.at(0)), 16, INFINITY);
   ImageDescriptor view = image.view();
   Words finite = wordsOf(1, 2, 3, 4);
   std::ranges::copy(std::as_bytes(std::span(finite)), image.at(0));
