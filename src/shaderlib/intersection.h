@@ -38,6 +38,12 @@ static constexpr Real greater(Real a, Real b) {
   return a > b ? a : b;
 }
 
+#ifdef __NVPTX__
+// One instruction instead of two. They drop a NaN, but it still reaches the distance.
+static inline float lesser(float a, float b) { return __builtin_fminf(a, b); }
+static inline float greater(float a, float b) { return __builtin_fmaxf(a, b); }
+#endif
+
 template <class Real>
 static inline Point<Real> shear(const ShearedRay& ray, const Point<Real>& corner) {
   Real z = corner.z - ray.origin.z;
