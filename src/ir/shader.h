@@ -29,6 +29,9 @@ constexpr const char* kArgumentSize =
     "rl.argument-size";  // bytes of abi::FrameArguments that start the frame
 constexpr const char* kFrameSize = "rl.frame-size";
 
+// The frame holds addresses of its own variables, so rl.frame is not the only way to them.
+constexpr const char* kFrameEscapes = "rl.frame-escapes";
+
 // The scheduler must keep this shader's subgroups together.
 constexpr const char* kKeepsSubgroups = "rl.keeps-subgroups";
 

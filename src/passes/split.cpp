@@ -1,5 +1,6 @@
 #include "passes/split.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/StructuralHash.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FunctionComparator.h>
@@ -33,6 +34,13 @@ SplitShader demote(Function& shader, std::vector<Stop> stops, const Crossings& s
   for (AllocaInst* variable : ir::collect<AllocaInst>(shader))
     variable->moveBefore(*declarations, declarations->end());
   return split;
+}
+
+bool mayPointToVariable(const FrameEntry& spill) {
+  if (!spill.value->getType()->isPointerTy()) return false;
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(spill.value, objects, nullptr, /*MaxLookup=*/0);
+  return any_of(objects, IsaPred<AllocaInst>);
 }
 
 void tidy(Function& continuation) {
@@ -97,6 +105,7 @@ void splitShader(Function& shader, raw_ostream* report) {
                                          " bytes of private memory; the limit is " +
                                          Twine(kMaxPrivateMemory));
   if (report) printFrame(*report, shader, layout);
+  if (any_of(layout.spills, mayPointToVariable)) shader.addFnAttr(ir::kFrameEscapes);
 
   SplitShader split = demote(shader, std::move(stops), spilled, layout);
   std::vector<Function*> bySite;

@@ -4,6 +4,7 @@
 
 #include "cpu/codegen/describe_shader.h"
 #include "ir/continuations.h"
+#include "ir/shader.h"
 
 using namespace llvm;
 
@@ -110,6 +111,7 @@ void returnOutcomes(Function& function) {
 PreservedAnalyses LowerContinuationsPass::run(Module& module, ModuleAnalysisManager& analyses) {
   analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager().clear();
   ShaderLayout layout = describeShader(module);
+  bool frameEscapes = ir::shadersOf(module).front()->hasFnAttribute(ir::kFrameEscapes);
   Type* pointer = PointerType::getUnqual(module.getContext());
   auto* type =
       FunctionType::get(Type::getInt32Ty(module.getContext()), {pointer, pointer, pointer, pointer}, false);
@@ -119,7 +121,7 @@ PreservedAnalyses LowerContinuationsPass::run(Module& module, ModuleAnalysisMana
     for (auto [parameter, text] :
          zip(function.args(), std::array{"globals", "workgroup", "invocation", "frame"})) {
       parameter.setName(text);
-      parameter.addAttr(Attribute::NoAlias);
+      if (parameter.getArgNo() != kFrameParameter || !frameEscapes) parameter.addAttr(Attribute::NoAlias);
     }
     returnOutcomes(function);
     for (CallInst* call : ir::collect<CallInst>(function))
