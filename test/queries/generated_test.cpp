@@ -1,13 +1,13 @@
 // Every way of running a random shader gives the same bits. RAYLATHE_TEST_SEEDS=FIRST-LAST tries other seeds.
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <set>
 
 #include "cpu/cpu_device.h"
 #include "queries/brute_force_traversal.h"
 #include "queries/generator.h"
 #include "support/rig.h"
+#include "support/seeds.h"
 
 namespace rl::test {
 namespace {
@@ -66,27 +66,6 @@ class Experiment {
   Words inputs_;
   uint32_t workgroups_;
 };
-
-void forEachSeed(uint32_t count, const std::function<void(uint32_t)>& test) {
-  uint32_t first = 1, last = count;
-  if (const char* range = std::getenv("RAYLATHE_TEST_SEEDS")) {
-    char* dash = nullptr;
-    first = std::strtoul(range, &dash, 10);
-    last = *dash ? std::strtoul(dash + 1, nullptr, 10) : first;
-  }
-  for (uint32_t seed = first; seed <= last; ++seed) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
-    EXPECT_NO_THROW(test(seed));
-  }
-}
-
-// LLVM splits vectors that are too wide for the processor, so both shapes of code run everywhere.
-cpu::Machine hostWith(unsigned lanes) {
-  cpu::Machine machine = cpu::machineFor(Target::Host);
-  machine.lanes = lanes;
-  machine.hasMaskRegisters = lanes == 16;
-  return machine;
-}
 
 void expectWidthsToAgree(uint32_t seeds, unsigned features) {
   forEachSeed(seeds, [&](uint32_t seed) {

@@ -14,7 +14,7 @@ namespace {
 constexpr EShLanguage kLanguages[] = {EShLangCompute, EShLangRayGen,    EShLangMiss,    EShLangClosestHit,
                                       EShLangAnyHit,  EShLangIntersect, EShLangCallable};
 
-std::string preamble(Stage stage) {
+std::string preamble(bool enablesRayTracing) {
   std::string text = "#version 460\n";
   for (const char* name : {"EXT_buffer_reference2",
                            "EXT_buffer_reference_uvec2",
@@ -40,7 +40,7 @@ std::string preamble(Stage stage) {
                            "KHR_shader_subgroup_shuffle_relative",
                            "KHR_shader_subgroup_vote"})
     text.append("#extension GL_").append(name).append(" : require\n");
-  if (stage != Stage::Compute) text += "#extension GL_EXT_ray_tracing : require\n";
+  if (enablesRayTracing) text += "#extension GL_EXT_ray_tracing : require\n";
   return text + "#line 1\n";
 }
 
@@ -49,7 +49,9 @@ std::string preamble(Stage stage) {
 Spirv compileGlsl(const std::string& text, Stage stage) {
   [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
   EShLanguage language = kLanguages[static_cast<int>(stage)];
-  std::string whole = preamble(stage) + text;
+  // With both extensions, glslang leaves out the locations that NVIDIA's instructions need.
+  bool isNvidia = text.find("GL_NV_ray_tracing") != std::string::npos;
+  std::string whole = preamble(stage != Stage::Compute && !isNvidia) + text;
   const char* characters = whole.c_str();
 
   glslang::TShader shader(language);

@@ -1,0 +1,1 @@
+rl_test(pipelines USES rl_test_support)
