@@ -1,6 +1,7 @@
 // Each box is a child of its own, so the node test is also the box's test.
 #include "bvh/leaves.h"
 #include "bvh/structure.h"
+#include "bvh/vertices.h"
 
 namespace rl::bvh {
 namespace {
@@ -15,7 +16,7 @@ class BoxLeaves final : public Leaves {
                           [&](uint32_t number, Numbering::Primitive start, uint32_t length) {
                             for (uint32_t i = 0; i < length; ++i) {
                               Box box = read(start.geometry, start.index + i);
-                              if (!std::isnan(box.lower.x)) *next++ = Item(box, number + i);
+                              if (isActive(box)) *next++ = Item(box, number + i);
                             }
                           });
     return next - items;
@@ -35,9 +36,7 @@ class BoxLeaves final : public Leaves {
 
  private:
   Box read(uint32_t geometry, uint32_t index) const {
-    const auto& boxes = std::get<Boxes>(input_.geometries[geometry].data);
-    const std::byte* box = static_cast<const std::byte*>(boxes.data) + index * boxes.stride;
-    return {loadXyz(box), loadXyz(box + 3 * sizeof(float))};
+    return boxAt(std::get<Boxes>(input_.geometries[geometry].data), index);
   }
 
   const BuildInput& input_;

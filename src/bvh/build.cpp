@@ -1,5 +1,6 @@
 #include "bvh/build.h"
 
+#include <bit>
 #include <memory>
 
 #include "bvh/leaves.h"
@@ -16,17 +17,8 @@ using abi::kBlockSize;
 constexpr size_t kCacheLine = 64;
 
 // The room that an input's kind and counts call for.
-struct Layout {
-  explicit Layout(const BuildInput& input) {
-    for (const Geometry& geometry : input.geometries) count += geometry.count;
-    if (input.level == Level::Top)
-      leafKind = abi::kChildInstance;
-    else if (!input.geometries.empty() && std::holds_alternative<Boxes>(input.geometries[0].data))
-      leafKind = abi::kChildBox;
-  }
-
-  bool isTop() const { return leafKind == abi::kChildInstance; }
-  bool hasTriangles() const { return leafKind == abi::kChildTriangles; }
+struct Layout : Contents {
+  using Contents::Contents;
 
   size_t recordBytes(size_t records) const {
     return hasTriangles() ? 0 : records << abi::kChildUnitShift[leafKind];
@@ -43,32 +35,7 @@ struct Layout {
             kCacheLine + instanceBoundsBytes() + count * (sizeof(Item) + sizeof(Fork)),
             kCacheLine + instanceBoundsBytes()};
   }
-
-  size_t count = 0;
-  abi::ChildKind leafKind = abi::kChildTriangles;
 };
-
-Status checkInput(const BuildInput& input, const Layout& layout) {
-  if (input.geometries.size() > (layout.isTop() ? 1 : kMaxGeometries))
-    return invalidInput("an acceleration structure has too many geometries: ", input.geometries.size());
-  if (size_t limit = layout.isTop() ? kMaxInstances : kMaxPrimitives; layout.count > limit)
-    return invalidInput("an acceleration structure has ", layout.count, " primitives, and the limit is ",
-                        limit);
-  for (const Geometry& geometry : input.geometries) {
-    if (std::holds_alternative<Instances>(geometry.data) != layout.isTop())
-      return invalidInput(
-          "a top-level acceleration structure holds instances, and a bottom-level one does not");
-    if (geometry.data.index() != input.geometries[0].data.index())
-      return invalidInput("an acceleration structure mixes triangles and boxes");
-  }
-  return {};
-}
-
-Status checkScratch(std::span<std::byte> scratch, size_t needed) {
-  if (scratch.size() >= needed) return {};
-  return invalidInput("an acceleration structure needs ", needed, " bytes of scratch memory and has ",
-                      scratch.size());
-}
 
 std::byte* alignedStart(std::span<std::byte> scratch) {
   return scratch.data() + -reinterpret_cast<uintptr_t>(scratch.data()) % kCacheLine;
@@ -139,9 +106,9 @@ Sizes sizesOf(const BuildInput& input) { return Layout(input).sizes(); }
 Status build(const BuildInput& input, std::span<std::byte> storage, std::span<std::byte> scratch,
              WorkerPool& pool) {
   Layout layout(input);
-  RL_TRY(checkInput(input, layout));
+  RL_TRY(checkInput(input));
   RL_TRY(checkStorage(storage, layout.sizes().storage));
-  RL_TRY(checkScratch(scratch, layout.sizes().buildScratch));
+  RL_TRY(checkScratch(scratch.size(), layout.sizes().buildScratch));
   // The pool sets the floating-point mode.
   pool.share(1, [&] { buildChecked(input, layout, storage.data(), alignedStart(scratch), pool); });
   return {};
@@ -150,12 +117,12 @@ Status build(const BuildInput& input, std::span<std::byte> storage, std::span<st
 Status update(const BuildInput& input, const std::byte* source, std::span<std::byte> destination,
               std::span<std::byte> scratch, WorkerPool& pool) {
   Layout layout(input);
-  RL_TRY(checkInput(input, layout));
-  RL_TRY(checkScratch(scratch, layout.sizes().updateScratch));
+  RL_TRY(checkInput(input));
+  RL_TRY(checkScratch(scratch.size(), layout.sizes().updateScratch));
   const abi::StructureHeader& header = headerOf(source);
   if (header.leafKind != layout.leafKind || header.primitiveCount != layout.count ||
       header.geometryCount != input.geometries.size())
-    return invalidInput("an update's geometries differ in kind or count from those of the build");
+    return mismatchedUpdate();
   RL_TRY(copy(source, destination));
   pool.share(1, [&] {
     refitTree(destination.data(),

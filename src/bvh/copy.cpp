@@ -5,31 +5,19 @@
 #include "bvh/structure.h"
 
 namespace rl::bvh {
-namespace {
 
-// Vulkan fixes this and the references after it. The structure's own bytes come last.
-struct SerialHeader {
-  Version version;
-  uint64_t serialisedSize;
-  uint64_t restoredSize;
-  uint64_t referenceCount;
-};
-
-constexpr size_t referenceOffset(size_t index) { return sizeof(SerialHeader) + index * sizeof(uint64_t); }
-
-// Whether the sizes that serialised data states agree with each other.
-bool isConsistent(const SerialHeader& serial, const std::byte* data) {
+Status checkSerialHeader(const SerialHeader& serial, const Version& version) {
+  if (serial.version != version)
+    return invalidInput("a serialised acceleration structure comes from another driver or version");
   if (serial.referenceCount > UINT32_MAX ||
       serial.restoredSize <
           sizeof(abi::StructureHeader) + serial.referenceCount * sizeof(abi::InstanceRecord) ||
       serial.serialisedSize != referenceOffset(serial.referenceCount) + serial.restoredSize)
-    return false;
-  auto header = loadUnaligned<abi::StructureHeader>(data + referenceOffset(serial.referenceCount));
-  return header.size == serial.restoredSize &&
-         referenceCount(reinterpret_cast<const std::byte*>(&header)) == serial.referenceCount;
+    return damagedHeader();
+  return {};
 }
 
-}  // namespace
+Error damagedHeader() { return invalidInput("a serialised acceleration structure has a damaged header"); }
 
 size_t currentSize(const std::byte* structure) { return headerOf(structure).size; }
 
@@ -63,12 +51,13 @@ void serialise(const std::byte* structure, const Version& version, std::byte* da
 
 Status deserialise(const std::byte* data, const Version& version, std::span<std::byte> destination,
                    const ReferenceResolver& resolve) {
-  if (!isCompatible(data, version))
-    return invalidInput("a serialised acceleration structure comes from another driver or version");
   auto serial = loadUnaligned<SerialHeader>(data);
+  RL_TRY(checkSerialHeader(serial, version));
   RL_TRY(checkStorage(destination, serial.restoredSize));
-  if (!isConsistent(serial, data))
-    return invalidInput("a serialised acceleration structure has a damaged header");
+  auto header = loadUnaligned<abi::StructureHeader>(data + referenceOffset(serial.referenceCount));
+  if (header.size != serial.restoredSize ||
+      referenceCount(reinterpret_cast<const std::byte*>(&header)) != serial.referenceCount)
+    return damagedHeader();
   std::memcpy(destination.data(), data + referenceOffset(serial.referenceCount), serial.restoredSize);
   auto* records = reinterpret_cast<abi::InstanceRecord*>(bodyOf(destination.data()));
   for (size_t i = 0; i < serial.referenceCount; ++i) {

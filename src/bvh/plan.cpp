@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -16,6 +18,10 @@ using abi::kNodeWidth;
 
 // Deeper runs are split evenly, which bounds time and recursion on input that areas only peel.
 constexpr uint32_t kMaxAreaDepth = 64;
+
+// Clustering is slow, so it serves only the top of the tree, which most rays visit.
+constexpr uint32_t kMaxClusteringDepth = 10;
+constexpr float kLeastClusteringShare = 1.f / 16;  // of the root's area
 
 // A run of at most this many items is planned by one thread.
 constexpr uint32_t kTaskSize = 2048;
@@ -60,7 +66,8 @@ class Planner {
         forks_(forks),
         rules_(rules),
         pool_(pool),
-        blockCost_(blockCostFor(rules.goal, measure(items, pool).bounds.halfArea(), items.size())) {}
+        rootArea_(measure(items, pool).bounds.halfArea()),
+        blockCost_(blockCostFor(rules.goal, rootArea_, items.size())) {}
 
   Subtree planOnOneThread(Run run) const {
     Extent extent = measure(itemsOf(run), pool_);
@@ -85,6 +92,7 @@ class Planner {
       size_t firstChild;
       Subtree result;
     };
+    const uint32_t smallCount = std::max(kTaskSize, whole.count / (16 * pool_.threads()));
     std::vector<Task> tasks{{whole}};
     std::vector<size_t> large{0}, small, divided;
     while (!large.empty()) {
@@ -96,8 +104,7 @@ class Planner {
         divided.push_back(parent);
         tasks[parent].firstChild = tasks.size();
         for (Run run : {tasks[parent].division.left, tasks[parent].division.right}) {
-          (run.count > std::max(kTaskSize, whole.count / (16 * pool_.threads())) ? large : small)
-              .push_back(tasks.size());
+          (run.count > smallCount ? large : small).push_back(tasks.size());
           tasks.push_back({run});
         }
       }
@@ -118,18 +125,32 @@ class Planner {
   bool fitsLeaf(uint32_t count) const { return count <= 1u << rules_.leafShift; }
   Forest leafOf(float area) const { return {area * kLeafCost + blockCost_, rules_.leafBlocks, 0}; }
 
-  Division divide(Run run, const Extent& extent) const {
-    // Rounding to full leaves would only mislead where items are large enough for leaves of their own.
-    bool large = extent.bounds.halfArea() > blockCost_ * float(run.count);
-    uint32_t leafShift = large || fitsLeaf(run.count) ? 0 : rules_.leafShift;
-    std::optional<Split> split;
+  Split split(Run run, const Extent& extent) const {
+    float area = extent.bounds.halfArea();
+    bool hasLargeItems = area > blockCost_ * float(run.count);
+    if (hasLargeItems && run.count <= kMaxClustered && run.depth < kMaxClusteringDepth &&
+        area > rootArea_ * kLeastClusteringShare)
+      return splitByClustering(itemsOf(run));
+    // Rounding to full leaves would only mislead where items can have leaves of their own.
+    uint32_t leafShift = hasLargeItems || fitsLeaf(run.count) ? 0 : rules_.leafShift;
     if (!isBalanced() && run.depth < kMaxAreaDepth)
-      split = splitByArea(itemsOf(run), extent, leafShift, pool_);
-    if (!split) split = splitEvenly(itemsOf(run), extent.keys, leafShift);
-    return {{run.first, split->leftCount, run.depth + 1},
-            {run.first + split->leftCount, run.count - split->leftCount, run.depth + 1},
-            split->axis,
+      if (std::optional<Split> found = splitByArea(itemsOf(run), extent, leafShift, pool_)) return *found;
+    return splitEvenly(itemsOf(run), extent.keys, leafShift);
+  }
+
+  Division divide(Run run, const Extent& extent) const {
+    auto [leftCount, axis] = split(run, extent);
+    return {{run.first, leftCount, run.depth + 1},
+            {run.first + leftCount, run.count - leftCount, run.depth + 1},
+            axis,
             extent.bounds.halfArea()};
+  }
+
+  uint32_t bestOwnLanes(const Subtree& subtree) const {
+    uint32_t best = subtree.maxLanes;
+    for (uint32_t lanes = best - 1; lanes >= 2 && !isBalanced(); --lanes)
+      best = subtree.inLanes[lanes].cost < subtree.inLanes[best].cost ? lanes : best;
+    return best;
   }
 
   uint32_t bestLeftLanes(const Subtree& left, const Subtree& right, uint32_t lanes) const {
@@ -156,10 +177,7 @@ class Planner {
       joined.inLanes[lanes] = {a.cost + b.cost, a.blocks + b.blocks, std::max(a.waiting, b.waiting)};
       shares |= share << 3 * (lanes - 1);
     }
-    uint32_t ownLanes = joined.maxLanes;
-    if (!isBalanced())
-      for (uint32_t lanes = joined.maxLanes - 1; lanes >= 2; --lanes)
-        ownLanes = joined.inLanes[lanes].cost < joined.inLanes[ownLanes].cost ? lanes : ownLanes;
+    uint32_t ownLanes = bestOwnLanes(joined);
     const Forest& children = joined.inLanes[ownLanes];
     joined.inLanes[1] = {children.cost + division.area + blockCost_, children.blocks + 1,
                          children.waiting + ownLanes - 1};
@@ -176,6 +194,7 @@ class Planner {
   std::span<Fork> forks_;
   PlanRules rules_;
   WorkerPool& pool_;
+  float rootArea_;
   float blockCost_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <vector>
 
 #include "support/align.h"
@@ -23,7 +25,7 @@ auto mapPieces(std::span<Item> items, WorkerPool& pool, const Work& work) {
   return results;
 }
 
-bool isLarge(std::span<Item> items) { return items.size() > 2 * kPieceSize; }
+bool isLong(std::span<Item> items) { return items.size() > 2 * kPieceSize; }
 
 Extent measurePiece(std::span<Item> items) {
   Extent extent;
@@ -150,7 +152,7 @@ bool hasLargeItem(const Extent& extent) {
 }
 
 Histogram histogramOf(std::span<Item> items, const Grid& grid, size_t stride, WorkerPool& pool) {
-  if (stride > 1 || !isLarge(items)) return {items, grid, stride};
+  if (stride > 1 || !isLong(items)) return {items, grid, stride};
   Histogram whole({}, grid);
   for (const auto& part :
        mapPieces(items, pool, [&](std::span<Item> piece) { return Histogram(piece, grid); }))
@@ -159,11 +161,25 @@ Histogram histogramOf(std::span<Item> items, const Grid& grid, size_t stride, Wo
 }
 
 size_t partition(std::span<Item> items, const Grid& grid, Plane plane, WorkerPool& pool) {
-  if (!isLarge(items)) return partitionPiece(items, grid, plane);
+  if (!isLong(items)) return partitionPiece(items, grid, plane);
   std::vector<size_t> leftCounts(divideUp(items.size(), kPieceSize));
   pool.forEach(leftCounts.size(),
                [&](size_t piece) { leftCounts[piece] = partitionPiece(pieceOf(items, piece), grid, plane); });
   return joinFronts(items, leftCounts, pool);
+}
+
+std::pair<size_t, size_t> closestPair(size_t count, const auto& distance) {
+  std::pair<size_t, size_t> closest{0, 1};
+  float least = INFINITY;
+  for (size_t j = 1; j < count; ++j) {
+    for (size_t i = 0; i < j; ++i) {
+      if (float d = distance(i, j); d < least) {
+        least = d;
+        closest = {i, j};
+      }
+    }
+  }
+  return closest;
 }
 
 uint32_t widestAxis(const Box& keys) {
@@ -172,10 +188,19 @@ uint32_t widestAxis(const Box& keys) {
   return extent.z > extent[axis] ? 2 : axis;
 }
 
+// The axis that tells two boxes apart, and whether the second is lower on it.
+std::pair<uint32_t, bool> orderOf(const Box& first, const Box& second) {
+  Float4 a = Item(first, 0).key(), b = Item(second, 0).key();
+  Float4 apart = abs(b - a);
+  uint32_t axis = widestAxis({0, apart});
+  if (2 * apart[axis] < apart[kSizeAxis]) axis = kSizeAxis;
+  return {axis, b[axis] < a[axis]};
+}
+
 }  // namespace
 
 Extent measure(std::span<Item> items, WorkerPool& pool) {
-  if (!isLarge(items)) return measurePiece(items);
+  if (!isLong(items)) return measurePiece(items);
   Extent whole;
   for (const auto& part : mapPieces(items, pool, measurePiece)) {
     whole.bounds.add(part->bounds);
@@ -199,6 +224,30 @@ std::optional<Split> splitByArea(std::span<Item> items, const Extent& extent, ui
       histogramOf(items, grid, stride, pool).cheapestPlane(stride > 1 ? 0 : leafShift, hasLargeItem(extent));
   if (!plane) return std::nullopt;
   return Split{uint32_t(partition(items, grid, *plane, pool)), plane->axis};
+}
+
+Split splitByClustering(std::span<Item> items) {
+  struct Cluster {
+    Box bounds;
+    uint64_t members;
+  };
+  std::array<Cluster, kMaxClustered> clusters;
+  for (size_t i = 0; i < items.size(); ++i) clusters[i] = {items[i].bounds(), uint64_t{1} << i};
+  for (size_t count = items.size(); count > 2; --count) {
+    auto [first, second] = closestPair(count, [&](size_t i, size_t j) {
+      Box common = clusters[i].bounds;
+      common.add(clusters[j].bounds);
+      return common.halfArea();
+    });
+    clusters[first].bounds.add(clusters[second].bounds);
+    clusters[first].members |= clusters[second].members;
+    clusters[second] = clusters[count - 1];
+  }
+  auto [axis, secondIsLeft] = orderOf(clusters[0].bounds, clusters[1].bounds);
+  uint64_t left = clusters[secondIsLeft].members;
+  uint32_t leftCount = 0;
+  for (; left; left &= left - 1) std::swap(items[leftCount++], items[std::countr_zero(left)]);
+  return {leftCount, axis};
 }
 
 Split splitEvenly(std::span<Item> items, const Box& keys, uint32_t leafShift) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "bvh/item.h"
+#include "bvh/pieces.h"
 
 namespace rl::bvh {
 
@@ -24,6 +24,12 @@ Extent measure(std::span<Item> items, WorkerPool& pool);
 // nothing if the keys coincide.
 std::optional<Split> splitByArea(std::span<Item> items, const Extent& extent, uint32_t leafShift,
                                  WorkerPool& pool);
+
+constexpr size_t kMaxClustered = 48;
+
+// Joins the two clusters with the smallest common box until two are left. This takes cubic time, but planes
+// through centres cannot separate walls, floors and other items that are as large as their run.
+Split splitByClustering(std::span<Item> items);
 
 // Gives each side half of the leaves, and the left side only full ones.
 Split splitEvenly(std::span<Item> items, const Box& keys, uint32_t leafShift);

@@ -1,22 +1,20 @@
 #include "bvh/vertices.h"
 
-#include <algorithm>
-#include <limits>
-
 namespace rl::bvh {
 namespace {
 
 template <class T>
-float component(const std::byte* vertex, uint32_t axis) {
+float component(const char* vertex, uint32_t axis) {
   return float(loadUnaligned<T>(vertex + axis * sizeof(T)));
 }
 
 template <class T>
-float normalised(const std::byte* vertex, uint32_t axis) {
-  return std::max(component<T>(vertex, axis) / std::numeric_limits<T>::max(), -1.f);
+float normalised(const char* vertex, uint32_t axis) {
+  constexpr uint32_t kLargest = (1 << (8 * sizeof(T) - __is_signed(T))) - 1;
+  return __builtin_fmaxf(component<T>(vertex, axis) / kLargest, -1);
 }
 
-float decode(ComponentType type, const std::byte* vertex, uint32_t axis) {
+float decode(ComponentType type, const char* vertex, uint32_t axis) {
   switch (type) {
     case ComponentType::Float32:
       return component<float>(vertex, axis);
@@ -35,20 +33,19 @@ float decode(ComponentType type, const std::byte* vertex, uint32_t axis) {
     case ComponentType::Unorm10:
       return float(loadUnaligned<uint32_t>(vertex) >> 10 * axis & 1023) / 1023;
   }
-  return NAN;
+  return kNan;
 }
 
 }  // namespace
 
-Float4 convertVertex(const Triangles& triangles, const std::byte* vertex) {
+Float4 convertVertex(const Triangles& triangles, const char* vertex) {
   Float4 point = 0;
-  for (uint32_t axis = 0; axis < std::min(triangles.format.components, 3u); ++axis)
+  for (uint32_t axis = 0; axis < 3 && axis < triangles.format.components; ++axis)
     point[axis] = decode(triangles.format.type, vertex, axis);
   if (!triangles.transform) return point;
   Float4 moved = 0;
   for (uint32_t axis = 0; axis < 3; ++axis) {
-    auto row =
-        loadUnaligned<Float4>(static_cast<const std::byte*>(triangles.transform) + axis * sizeof(Float4));
+    auto row = loadUnaligned<Float4>(bytesAt(triangles.transform, axis * sizeof(Float4)));
     moved[axis] = row.x * point.x + row.y * point.y + row.z * point.z + row.w;
   }
   return moved;

@@ -43,6 +43,16 @@ TEST(Build, HidesInstancesThatHaveNoInverse) {
   EXPECT_THAT(everythingOn(scene, rayAlongZ()), ElementsAre(Name{2, 0, 0}));
 }
 
+TEST(Build, HidesInstancesOfATopLevel) {
+  Scene scene{{{wallAt(1)}}, {{}, {}}};
+  BuiltScene inner(scene), outer(scene);
+  std::vector<bvh::Instance> instances = outer.instancesOf(scene);
+  instances[0].reference = inner.address();
+  WorkerPool pool(1);
+  outer.top = buildStructure(inputOf(instances), pool);
+  EXPECT_THAT(everythingOn(outer, rayAlongZ()), ElementsAre(Name{1, 0, 0}));
+}
+
 TEST(Build, ReachesUnboundedBoxes) {
   Part boxes = SceneGenerator(0).boxes(50);
   boxes.boxes.push_back({{{-INFINITY, -INFINITY, 7}, {INFINITY, INFINITY, 8}}});

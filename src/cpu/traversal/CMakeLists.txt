@@ -1,9 +1,9 @@
 add_library(rl_traversal STATIC traversal.cpp)
 target_link_libraries(rl_traversal PUBLIC rl_abi)
 
-# Compiles stream.cpp into the namespace rl::cpu::NAME, with the given options.
+# Compiles entry.cpp into the namespace rl::cpu::NAME, with the given options.
 function(rl_traverser name)
-  add_library(rl_traversal_${name} OBJECT stream.cpp)
+  add_library(rl_traversal_${name} OBJECT entry.cpp)
   target_link_libraries(rl_traversal_${name} PRIVATE rl_abi)
   target_compile_definitions(rl_traversal_${name} PRIVATE RL_INSTRUCTION_SET=${name})
   # Each step must become one flat loop, with its vectors left as they were written.

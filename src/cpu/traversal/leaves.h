@@ -93,12 +93,8 @@ inline abi::Hit triangleHit(const LeafTest& test, uint32_t lane) {
 }
 
 inline bool counts(const Slot& slot, const abi::Hit& hit) {
-  uint32_t flags = slot.query.flags;
-  if (shaderlib::isCulledByOpacity(flags, hit.flags & abi::kHitOpaque) ||
-      shaderlib::isCulledByFacing(flags, slot.instance->info.flags, hit.flags & abi::kHitBackFace))
-    return false;
-  return hit.t < slot.tMax() ||
-         (statusOf(slot) == abi::kCommittedTriangle && shaderlib::winsTie(hit, slot.query.committed));
+  return shaderlib::triangleCounts(slot.query.flags, slot.instance->info.flags, hit, slot.query.committed,
+                                   statusOf(slot));
 }
 
 // Takes the triangles from near to far. Returns whether the ray goes on in this call.

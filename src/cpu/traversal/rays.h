@@ -1,6 +1,7 @@
 // Prepares a ray for the top level and for each instance that it enters.
 #pragma once
 
+#include "cpu/traversal/queue.h"
 #include "cpu/traversal/slot.h"
 #include "shaderlib/candidates.h"
 
@@ -45,6 +46,7 @@ inline void prepareForTriangles(TriangleRay& ray, Float8 objectRay) {
 // Shaders repeat this arithmetic, so its order is fixed. Both the ray and the result are laid out as
 // abi::Ray.
 inline Float8 toObjectSpace(const abi::InstanceInfo& instance, Float8 ray) {
+  // Rows become columns, in both halves. Adding -0 leaves the direction's product as it is.
   Float8 a = loadTwice(instance.worldToObject), b = loadTwice(instance.worldToObject + 4),
          c = loadTwice(instance.worldToObject + 8);
   Float8 xy = __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13),
@@ -57,24 +59,36 @@ inline Float8 toObjectSpace(const abi::InstanceInfo& instance, Float8 ray) {
   return fma(x, ray.s00004444, fma(y, ray.s11115555, fma(z, ray.s22226666, shift)));
 }
 
-// Leaves the bottom level's root on the stack, unless the ray cannot hit anything in it.
-inline void enterInstance(Slot& slot, const abi::InstanceRecord& instance) {
-  abi::QueryRecord& query = slot.query;
-  if (!shaderlib::entersInstance(query.mask, instance.mask)) return;
-  const auto* bottom = reinterpret_cast<const abi::StructureHeader*>(instance.bottom);
-  abi::Child root = bottom->root;
-  if (root == abi::kChildNone || shaderlib::skipsLeaves(query.flags, bottom->leafKind)) return;
-  Float8 ray = toObjectSpace(instance.info, load<Float8>(&query.ray));
-  store(&query.objectRay, ray);
-  if (!prepareForBoxes(slot.boxRays[0], ray.lo, ray.hi)) return;
-  prepareForTriangles(slot.triangleRay, ray);
-  slot.bodies[0] = bodyOf(bottom);
-  slot.instance = &instance;
-  push(slot, root);
+inline const abi::StructureHeader& bottomOf(const abi::InstanceRecord& instance) {
+  return *reinterpret_cast<const abi::StructureHeader*>(instance.bottom);
 }
 
-// Leaves a root on the stack, unless the ray cannot hit anything.
-inline void start(Slot& slot) {
+// Takes rays with an instance in hand. Pushes its root for each, unless the ray cannot hit anything there.
+template <size_t Capacity>
+inline void enterInstances(Queue<Slot, Capacity>& rays) {
+  rays.keep([](Slot& slot) {
+    const auto& instance = *reinterpret_cast<const abi::InstanceRecord*>(slot.inHand);
+    if (!shaderlib::entersInstance(slot.query.mask, instance.mask)) return false;
+    const abi::StructureHeader& bottom = bottomOf(instance);
+    if (bottom.root == abi::kChildNone || shaderlib::skipsLeaves(slot.query.flags, bottom.leafKind))
+      return false;
+    store(&slot.query.objectRay, toObjectSpace(instance.info, load<Float8>(&slot.query.ray)));
+    slot.bodies[0] = bodyOf(&bottom);
+    slot.instance = &instance;
+    push(slot, bottom.root);
+    return true;
+  });
+  rays.drain([](Slot& slot) {
+    const abi::Ray& ray = slot.query.objectRay;
+    prepareForTriangles(slot.triangleRay, load<Float8>(&ray));
+    if (!prepareForBoxes(slot.boxRays[0], load<Float4>(ray.origin), load<Float4>(ray.direction))) [[unlikely]]
+      --slot.depth;
+  });
+}
+
+// Pushes the top level's root, unless the ray cannot hit anything. If that is an instance, takes it in hand
+// instead and returns true.
+inline bool start(Slot& slot) {
   abi::QueryRecord& query = slot.query;
   float tMin = query.ray.tMin, tMax = query.ray.tMax;
   store(&query.committed, Float8{0, 0, 0, 0, tMax, 0, 0, 0});
@@ -90,13 +104,25 @@ inline void start(Slot& slot) {
 
   const auto* top = reinterpret_cast<const abi::StructureHeader*>(query.structure);
   slot.bodies[1] = top ? bodyOf(top) : nullptr;
-  if (!top || top->leafKind != abi::kChildInstance || !(shaderlib::greater(0.f, tMin) <= tMax)) return;
-  if (abi::kindOf(top->root) == abi::kChildInstance)
-    enterInstance(slot,
-                  *reinterpret_cast<const abi::InstanceRecord*>(bodyOf(top) + abi::offsetOf(top->root)));
-  else if (prepareForBoxes(slot.boxRays[1], load<Float4>(query.ray.origin),
-                           load<Float4>(query.ray.direction)))
+  if (!top || top->leafKind != abi::kChildInstance || !(shaderlib::greater(0.f, tMin) <= tMax)) return false;
+  if (abi::kindOf(top->root) == abi::kChildInstance) {
+    slot.inHand = bodyOf(top) + abi::offsetOf(top->root);
+    return true;
+  }
+  if (prepareForBoxes(slot.boxRays[1], load<Float4>(query.ray.origin), load<Float4>(query.ray.direction)))
     push(slot, top->root);
+  return false;
+}
+
+// At most `Capacity` new rays.
+template <size_t Capacity>
+inline void startAll(Slot* const* rays, size_t count) {
+  Queue<Slot, Capacity> atInstance;
+  {
+    Appender next(atInstance);
+    for (size_t i = 0; i < count; ++i) next.add(rays[i], start(*rays[i]));
+  }
+  enterInstances(atInstance);
 }
 
 }  // namespace rl::cpu::RL_INSTRUCTION_SET

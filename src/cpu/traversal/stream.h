@@ -74,7 +74,9 @@ class Stream {
     };
     take(arrivals.underWay, underWayTaken_, [](Slot&) { return true; });
     take(arrivals.resumed, resumedTaken_, resume);
-    take(arrivals.fresh, freshTaken_, [](Slot& slot) { return start(slot), true; });
+    size_t first = freshTaken_;
+    take(arrivals.fresh, freshTaken_, [](Slot&) { return true; });
+    startAll<kWindow>(arrivals.fresh.items + first, freshTaken_ - first);
     return room;
   }
 
@@ -132,10 +134,8 @@ class Stream {
     });
     Appender ready(ready_);
     boxes.drain([&](Slot& slot) { ready.add(&slot, decideBox(slot)); });
-    instances.drain([&](Slot& slot) {
-      enterInstance(slot, *reinterpret_cast<const abi::InstanceRecord*>(slot.inHand));
-      ready.add(&slot);
-    });
+    for (size_t i = 0; i < instances.size; ++i) ready.add(instances.items[i]);
+    enterInstances(instances);
   }
 
   size_t freshTaken_ = 0, resumedTaken_ = 0, underWayTaken_ = 0;

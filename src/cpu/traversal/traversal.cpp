@@ -4,7 +4,7 @@
 
 namespace rl::cpu {
 
-// The builds of stream.cpp.
+// The builds of entry.cpp.
 namespace baseline {
 std::remove_pointer_t<Traverser> traverse;
 }

@@ -1,6 +1,6 @@
 // The vector operations of the traverser. All but a few are Clang's own and suit any processor.
 //
-// This folder's other private headers and stream.cpp are compiled once for each instruction set. So that the
+// This folder's other private headers and entry.cpp are compiled once for each instruction set. So that the
 // linker never swaps one build's function for another's, they live in the namespace RL_INSTRUCTION_SET and
 // use no inline function from outside, not even the standard library's, unless it is static.
 #pragma once

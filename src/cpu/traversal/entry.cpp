@@ -1,7 +1,6 @@
-// Sorts the slots of a call into packets and streams.
-#include "cpu/traversal/stream.h"
-
+// The traverser of one instruction set. It sorts the slots of a call into packets and streams.
 #include "cpu/traversal/packet.h"
+#include "cpu/traversal/stream.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 namespace {
@@ -26,6 +25,7 @@ void advanceToInstances(PacketRays& rays) {
   PacketRays moving;
   for (size_t i = 0; i < rays.size; ++i) moving.add(rays.items[i], isInTopLevel(*rays.items[i]));
   while (moving.size != 0) {
+    PacketRays atInstance;
     for (size_t i = 0; i < moving.size; ++i) {
       Slot& slot = *moving.items[i];
       abi::Child child = slot.stack[--slot.depth];
@@ -33,8 +33,9 @@ void advanceToInstances(PacketRays& rays) {
       if (abi::isNode(child))
         visitNode<false>(slot.boxRays[1]);
       else
-        enterInstance(slot, *reinterpret_cast<const abi::InstanceRecord*>(slot.inHand));
+        atInstance.add(&slot);
     }
+    enterInstances(atInstance);
     moving.keep(isInTopLevel);
   }
   rays.keep([](const Slot& slot) { return topOfStack(slot) != abi::kChildNone; });
@@ -54,7 +55,7 @@ void takeAlike(PacketRays& rays, PacketRays& alike) {
 
 // Takes new rays with one origin as far as packets pay, and leaves the rest of their way to the stream.
 [[gnu::noinline]] void traceTogether(PacketRays& rays, Batch& underWay) {
-  for (size_t i = 0; i < rays.size; ++i) start(*rays.items[i]);
+  startAll<kPacketSize>(rays.items, rays.size);
   while (rays.size >= kLeastForPacket) {
     advanceToInstances(rays);
     PacketRays through;
