@@ -105,6 +105,7 @@ void setAttributes(Function& declaration, Op op) {
   // Merging the calls of two branches would turn a constant operand, or a query's handle, into a phi.
   if (any_of(info.signature, isUpper) || isQuery(op)) declaration.addFnAttr(Attribute::NoMerge);
   if (info.properties & kConvergent) declaration.setConvergent();
+  if (info.properties & kStop) declaration.setCannotDuplicate();  // each copy would be a continuation
   if (info.properties & kEndsShader) declaration.setDoesNotReturn();
   if (info.effects == Effects::Pure) declaration.addFnAttr(Attribute::Speculatable);
   if (info.effects != Effects::Memory) {

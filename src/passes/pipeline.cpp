@@ -16,7 +16,8 @@ Status prepareShader(PassRunner& runner, const RootSignature& root) {
   RL_TRY(runner.run("inline-raytracing"));
   return runner.run(
       "function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-      "simplifycfg,dse,adce,merge-allocas,fuse-multiply-add,lower-switch,fix-irreducible,loop-simplify)");
+      "loop(loop-rotate),simplifycfg,dse,adce,merge-allocas,fuse-multiply-add,lower-switch,fix-irreducible,"
+      "loop-simplify)");
 }
 
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report) {

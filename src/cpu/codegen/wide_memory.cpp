@@ -58,11 +58,16 @@ WideMemory::Lanes WideMemory::redirectIdleLanes(Value* addresses, int64_t offset
     scratch_ =
         builder_.createVariable(ArrayType::get(builder_.getInt8Ty(), kWindow + abi::kReadAhead), "scratch");
     scratch_->setAlignment(Align(16));
+    addresses_ = builder_.createVariable(addresses->getType(), "addresses");
   }
   Value* safe =
       builder_.blend(mask_, addresses, builder_.splat(ir::createOffset(builder_, scratch_, -offset)));
   Lanes lanes;
-  for (unsigned lane : seq(builder_.lanes())) lanes.push_back(builder_.CreateExtractElement(safe, lane));
+  // Loads are quicker than moves from vector registers.
+  builder_.CreateStore(safe, addresses_);
+  for (unsigned lane : seq(builder_.lanes()))
+    lanes.push_back(builder_.CreateLoad(builder_.getPtrTy(),
+                                        builder_.CreateConstGEP1_32(builder_.getPtrTy(), addresses_, lane)));
   return lanes;
 }
 

@@ -48,6 +48,7 @@ class WideMemory {
   WideValues& values_;
   llvm::Value* mask_ = nullptr;
   llvm::AllocaInst* scratch_ = nullptr;
+  llvm::AllocaInst* addresses_ = nullptr;
   llvm::DenseMap<llvm::Value*, std::pair<llvm::Value*, llvm::Value*>> parameters_;
   llvm::DenseMap<llvm::AllocaInst*, llvm::AllocaInst*> interleaved_;
   llvm::DenseMap<std::pair<llvm::Value*, int64_t>, Lanes> blockLanes_;  // by base and window

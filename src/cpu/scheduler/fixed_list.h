@@ -12,26 +12,22 @@ template <class T>
 class FixedList {
  public:
   FixedList() = default;
-  explicit FixedList(size_t capacity) : items_(std::make_unique_for_overwrite<T[]>(capacity + 1)) {}
+  explicit FixedList(size_t capacity)
+      : items_(std::make_unique_for_overwrite<T[]>(capacity + 1)), end_(items_.get()) {}
 
-  size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
-  const T* data() const { return items_.get(); }
+  size_t size() const { return end_ - items_.get(); }
+  bool empty() const { return size() == 0; }
 
-  void add(T item, bool isKept = true) {
-    size_t size = size_;
-    items_[size] = item;
-    size_ = size + isKept;
-  }
+  void add(T item, bool isKept = true) { *std::exchange(end_, end_ + isKept) = item; }
 
-  T takeLast() { return items_[--size_]; }
+  T takeLast() { return *--end_; }
 
   // Empties the list. A loop over the result may add again, if it adds no more items than it has read.
-  std::span<const T> takeAll() { return {items_.get(), std::exchange(size_, 0)}; }
+  std::span<const T> takeAll() { return {items_.get(), std::exchange(end_, items_.get())}; }
 
  private:
   std::unique_ptr<T[]> items_;
-  size_t size_ = 0;
+  T* end_ = nullptr;
 };
 
 }  // namespace rl::cpu

@@ -69,20 +69,20 @@ void Population::spawnNext(uint32_t count) {
   local_ = {x, y, z};
 }
 
-void Population::finish(std::span<const Task> tasks) {
-  for (Task task : tasks) idle_.add(task.invocation);
+void Population::finish(std::span<const uint32_t> invocations) {
+  for (uint32_t invocation : invocations) idle_.add(invocation);
   if (workgroups_.empty()) return;
-  for (Task task : tasks) {
-    uint32_t index = memory_.at(task.invocation).workgroup;
+  for (uint32_t invocation : invocations) {
+    uint32_t index = memory_.at(invocation).workgroup;
     if (--workgroups_[index].unfinished == 0) idleWorkgroups_.push_back(index);
     releaseIfComplete(workgroups_[index]);
   }
 }
 
-void Population::waitAtBarrier(std::span<const Task> tasks) {
-  for (Task task : tasks) {
-    Workgroup& workgroup = workgroups_[memory_.at(task.invocation).workgroup];
-    workgroup.atBarrier.push_back(task);
+void Population::waitAtBarrier(std::span<const uint32_t> invocations, uint32_t site) {
+  for (uint32_t invocation : invocations) {
+    Workgroup& workgroup = workgroups_[memory_.at(invocation).workgroup];
+    workgroup.atBarrier.push_back({invocation, site});
     releaseIfComplete(workgroup);
   }
 }

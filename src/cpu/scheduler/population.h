@@ -24,8 +24,8 @@ class Population {
   // result is empty if there is no room or no work; it lasts until the next call.
   std::span<const uint32_t> spawn(uint32_t most);
 
-  void finish(std::span<const Task> tasks);
-  void waitAtBarrier(std::span<const Task> tasks);
+  void finish(std::span<const uint32_t> invocations);
+  void waitAtBarrier(std::span<const uint32_t> invocations, uint32_t site);
 
   // Those whose barrier the two calls above have completed.
   std::span<const Task> takeReleased() { return released_.takeAll(); }

@@ -1,9 +1,19 @@
 #include "cpu/scheduler/program.h"
 
 #include <cstring>
+#include <map>
 #include <unordered_map>
 
 namespace rl::cpu {
+namespace {
+
+Site::Grouping groupingAt(const ShaderLayout& layout, size_t site) {
+  if (!layout.keepsSubgroups) return Site::Grouping::Batch;
+  bool hasLeftShader = site == 0 || layout.sites[site].stop >= abi::Action::Trace;
+  return hasLeftShader ? Site::Grouping::NewTeam : Site::Grouping::OwnTeam;
+}
+
+}  // namespace
 
 Program::Program(std::span<const ShaderGroup> groups) {
   std::unordered_map<const CompiledShader*, uint32_t> entries{{nullptr, 0}};
@@ -18,14 +28,28 @@ Program::Program(std::span<const ShaderGroup> groups) {
 uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
   const ShaderLayout& layout = shader->layout;
   uint32_t entry = sites_.size();
-  uint32_t queuesEach = layout.stopsFor(abi::Action::Traverse) ? kTraversalResults : 1;
-  for (const ShaderLayout::Site& site : layout.sites) {
-    // A subgroup remembers its lanes' sites, so it must not be formed from several.
-    uint32_t index = layout.keepsSubgroups ? sites_.size() - entry : site.function;
-    sites_.push_back({shader->functions[site.function], entry, queueCount_ + index * queuesEach,
-                      layout.frameSize, layout.lanes, layout.stage, site.stop, layout.keepsSubgroups});
+  std::vector<uint32_t>& targets = targets_.emplace_back(layout.sites.size());
+  std::map<std::pair<uint32_t, bool>, uint32_t> shared;  // by function, and whether it follows a traversal
+  for (size_t index = 0; index < layout.sites.size(); ++index) {
+    auto [function, stop] = layout.sites[index];
+    bool traverses = stop == abi::Action::Traverse;
+    // A team goes by the order of its lanes' sites, so those must stay apart.
+    targets[index] = layout.keepsSubgroups
+                         ? sites_.size()
+                         : shared.try_emplace({function, traverses}, sites_.size()).first->second;
+    if (targets[index] < sites_.size()) continue;
+    Site::Grouping grouping = groupingAt(layout, index);
+    for (uint8_t result = 0; result < (traverses ? uint8_t(kTraversalResults) : 1); ++result)
+      sites_.push_back({.function = shader->functions[function],
+                        .targets = targets.data(),
+                        .frameSize = layout.frameSize,
+                        .lanes = grouping == Site::Grouping::OwnTeam ? 1 : layout.lanes,
+                        .stage = layout.stage,
+                        .result = result,
+                        .isEntry = index == 0,
+                        .exchanges = stop == abi::Action::Exchange,
+                        .grouping = grouping});
   }
-  queueCount_ += layout.sites.size() * queuesEach;
   uint64_t& largest = largestFrames_[size_t(layout.stage)];
   largest = std::max<uint64_t>(largest, layout.frameSize);
   shaders_.push_back(shader);

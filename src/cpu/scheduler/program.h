@@ -16,19 +16,23 @@ struct Shader : CompiledShader {
   uint32_t frameSize() const override { return layout.frameSize; }
 };
 
-// A shader's sites are numbered on from its entry's. Site 0 is no shader.
+// A place at which invocations wait to run. Site 0 is no shader.
 struct Site {
+  // What becomes of the invocations that are taken from its queue.
+  enum class Grouping : uint8_t { Batch, NewTeam, OwnTeam };
+
   abi::BatchFunction function = nullptr;
-  uint32_t entry = 0;  // of its shader
-  uint32_t queue = 0;  // the first of its queues
+  const uint32_t* targets = nullptr;  // the sites that its outcomes name, by the shader's own numbers
   uint32_t frameSize = 0;
-  uint32_t lanes = 0;
+  uint32_t lanes = 1;  // a power of two
   Stage stage = Stage::Compute;
-  abi::Action stop = abi::Action::Yield;
-  bool keepsSubgroups = false;
+  uint8_t result = 0;  // its TraversalResult
+  bool isEntry = false;
+  bool exchanges = false;
+  Grouping grouping = Grouping::Batch;
 };
 
-// After a traversal, invocations that will branch alike wait together.
+// A stop for a query's traversal has one site for each result, since those invocations will branch alike.
 enum TraversalResult : uint32_t {
   kMissed,
   kHit,
@@ -36,6 +40,23 @@ enum TraversalResult : uint32_t {
   kProceduralCandidate,
   kTraversalResults
 };
+
+inline TraversalResult resultOf(uint32_t state) {
+  // Bit 7 tells kControlDone from kControlContinue, and the status and the candidate's type follow it.
+  constexpr uint32_t kShift = 7;
+  static constexpr auto kResults = [] {
+    std::array<uint8_t, 16> results{};
+    for (uint32_t bits = 0; bits < results.size(); ++bits) {
+      uint32_t word = bits << kShift;
+      if (word & abi::kControlDone)
+        results[bits] = word & abi::kStateStatusMask ? kHit : kMissed;
+      else
+        results[bits] = word & abi::kStateProceduralCandidate ? kProceduralCandidate : kTriangleCandidate;
+    }
+    return results;
+  }();
+  return TraversalResult(kResults[(state >> kShift) % kResults.size()]);
+}
 
 // The start of a shader identifier: entry sites.
 struct Identifier {
@@ -50,7 +71,6 @@ class Program : public Pipeline {
   ShaderIdentifier identifier(size_t group) const override;
 
   std::span<const Site> sites() const { return sites_; }
-  uint32_t queueCount() const { return queueCount_; }
 
   // Null for a ray-tracing pipeline. Its entry is site 1.
   const ShaderLayout* computeShader() const;
@@ -64,7 +84,7 @@ class Program : public Pipeline {
   std::vector<std::shared_ptr<const Shader>> shaders_;
   std::vector<Identifier> groups_;
   std::vector<Site> sites_{1};
-  uint32_t queueCount_ = 0;
+  std::vector<std::vector<uint32_t>> targets_;
   std::array<uint64_t, size_t(Stage::Callable) + 1> largestFrames_{};
 };
 

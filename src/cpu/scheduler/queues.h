@@ -3,78 +3,78 @@
 
 #include <cstring>
 
-#include "cpu/scheduler/fixed_list.h"
 #include "cpu/scheduler/launch_state.h"
 
 namespace rl::cpu {
 
+// One queue for each site.
 class Queues {
  public:
   Queues(const LaunchState& launch, WorkerMemory memory)
       : sites_(launch.program.sites()),
-        queues_(launch.plan.queues),
-        waiting_(std::min(launch.plan.queues, launch.plan.invocations)),
-        visited_(std::min(launch.plan.queues, launch.plan.invocations)),
+        start_(reinterpret_cast<uint32_t*>(memory.base + launch.plan.queueStart())),
+        stride_(launch.plan.queueStride / sizeof(uint32_t)),
+        ends_(sites_.size()),
+        isUsed_(std::make_unique<bool[]>(sites_.size())),
         taken_(std::make_unique_for_overwrite<uint32_t[]>(launch.plan.invocations + abi::kMaxLanes)) {
-    std::byte* next = memory.base + launch.plan.queueStart();
-    for (Queue& queue : queues_)
-      queue.items = reinterpret_cast<uint32_t*>(std::exchange(next, next + launch.plan.queueStride));
+    for (size_t site = 0; site < sites_.size(); ++site) ends_[site] = startOf(site);
   }
 
-  // `variant` is a TraversalResult after a query's traversal.
-  void push(Task task, uint32_t variant = 0) {
-    Queue& queue = queues_[sites_[task.site].queue + variant];
-    size_t count = queue.count;
-    queue.count = count + 1;
-    queue.site = task.site;
-    queue.items[count] = task.invocation;
-    waiting_.add(&queue, count == 0);
+  void push(Task task) {
+    *ends_[task.site]++ = task.invocation;
+    isUsed_[task.site] = true;
+  }
+
+  void push(std::span<const uint32_t> invocations, uint32_t site) {
+    ends_[site] = std::ranges::copy(invocations, ends_[site]).out;
+    isUsed_[site] = true;
   }
 
   // Calls `run(site, invocations)` for the full batches of each queue, oldest first; false if there were
-  // none.
+  // none. It may push, also to the queue that it was given.
   template <class Run>
   bool runFull(Run run) {
-    return runSome([&](const Queue& queue) { return queue.count & -size_t(sites_[queue.site].lanes); }, run);
+    bool hasRun = false;
+    forEachUsed([&](size_t site) { hasRun |= take(site, countOf(site) & -size_t(sites_[site].lanes), run); });
+    return hasRun;
   }
 
   // The same for all that waits in the longest queues.
   template <class Run>
   bool runLongest(Run run) {
     size_t most = 0;
-    for (const Queue* queue : std::span(waiting_.data(), waiting_.size()))
-      most = std::max(most, queue->count);
-    return runSome([&](const Queue& queue) { return queue.count >= most ? queue.count : 0; }, run);
+    forEachUsed([&](size_t site) { most = std::max(most, countOf(site)); });
+    forEachUsed([&](size_t site) { take(site, countOf(site) >= most ? countOf(site) : 0, run); });
+    return most;
   }
 
  private:
-  struct Queue {
-    uint32_t* items;
-    size_t count;
-    size_t site;  // any of those that share the queue
-  };
+  uint32_t* startOf(size_t site) const { return start_ + site * stride_; }
+  size_t countOf(size_t site) const { return ends_[site] - startOf(site); }
 
-  // `run` may push, also to the queue that it was given.
-  template <class Choose, class Run>
-  bool runSome(Choose choose, Run run) {
-    bool hasRun = false;
-    std::swap(waiting_, visited_);
-    for (Queue* queue : visited_.takeAll()) {
-      size_t count = choose(*queue);
-      queue->count -= count;
-      waiting_.add(queue, queue->count != 0);
-      if (count == 0) continue;
-      std::memcpy(taken_.get(), queue->items, count * sizeof(uint32_t));
-      std::memmove(queue->items, queue->items + count, queue->count * sizeof(uint32_t));
-      run(queue->site, std::span<const uint32_t>(taken_.get(), count));
-      hasRun = true;
-    }
-    return hasRun;
+  template <class Visit>
+  void forEachUsed(Visit visit) {
+    const bool* end = isUsed_.get() + sites_.size();
+    for (auto* next = isUsed_.get(); (next = static_cast<bool*>(std::memchr(next, true, end - next))); ++next)
+      visit(next - isUsed_.get());
+  }
+
+  template <class Run>
+  bool take(size_t site, size_t count, Run run) {
+    if (count == 0) return false;
+    uint32_t* start = startOf(site);
+    std::copy_n(start, count, taken_.get());
+    ends_[site] = std::copy(start + count, ends_[site], start);
+    isUsed_[site] = ends_[site] != start;
+    run(site, std::span<const uint32_t>(taken_.get(), count));
+    return true;
   }
 
   std::span<const Site> sites_;
-  std::vector<Queue> queues_;
-  FixedList<Queue*> waiting_, visited_;  // those that are not empty
+  uint32_t* start_;
+  size_t stride_;
+  std::vector<uint32_t*> ends_;
+  std::unique_ptr<bool[]> isUsed_;  // quick to search, even among thousands of sites
   std::unique_ptr<uint32_t[]> taken_;
 };
 

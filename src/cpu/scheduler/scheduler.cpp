@@ -28,7 +28,7 @@ Extent groupSizeOf(const Program& program, const Launch& launch) {
 uint32_t invocationsInFlight(const Program& program) {
   const ShaderLayout* shader = program.computeShader();
   // Each open batch holds invocations back from the stream.
-  uint32_t forRays = std::min<size_t>(kRaysInFlight + 4 * program.sites().size(), kMostInFlight);
+  uint32_t forRays = std::min<size_t>(kRaysInFlight + 2 * program.sites().size(), kMostInFlight);
   if (!shader) return forRays;
   uint32_t count = shader->stopsFor(abi::Action::Traverse) ? forRays : 4 * abi::kMaxLanes;
   if (!shader->stopsFor(abi::Action::Barrier)) return count;
@@ -44,7 +44,7 @@ Result<WorkerPlan> planWorkers(const Program& program, const Launch& launch) {
   plan.stackEnd = plan.stackStart + alignUp(stack, abi::kFrameAlignment);
   plan.stride = oddLines(plan.stackEnd + sizeof(abi::FrameArguments));
   plan.invocations = std::min<uint64_t>(invocationsInFlight(program), kMostMemory / plan.stride);
-  plan.queues = program.queueCount();
+  plan.queues = program.sites().size();
   plan.queueStride = oddLines(plan.invocations * sizeof(uint32_t));
   if (shader && shader->sharesWithinWorkgroup()) {
     plan.workgroups =

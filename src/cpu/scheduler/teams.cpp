@@ -62,7 +62,7 @@ uint32_t Teams::takeReady(abi::Batch& batch) {
       batch.invocations[lane] = team.invocations[lanes >> lane & 1 ? lane : std::countr_zero(lanes)];
       batch.frames[lane] = batch.invocations[lane] + memory_.at(batch.invocations[lane]).frame;
     }
-    if (sites_[site].stop == Action::Exchange) exchange(team, lanes);
+    if (sites_[site].exchanges) exchange(team, lanes);
     return site;
   }
   return 0;

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "cpu/scheduler/shader_table.h"
+
 namespace rl::cpu {
 namespace {
 
@@ -27,17 +29,11 @@ uint32_t statusOf(const QueryRecord& trace) {
 
 }  // namespace
 
-Tracer::Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues, RayList& traces)
-    : globals_(launch.globals),
-      plan_(launch.plan),
-      memory_(memory),
-      sites_(launch.program.sites()),
-      tables_(launch.globals, sites_),
-      queues_(queues),
-      traces_(traces) {
+Tracer::Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues)
+    : launch_(launch), memory_(memory), sites_(launch.program.sites()), queues_(queues) {
   if (launch.program.computeShader()) return;
-  for (auto* list : {&missed_, &hit_, &returning_, &triangles_, &procedurals_})
-    *list = FixedList<uint32_t>(plan_.invocations);
+  slots_ = FixedList<uint32_t>(launch.plan.invocations);
+  for (FixedList<uint32_t>& list : byResult_) list = FixedList<uint32_t>(launch.plan.invocations);
 }
 
 void Tracer::fail(uint32_t invocation, const std::string& why) {
@@ -47,80 +43,107 @@ void Tracer::fail(uint32_t invocation, const std::string& why) {
 }
 
 uint32_t Tracer::findRayGeneration(Invocation& prototype) {
-  uint32_t entry = tables_.find(Stage::RayGeneration, 0, prototype);
-  if (entry != ShaderTables::kInvalid) return entry;
-  error_ = makeError(ErrorKind::DeviceLost, tables_.error());
+  ShaderTable table(launch_.globals, Stage::RayGeneration, sites_);
+  uint32_t entry = table.find(0, prototype);
+  if (entry != ShaderTable::kInvalid) return entry;
+  error_ = makeError(ErrorKind::DeviceLost, table.explain(0));
   return 0;
 }
 
 // --- Frames.
 
 // The plan leaves room for arguments past the stack's end, so only `enter` needs to check the limit.
-inline void Tracer::pushFrame(Task task) {
-  Invocation& state = memory_.at(task.invocation);
-  state.frame += sites_[task.site].frameSize;
-  abi::FrameArguments& arguments = argumentsOf(task.invocation);
-  arguments.returnSite = task.site;
+inline void Tracer::pushFrame(uint32_t invocation, uint32_t returnSite, uint32_t frameSize) {
+  Invocation& state = memory_.at(invocation);
+  state.frame += frameSize;
+  abi::FrameArguments& arguments = argumentsOf(invocation);
+  arguments.returnSite = returnSite;
   arguments.callerDepth = state.depth;
   arguments.payload = state.operand;
 }
 
-inline void Tracer::popFrame(uint32_t invocation) {
-  Invocation& state = memory_.at(invocation);
-  const abi::FrameArguments& arguments = argumentsOf(invocation);
-  uint32_t site = arguments.returnSite;
-  if (site - 1 >= sites_.size() - 1 || state.frame - plan_.stackStart < sites_[site].frameSize) [[unlikely]]
-    return fail(invocation, "a shader wrote past the end of its caller's payload");
-  state.depth = arguments.callerDepth;
-  state.frame -= sites_[site].frameSize;
-  queues_.push({invocation, site});
+void Tracer::popFrames(std::span<const uint32_t> invocations) {
+  const std::span<const Site> sites = sites_;
+  const uint32_t stackStart = launch_.plan.stackStart;
+  for (uint32_t invocation : invocations) {
+    Invocation& state = memory_.at(invocation);
+    const abi::FrameArguments& arguments = argumentsOf(invocation);
+    uint32_t site = arguments.returnSite;
+    if (site - 1 >= sites.size() - 1 || state.frame - stackStart < sites[site].frameSize) [[unlikely]]
+      return fail(invocation, "a shader wrote past the end of its caller's payload");
+    state.frame -= sites[site].frameSize;
+    state.depth = arguments.callerDepth;
+    queues_.push({invocation, site});
+  }
 }
 
-// False if the record names no shader.
-[[gnu::always_inline]] inline bool Tracer::enter(uint32_t invocation, Stage stage, uint64_t record) {
-  Invocation& state = memory_.at(invocation);
-  uint32_t entry = tables_.find(stage, record, state);
-  if (entry == ShaderTables::kInvalid) [[unlikely]]
-    fail(invocation, tables_.error());
-  else if (state.frame + sites_[entry].frameSize > plan_.stackEnd) [[unlikely]]
-    fail(invocation, "the stack of " + std::to_string(plan_.stackEnd - plan_.stackStart) +
-                         " bytes is full; set a larger ray-tracing pipeline stack size");
-  else if (entry)
-    queues_.push({invocation, entry});
-  return entry;
+// Calls `otherwise` for the invocations whose record names no shader.
+template <class RecordOf, class Otherwise>
+[[gnu::always_inline]] inline void Tracer::enter(std::span<const uint32_t> invocations, Stage stage,
+                                                 RecordOf recordOf, Otherwise otherwise) {
+  if (invocations.empty()) return;
+  const ShaderTable table(launch_.globals, stage, sites_);
+  const uint32_t stackEnd = launch_.plan.stackEnd;
+  for (uint32_t invocation : invocations) {
+    Invocation& state = memory_.at(invocation);
+    uint64_t record = recordOf(invocation);
+    uint32_t entry = table.find(record, state);
+    if (entry == ShaderTable::kInvalid) [[unlikely]]
+      return fail(invocation, ShaderTable(table).explain(record));
+    if (state.frame + sites_[entry].frameSize > stackEnd) [[unlikely]]
+      return fail(invocation, "the stack of " + std::to_string(stackEnd - launch_.plan.stackStart) +
+                                  " bytes is full; set a larger ray-tracing pipeline stack size");
+    if (entry) [[likely]]
+      queues_.push({invocation, entry});
+    else
+      otherwise(invocation);
+  }
 }
 
-inline void Tracer::call(Task task) {
-  pushFrame(task);
-  if (!enter(task.invocation, Stage::Callable, memory_.at(task.invocation).callable))
-    popFrame(task.invocation);
+void Tracer::call(std::span<const uint32_t> invocations, uint32_t returnSite) {
+  for (uint32_t invocation : invocations) pushFrame(invocation, returnSite, sites_[returnSite].frameSize);
+  enter(
+      invocations, Stage::Callable, [&](uint32_t invocation) { return memory_.at(invocation).callable; },
+      [&](uint32_t invocation) { popFrames({&invocation, 1}); });
 }
 
 // --- Traces.
 
-inline void Tracer::continueTraversal(uint32_t invocation, bool isKept) {
-  traces_.add(invocation + abi::kTraceSlotOffset, {invocation, 0}, isKept);
-}
-
-inline void Tracer::trace(Task task) {
-  pushFrame(task);
-  if (++memory_.at(task.invocation).depth > globals_.maxRecursionDepth) [[unlikely]]
-    return fail(task.invocation, "traces nest deeper than the pipeline's recursion depth of " +
-                                     std::to_string(globals_.maxRecursionDepth));
-  if (globals_.skipFlags) traceOf(task.invocation).flags |= globals_.skipFlags << abi::kPipelineFlagsShift;
-  continueTraversal(task.invocation);
-}
-
-inline void Tracer::offerTriangle(uint32_t invocation) {
-  const QueryRecord& trace = traceOf(invocation);
-  if (!enter(invocation, Stage::AnyHit, hitRecordOf(trace, trace.potential)))
-    acceptTriangle(invocation, false);
-}
-
-inline void Tracer::offerProcedural(uint32_t invocation) {
-  const QueryRecord& trace = traceOf(invocation);
-  if (!enter(invocation, Stage::Intersection, hitRecordOf(trace, trace.potential)))
+void Tracer::trace(std::span<const uint32_t> invocations, uint32_t returnSite) {
+  const uint32_t frameSize = sites_[returnSite].frameSize, mostDepth = launch_.globals.maxRecursionDepth;
+  for (uint32_t invocation : invocations) {
+    pushFrame(invocation, returnSite, frameSize);
+    if (++memory_.at(invocation).depth > mostDepth) [[unlikely]]
+      return fail(invocation,
+                  "traces nest deeper than the pipeline's recursion depth of " + std::to_string(mostDepth));
     continueTraversal(invocation);
+  }
+  if (uint32_t flags = launch_.globals.skipFlags)
+    for (uint32_t invocation : invocations) traceOf(invocation).flags |= flags << abi::kPipelineFlagsShift;
+}
+
+inline void Tracer::sort(uint32_t invocation, size_t result, bool isKept) {
+  bool skips = (result == kHit) & ((traceOf(invocation).flags & abi::kRaySkipClosestHit) != 0);
+  byResult_[result + skips * (kSkipsClosestHit - kHit)].add(invocation, isKept);
+}
+
+void Tracer::traverse() {
+  std::span<const uint32_t> slots = slots_.takeAll();
+  launch_.traverse(memory_.base, slots.data(), slots.size());
+  for (uint32_t slot : slots)
+    sort(slot - abi::kTraceSlotOffset, resultOf(memory_.at<QueryRecord>(slot).state));
+  offerCandidates();
+  endTraces();
+}
+
+void Tracer::offerCandidates() {
+  auto recordOf = [&](uint32_t invocation) {
+    return hitRecordOf(traceOf(invocation), traceOf(invocation).potential);
+  };
+  enter(byResult_[kTriangleCandidate].takeAll(), Stage::AnyHit, recordOf,
+        [&](uint32_t invocation) { acceptTriangle(invocation, false); });
+  enter(byResult_[kProceduralCandidate].takeAll(), Stage::Intersection, recordOf,
+        [&](uint32_t invocation) { continueTraversal(invocation); });
 }
 
 inline void Tracer::acceptTriangle(uint32_t invocation, bool endsSearch) {
@@ -128,68 +151,47 @@ inline void Tracer::acceptTriangle(uint32_t invocation, bool endsSearch) {
   trace.committed = trace.potential;
   trace.state = (trace.state & ~abi::kStateStatusMask) | abi::kCommittedTriangle << abi::kStateStatusShift;
   endsSearch |= (trace.flags & abi::kRayFirstHit) != 0;
-  sortByResult(invocation, endsSearch);
+  sort(invocation, kHit, endsSearch);
   continueTraversal(invocation, !endsSearch);
 }
 
-inline void Tracer::sortByResult(uint32_t invocation, bool isKept) {
-  const QueryRecord& trace = traceOf(invocation);
-  bool isHit = statusOf(trace) != abi::kCommittedNothing, skipsShader = trace.flags & abi::kRaySkipClosestHit;
-  missed_.add(invocation, isKept & !isHit);
-  hit_.add(invocation, isKept & isHit & !skipsShader);
-  returning_.add(invocation, isKept & isHit & skipsShader);
-}
-
-inline void Tracer::enterClosestHit(uint32_t invocation) {
-  const QueryRecord& trace = traceOf(invocation);
-  if (statusOf(trace) == abi::kCommittedTriangle) {
-    abi::FrameArguments& arguments = argumentsOf(invocation);
-    arguments.hitKind =
-        trace.committed.flags & abi::kHitBackFace ? abi::kHitKindBackFace : abi::kHitKindFrontFace;
-    arguments.attributes[0] = std::bit_cast<uint32_t>(trace.committed.u);
-    arguments.attributes[1] = std::bit_cast<uint32_t>(trace.committed.v);
-  }
-  if (!enter(invocation, Stage::ClosestHit, hitRecordOf(trace, trace.committed))) returning_.add(invocation);
-}
-
 void Tracer::endTraces() {
-  for (uint32_t invocation : hit_.takeAll()) enterClosestHit(invocation);
-  for (uint32_t invocation : missed_.takeAll())
-    if (!enter(invocation, Stage::Miss, missRecordOf(traceOf(invocation)))) returning_.add(invocation);
-  for (uint32_t invocation : returning_.takeAll()) popFrame(invocation);
+  auto prepareClosestHit = [&](uint32_t invocation) {
+    const QueryRecord& trace = traceOf(invocation);
+    if (statusOf(trace) == abi::kCommittedTriangle) {
+      abi::FrameArguments& arguments = argumentsOf(invocation);
+      arguments.hitKind =
+          trace.committed.flags & abi::kHitBackFace ? abi::kHitKindBackFace : abi::kHitKindFrontFace;
+      arguments.attributes[0] = std::bit_cast<uint32_t>(trace.committed.u);
+      arguments.attributes[1] = std::bit_cast<uint32_t>(trace.committed.v);
+    }
+    return hitRecordOf(trace, trace.committed);
+  };
+  auto returnAtOnce = [&](uint32_t invocation) { byResult_[kSkipsClosestHit].add(invocation); };
+  enter(byResult_[kHit].takeAll(), Stage::ClosestHit, prepareClosestHit, returnAtOnce);
+  enter(
+      byResult_[kMissed].takeAll(), Stage::Miss,
+      [&](uint32_t invocation) { return missRecordOf(traceOf(invocation)); }, returnAtOnce);
+  popFrames(byResult_[kSkipsClosestHit].takeAll());
 }
 
-void Tracer::afterTraversal(std::span<const Task> tasks) {
-  for (Task task : tasks) {
-    TraversalResult result = resultOf(traceOf(task.invocation));
-    triangles_.add(task.invocation, result == kTriangleCandidate);
-    procedurals_.add(task.invocation, result == kProceduralCandidate);
-    sortByResult(task.invocation, result < kTriangleCandidate);
-  }
-  for (uint32_t invocation : triangles_.takeAll()) offerTriangle(invocation);
-  for (uint32_t invocation : procedurals_.takeAll()) offerProcedural(invocation);
-  endTraces();
-}
-
-void Tracer::obey(Action action, std::span<const Task> tasks) {
+void Tracer::obey(Action action, std::span<const uint32_t> invocations, uint32_t returnSite) {
   switch (action) {
     case Action::Trace:
-      for (Task task : tasks) trace(task);
-      return;
+      return trace(invocations, returnSite);
     case Action::Call:
-      for (Task task : tasks) call(task);
-      return;
+      return call(invocations, returnSite);
     case Action::Return:
-      for (Task task : tasks) popFrame(task.invocation);
-      return;
+      return popFrames(invocations);
     case Action::IgnoreCandidate:
-      for (Task task : tasks) continueTraversal(task.invocation);
+      for (uint32_t invocation : invocations) continueTraversal(invocation);
       return;
     case Action::EndSearch:
-      for (Task task : tasks) sortByResult(task.invocation);
+      for (uint32_t invocation : invocations) sort(invocation, kHit);
       return endTraces();
     default:
-      for (Task task : tasks) acceptTriangle(task.invocation, action == Action::AcceptAndEndSearch);
+      for (uint32_t invocation : invocations)
+        acceptTriangle(invocation, action == Action::AcceptAndEndSearch);
       return endTraces();
   }
 }

@@ -4,59 +4,61 @@
 
 #include <optional>
 
+#include "cpu/scheduler/fixed_list.h"
 #include "cpu/scheduler/queues.h"
-#include "cpu/scheduler/ray_list.h"
-#include "cpu/scheduler/shader_tables.h"
 
 namespace rl::cpu {
 
 class Tracer {
  public:
-  // It hands invocations on to `queues` and `traces`.
-  Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues, RayList& traces);
+  // It hands invocations on to `queues`.
+  Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues);
 
   // The ray generation shader's entry, or 0.
   uint32_t findRayGeneration(abi::Invocation& prototype);
 
-  // Takes Trace, Call, Return and the verdicts on candidates.
-  void obey(abi::Action action, std::span<const Task> tasks);
+  // Takes Trace and Call with their return site, Return, and the verdicts on candidates.
+  void obey(abi::Action action, std::span<const uint32_t> invocations, uint32_t returnSite);
 
-  void afterTraversal(std::span<const Task> tasks);
+  size_t rayCount() const { return slots_.size(); }
+  void traverse();
 
   // Why the device is lost, if it is.
   const std::optional<Error>& error() const { return error_; }
 
  private:
-  void trace(Task task);
-  void call(Task task);
-  void pushFrame(Task task);
-  void popFrame(uint32_t invocation);
-  bool enter(uint32_t invocation, Stage stage, uint64_t record);
-  void continueTraversal(uint32_t invocation, bool isKept = true);
-  void offerTriangle(uint32_t invocation);
-  void offerProcedural(uint32_t invocation);
+  // One more than the results of a traversal.
+  static constexpr size_t kSkipsClosestHit = kTraversalResults;
+
+  void trace(std::span<const uint32_t> invocations, uint32_t returnSite);
+  void call(std::span<const uint32_t> invocations, uint32_t returnSite);
+  void pushFrame(uint32_t invocation, uint32_t returnSite, uint32_t frameSize);
+  void popFrames(std::span<const uint32_t> invocations);
+  template <class RecordOf, class Otherwise>
+  void enter(std::span<const uint32_t> invocations, Stage stage, RecordOf recordOf, Otherwise otherwise);
+  void continueTraversal(uint32_t invocation, bool isKept = true) {
+    slots_.add(invocation + abi::kTraceSlotOffset, isKept);
+  }
   void acceptTriangle(uint32_t invocation, bool endsSearch);
-  void sortByResult(uint32_t invocation, bool isKept = true);
-  void enterClosestHit(uint32_t invocation);
+  void sort(uint32_t invocation, size_t result, bool isKept = true);
+  void offerCandidates();
   void endTraces();
   [[gnu::cold]] void fail(uint32_t invocation, const std::string& why);
 
   abi::QueryRecord& traceOf(uint32_t invocation) const {
-    return memory_.at<abi::QueryRecord>(invocation + abi::kTraceSlotOffset);
+    return *reinterpret_cast<abi::QueryRecord*>(memory_.base + invocation + abi::kTraceSlotOffset);
   }
   abi::FrameArguments& argumentsOf(uint32_t invocation) const {
     return memory_.at<abi::FrameArguments>(invocation + memory_.at(invocation).frame);
   }
 
-  const abi::DispatchGlobals& globals_;
-  const WorkerPlan& plan_;
+  const LaunchState& launch_;
   WorkerMemory memory_;
   std::span<const Site> sites_;
-  ShaderTables tables_;
   Queues& queues_;
-  RayList& traces_;
+  FixedList<uint32_t> slots_;  // that wait for traversal
   // Sorted first, so that the loops over them have no branch to mispredict.
-  FixedList<uint32_t> missed_, hit_, returning_, triangles_, procedurals_;
+  std::array<FixedList<uint32_t>, kSkipsClosestHit + 1> byResult_;
   std::optional<Error> error_;
 };
 

@@ -1,16 +1,8 @@
 #include "cpu/scheduler/worker.h"
 
-#include <bit>
-
 namespace rl::cpu {
-namespace {
 
 using abi::Action;
-
-// Requests are obeyed after this many invocations, while what they wrote is still in the first-level cache.
-constexpr size_t kRequestsAtOnce = 32;
-
-}  // namespace
 
 Worker::Worker(LaunchState& launch, std::byte* memory)
     : launch_(launch),
@@ -19,12 +11,9 @@ Worker::Worker(LaunchState& launch, std::byte* memory)
       population_(launch, memory_),
       queues_(launch, memory_),
       teams_(memory_, sites_),
-      queries_(launch.plan.invocations),
-      traces_(launch.plan.invocations),
-      done_(kRequestsAtOnce),
-      tracer_(launch, memory_, queues_, traces_) {
-  for (FixedList<Task>& requests : requests_) requests = FixedList<Task>(kRequestsAtOnce);
-}
+      querySlots_(launch.plan.invocations),
+      queryTasks_(launch.plan.invocations),
+      tracer_(launch, memory_, queues_) {}
 
 Status Worker::run() {
   if (!launch_.program.computeShader()) entry_ = tracer_.findRayGeneration(population_.prototype());
@@ -32,53 +21,73 @@ Status Worker::run() {
   while (entry_ && !tracer_.error()) {
     if (queues_.runFull(runQueued) || runTeams() || spawn()) continue;
     // Half-empty batches are the lesser waste once most invocations wait in them.
-    size_t rays = queries_.slots.size() + traces_.slots.size();
+    size_t rays = querySlots_.size() + tracer_.rayCount();
     if (2 * rays < population_.inFlight() && queues_.runLongest(runQueued)) continue;
     if (rays == 0) break;
-    traverse();
+    if (!querySlots_.empty()) traverseQueries();
+    if (tracer_.rayCount()) tracer_.traverse();
   }
   if (const std::optional<Error>& error = tracer_.error()) return *error;
   return {};
 }
 
 bool Worker::spawn() {
-  bool formsTeams = sites_[entry_].keepsSubgroups;
+  bool formsTeams = sites_[entry_].grouping == Site::Grouping::NewTeam;
   for (bool hasSpawned = false;; hasSpawned = true) {
     std::span<const uint32_t> spawned = population_.spawn(formsTeams ? abi::kSubgroupSize : UINT32_MAX);
     if (spawned.empty()) return hasSpawned;
     if (formsTeams)
       teams_.form(entry_, spawned);
     else
-      for (uint32_t invocation : spawned) queues_.push({invocation, entry_});
+      queues_.push(spawned, entry_);
   }
 }
 
 // --- Running shaders.
 
-void Worker::runQueued(uint32_t siteIndex, std::span<const uint32_t> invocations) {
-  const Site& site = sites_[siteIndex];
+void Worker::runQueued(uint32_t site, std::span<const uint32_t> invocations) {
+  auto forEachPart = [&](size_t length, auto visit) {
+    for (size_t first = 0; first < invocations.size(); first += length)
+      visit(invocations.subspan(first, std::min(length, invocations.size() - first)));
+  };
+  switch (sites_[site].grouping) {
+    case Site::Grouping::Batch:
+      return forEachPart(kRunLength, [&](auto part) { runBatches(sites_[site], part); });
+    case Site::Grouping::NewTeam:
+      return forEachPart(abi::kSubgroupSize, [&](auto part) { teams_.form(site, part); });
+    case Site::Grouping::OwnTeam:
+      // Lanes that stopped together go on together, whatever their traversals found.
+      for (uint32_t invocation : invocations) teams_.resume({invocation, site - sites_[site].result});
+  }
+}
+
+// The list can be read past its end.
+void Worker::runBatches(const Site& site, std::span<const uint32_t> invocations) {
   const bool isRoot = site.stage == Stage::Compute || site.stage == Stage::RayGeneration;
   const uint32_t stackStart = launch_.plan.stackStart;
-  for (size_t first = 0; first < invocations.size(); first += site.lanes) {
-    size_t count = std::min<size_t>(site.lanes, invocations.size() - first);
-    if (site.keepsSubgroups) {
-      teams_.form(siteIndex, invocations.subspan(first, count));
-      continue;
-    }
+  const size_t lanes = site.lanes;
+  Run run;
+  run.count = invocations.size();
+  for (size_t first = 0; first < run.count; first += lanes) {
+    size_t count = std::min(lanes, run.count - first);
     abi::Batch batch;
     batch.activeLanes = (1 << count) - 1;
     std::memcpy(batch.invocations, &invocations[first], sizeof batch.invocations);
-    std::fill(batch.invocations + count, batch.invocations + site.lanes, invocations[first]);
-    if (isRoot)
+    if (count < lanes) [[unlikely]]
+      std::fill(batch.invocations + count, batch.invocations + lanes, invocations[first]);
+    if (isRoot) {
       for (size_t lane = 0; lane < abi::kMaxLanes; ++lane)
         batch.frames[lane] = batch.invocations[lane] + stackStart;
-    else
-      for (size_t lane = 0; lane < site.lanes; ++lane)
-        batch.frames[lane] = batch.invocations[lane] + memory_.at(batch.invocations[lane]).frame;
-    runBatch(site, batch);
-    if ((first + site.lanes) % kRequestsAtOnce == 0) obeyAll();
+    } else {
+      for (size_t part = 0; part < lanes; part += abi::kSubgroupSize)
+        for (size_t lane = part; lane < part + abi::kSubgroupSize; ++lane)
+          batch.frames[lane] = batch.invocations[lane] + memory_.at(batch.invocations[lane]).frame;
+    }
+    call(site, batch);
+    std::memcpy(run.invocations + first, batch.invocations, sizeof batch.invocations);
+    std::memcpy(run.outcomes + first, batch.outcomes, sizeof batch.outcomes);
   }
-  obeyAll();
+  obeyAll(site, run);
 }
 
 bool Worker::runTeams() {
@@ -86,76 +95,84 @@ bool Worker::runTeams() {
   for (bool hasRun = false;; hasRun = true) {
     uint32_t site = teams_.takeReady(batch);
     if (!site) return hasRun;
-    runBatch(sites_[site], batch);
+    call(sites_[site], batch);
     teams_.noteOutcomes(batch);
-    obeyAll();
+    Run run;
+    for (uint32_t lane = 0; lane < abi::kSubgroupSize; ++lane) {
+      run.invocations[run.count] = batch.invocations[lane];
+      run.outcomes[run.count] = batch.outcomes[lane];
+      run.count += batch.activeLanes >> lane & 1;
+    }
+    obeyAll(sites_[site], run);
   }
 }
 
-inline void Worker::runBatch(const Site& site, abi::Batch& batch) {
-  site.function(&launch_.globals, population_.onlyWorkgroup(), memory_.base, &batch);
-  uint32_t requested = requested_, entry = site.entry;
-  for (uint32_t lanes = batch.activeLanes; lanes; lanes &= lanes - 1) {
-    int lane = std::countr_zero(lanes);
-    auto action = size_t(abi::actionOf(batch.outcomes[lane]));
-    requests_[action].add({batch.invocations[lane], entry + abi::siteOf(batch.outcomes[lane])});
-    requested |= 1 << action;
+// One outcome at a time.
+void Worker::obeyAll(const Site& site, Run& run) {
+  for (size_t count = run.count; count > 0;) {
+    uint32_t outcome = run.outcomes[0], differences = 0;
+    for (size_t i = 0; i < count; ++i) differences |= run.outcomes[i] ^ outcome;
+    if (!differences) return obey(site, outcome, {run.invocations, count});
+
+    uint32_t alike[kRunLength];
+    size_t others = 0;
+    for (size_t i = 0; i < count; ++i) {
+      uint32_t own = run.outcomes[i];
+      alike[i - others] = run.invocations[others] = run.invocations[i];
+      run.outcomes[others] = own;
+      others += own != outcome;
+    }
+    obey(site, outcome, {alike, count - others});
+    count = others;
   }
-  requested_ = requested;
 }
 
-void Worker::obeyAll() {
-  for (; requested_; requested_ &= requested_ - 1) {
-    int action = std::countr_zero(requested_);
-    obey(Action(action), requests_[action].takeAll());
-  }
-  for (Task task : population_.takeReleased()) resume(task);
-}
-
-void Worker::obey(Action action, std::span<const Task> tasks) {
-  switch (action) {
+void Worker::obey(const Site& site, uint32_t outcome, std::span<const uint32_t> invocations) {
+  uint32_t next = site.targets[abi::siteOf(outcome)];
+  switch (abi::actionOf(outcome)) {
     case Action::Yield:
     case Action::Exchange:
-      for (Task task : tasks) resume(task);
-      return;
+      // While these lanes waited in a queue, the rest of their team would run ahead.
+      if (sites_[next].grouping == Site::Grouping::OwnTeam) return runQueued(next, invocations);
+      return queues_.push(invocations, next);
     case Action::Traverse:
-      return startQueries(tasks);
+      return startQueries(invocations, next);
     case Action::Barrier:
-      return population_.waitAtBarrier(tasks);
+      population_.waitAtBarrier(invocations, next);
+      break;
     case Action::Finish:
-      return population_.finish(tasks);
+      population_.finish(invocations);
+      break;
     default:
-      return tracer_.obey(action, tasks);
+      return tracer_.obey(abi::actionOf(outcome), invocations, next);
   }
+  for (Task task : population_.takeReleased()) queues_.push(task);
 }
 
-// --- Rays.
+// --- Ray queries.
 
-void Worker::startQueries(std::span<const Task> tasks) {
+void Worker::startQueries(std::span<const uint32_t> invocations, uint32_t site) {
   const WorkerMemory memory = memory_;
-  for (Task task : tasks) {
-    uint32_t slot = memory.at(task.invocation).operand - uint64_t(memory.base);
-    bool isDone = (memory.at<abi::QueryRecord>(slot).state & abi::kStateControlMask) == abi::kControlDone;
-    queries_.add(slot, task, !isDone);
-    done_.add(slot, task, isDone);
+  uint32_t done[kRunLength];
+  size_t doneCount = 0;
+  for (uint32_t invocation : invocations) {
+    const auto* record = reinterpret_cast<const abi::QueryRecord*>(memory.at(invocation).operand);
+    bool isDone = (record->state & abi::kStateControlMask) == abi::kControlDone;
+    querySlots_.add(reinterpret_cast<const std::byte*>(record) - memory.base, !isDone);
+    queryTasks_.add({invocation, site}, !isDone);
+    done[doneCount] = invocation;
+    doneCount += isDone;
   }
-  resumeQueries(done_);
+  // Most of these have just committed their first hit.
+  if (doneCount) queues_.push({done, doneCount}, site + kHit);
 }
 
-void Worker::resumeQueries(RayList& rays) {
-  const uint32_t* slot = rays.slots.takeAll().data();
-  for (Task task : rays.tasks.takeAll()) resume(task, resultOf(memory_.at<abi::QueryRecord>(*slot++)));
-}
-
-void Worker::traverse() {
-  if (!queries_.slots.empty()) {
-    launch_.traverse(memory_.base, queries_.slots.data(), queries_.slots.size());
-    resumeQueries(queries_);
-  }
-  if (std::span<const uint32_t> slots = traces_.slots.takeAll(); !slots.empty()) {
-    launch_.traverse(memory_.base, slots.data(), slots.size());
-    tracer_.afterTraversal(traces_.tasks.takeAll());
-  }
+void Worker::traverseQueries() {
+  const WorkerMemory memory = memory_;
+  std::span<const uint32_t> slots = querySlots_.takeAll();
+  launch_.traverse(memory.base, slots.data(), slots.size());
+  for (const uint32_t* slot = slots.data(); Task task : queryTasks_.takeAll())
+    queues_.push({task.invocation, task.site + resultOf(memory.at<abi::QueryRecord>(*slot++).state)});
 }
 
 }  // namespace rl::cpu

@@ -18,22 +18,27 @@ class Worker {
   Status run();
 
  private:
+  // Requests are obeyed after this many invocations, while what they wrote is still in the first-level cache.
+  static constexpr size_t kRunLength = 32;
+
+  // Invocations of one site that have just run.
+  struct Run {
+    uint32_t invocations[kRunLength + abi::kMaxLanes];
+    uint32_t outcomes[kRunLength + abi::kMaxLanes];
+    size_t count = 0;
+  };
+
   bool spawn();
   void runQueued(uint32_t site, std::span<const uint32_t> invocations);
+  void runBatches(const Site& site, std::span<const uint32_t> invocations);
   bool runTeams();
-  void runBatch(const Site& site, abi::Batch& batch);
-  void obeyAll();
-  void obey(abi::Action action, std::span<const Task> tasks);
-  void startQueries(std::span<const Task> tasks);
-  void resumeQueries(RayList& rays);
-  void traverse();
-
-  // Within one shader, so the invocation's subgroup may have to be kept.
-  void resume(Task task, uint32_t variant = 0) {
-    if (sites_[task.site].keepsSubgroups) [[unlikely]]
-      return teams_.resume(task);
-    queues_.push(task, variant);
+  void call(const Site& site, abi::Batch& batch) {
+    site.function(&launch_.globals, population_.onlyWorkgroup(), memory_.base, &batch);
   }
+  void obeyAll(const Site& site, Run& run);
+  void obey(const Site& site, uint32_t outcome, std::span<const uint32_t> invocations);
+  void startQueries(std::span<const uint32_t> invocations, uint32_t site);
+  void traverseQueries();
 
   LaunchState& launch_;
   WorkerMemory memory_;
@@ -42,10 +47,9 @@ class Worker {
   Population population_;
   Queues queues_;
   Teams teams_;
-  RayList queries_, traces_, done_;
+  FixedList<uint32_t> querySlots_;  // that wait for traversal
+  FixedList<Task> queryTasks_;      // one for each
   Tracer tracer_;
-  std::array<FixedList<Task>, size_t(abi::Action::EndSearch) + 1> requests_;  // by action
-  uint32_t requested_ = 0;                                                    // one bit for each
 };
 
 }  // namespace rl::cpu
