@@ -1,14 +1,19 @@
 // Boxes in four-lane vectors. The fourth lane is carried along and never part of the box.
+//
+// Freestanding, like the other headers that the GPU's builder shares.
 #pragma once
 
-#include <cmath>
-#include <cstdint>
-#include <cstring>
+#include <stdint.h>
+
+#include "abi/bvh.h"
 
 namespace rl::bvh {
 
 using Float4 = float __attribute__((ext_vector_type(4)));
 using Int4 = int32_t __attribute__((ext_vector_type(4)));
+
+constexpr float kInfinity = __builtin_inff();
+constexpr float kNan = __builtin_nanf("");
 
 // Both ignore a NaN in `b`.
 inline Float4 min(Float4 a, Float4 b) { return b < a ? b : a; }
@@ -22,19 +27,23 @@ inline float largestOfXyz(Float4 v) { return max(max(v, v.yyyy), v.zzzz).x; }
 template <class T>
 T loadUnaligned(const void* address) {
   T value;
-  std::memcpy(&value, address, sizeof value);
+  __builtin_memcpy(&value, address, sizeof value);
   return value;
+}
+
+inline const char* bytesAt(const void* base, uint64_t offset) {
+  return static_cast<const char*>(base) + offset;
 }
 
 inline Float4 loadXyz(const void* address) {
   Float4 v = 0;
-  std::memcpy(&v, address, 3 * sizeof(float));
+  __builtin_memcpy(&v, address, 3 * sizeof(float));
   return v;
 }
 
 struct Box {
-  Float4 lower = INFINITY;
-  Float4 upper = -INFINITY;
+  Float4 lower = kInfinity;
+  Float4 upper = -kInfinity;
 
   void add(Float4 point) { add({point, point}); }
 
@@ -52,5 +61,15 @@ struct Box {
     return faces.x + faces.y + faces.z;
   }
 };
+
+// Adds abi::kBoxMargin, for rounding errors in numbers as large as the box's and as
+// `magnitude`. An infinite side widens only itself.
+inline Box withMargin(const Box& box, Float4 magnitude = 0) {
+  if (box.isEmpty()) return {};
+  auto finiteSize = [](Float4 v) { return abs(v) < kInfinity ? abs(v) : Float4(0); };
+  Float4 largest = max(finiteSize(magnitude), max(finiteSize(box.lower), finiteSize(box.upper)));
+  float margin = largestOfXyz(largest) * abi::kBoxMargin;
+  return {box.lower - margin, box.upper + margin};
+}
 
 }  // namespace rl::bvh

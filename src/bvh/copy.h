@@ -25,6 +25,20 @@ struct Version {
   bool operator==(const Version&) const = default;
 };
 
+// Vulkan fixes this and the references after it. The structure's own bytes come last.
+struct SerialHeader {
+  Version version;
+  uint64_t serialisedSize;
+  uint64_t restoredSize;
+  uint64_t referenceCount;
+};
+
+constexpr size_t referenceOffset(size_t index) { return sizeof(SerialHeader) + index * sizeof(uint64_t); }
+
+// Fails on another version, and on sizes that disagree with each other.
+Status checkSerialHeader(const SerialHeader& serial, const Version& version);
+Error damagedHeader();
+
 // Changes whenever serialised data does, so it belongs in Version::compatibility.
 constexpr uint32_t kFormatVersion = 1;
 

@@ -27,7 +27,13 @@ class InstanceLeaves final : public Leaves {
   void writeRecord(const Instances& instances, uint32_t index) const {
     Instance instance = instanceAt(instances.data, instances.arrayOfPointers, index);
     instance.reference = resolveReference(instances.resolve, instance.reference);
-    bounds_[index] = describe(instance, index, records_[index]) ? boundsInWorld(records_[index]) : Box();
+    abi::InstanceRecord& record = records_[index];
+    // A top level inside another would overflow the traverser's stack.
+    bool visible =
+        describe(instance, index, record) &&
+        headerOf(reinterpret_cast<const std::byte*>(record.bottom)).leafKind != abi::kChildInstance;
+    if (!visible) record.mask = 0;
+    bounds_[index] = visible ? boundsInWorld(record) : Box();
   }
 
   // An invisible instance with a reference stays in the tree, because an update may reveal it.

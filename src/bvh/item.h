@@ -1,12 +1,7 @@
 // What the builder sorts: a pair of triangles, a box or an instance.
 #pragma once
 
-#include <bit>
-#include <cstdint>
-#include <span>
-
 #include "bvh/box.h"
-#include "support/worker_pool.h"
 
 namespace rl::bvh {
 
@@ -23,14 +18,14 @@ class Item {
     if (bounds.isEmpty()) lower = upper = 0;
     Float4 extent = upper - lower;
     float size = extent.x + extent.y + extent.z + 0x1p-60f;  // never denormal, whatever the tag
-    lower.w = std::bit_cast<float>((std::bit_cast<uint32_t>(size) & ~kTagMask) | tag);
-    upper.w = std::bit_cast<float>(name);
+    lower.w = __builtin_bit_cast(float, (__builtin_bit_cast(uint32_t, size) & ~kTagMask) | tag);
+    upper.w = __builtin_bit_cast(float, name);
     bounds_ = {lower, upper};
   }
 
   const Box& bounds() const { return bounds_; }
-  uint32_t name() const { return std::bit_cast<uint32_t>(float{bounds_.upper.w}); }
-  uint32_t tag() const { return std::bit_cast<uint32_t>(float{bounds_.lower.w}) & kTagMask; }
+  uint32_t name() const { return __builtin_bit_cast(uint32_t, float{bounds_.upper.w}); }
+  uint32_t tag() const { return __builtin_bit_cast(uint32_t, float{bounds_.lower.w}) & kTagMask; }
 
   // What a split can sort by: twice the centre, and the size. Sorting by size lifts walls and floors out of
   // the detail that surrounds their centres.
@@ -41,16 +36,5 @@ class Item {
 };
 
 constexpr uint32_t kSizeAxis = 3;
-
-// Parallel work on items goes by pieces of a fixed size, so that results do not depend on the number of
-// threads.
-constexpr size_t kPieceSize = 16384;
-
-inline std::span<Item> pieceOf(std::span<Item> items, size_t piece) {
-  return items.subspan(piece * kPieceSize, std::min(kPieceSize, items.size() - piece * kPieceSize));
-}
-
-// Piece p starts with `frontSizes[p]` items. Swaps those to the start of `items`, and returns their number.
-size_t joinFronts(std::span<Item> items, std::span<const size_t> frontSizes, WorkerPool& pool);
 
 }  // namespace rl::bvh

@@ -9,6 +9,7 @@
 #include "abi/bvh.h"
 #include "bvh/input.h"
 #include "bvh/item.h"
+#include "support/worker_pool.h"
 
 namespace rl::bvh {
 

@@ -112,8 +112,9 @@ class Planner {
     std::ranges::sort(small, std::greater(), [&](size_t task) { return tasks[task].run.count; });
     pool_.forEach(small.size(),
                   [&](size_t i) { tasks[small[i]].result = planOnOneThread(tasks[small[i]].run); });
-    for (auto parent = divided.rbegin(); parent != divided.rend(); ++parent) {
-      Task& task = tasks[*parent];
+    std::ranges::reverse(divided);
+    for (size_t parent : divided) {
+      Task& task = tasks[parent];
       task.result = join(task.division, tasks[task.firstChild].result, tasks[task.firstChild + 1].result);
     }
     return tasks[0].result;

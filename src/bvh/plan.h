@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "bvh/item.h"
+#include "bvh/pieces.h"
 
 namespace rl::bvh {
 

@@ -1,24 +1,21 @@
 // Access to the parts of a structure.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <cstring>
 #include <span>
 
 #include "abi/bvh.h"
 #include "bvh/box.h"
+#include "bvh/checks.h"
 #include "bvh/input.h"
 #include "support/result.h"
 
 namespace rl::bvh {
 
 inline Status checkStorage(std::span<std::byte> storage, size_t needed) {
-  if (reinterpret_cast<uintptr_t>(storage.data()) % alignof(abi::StructureHeader) != 0)
-    return invalidInput("an acceleration structure's storage is not aligned to ",
-                        alignof(abi::StructureHeader), " bytes");
-  if (storage.size() < needed)
-    return invalidInput("an acceleration structure needs ", needed, " bytes of storage and has ",
-                        storage.size());
-  return {};
+  return checkStorage(reinterpret_cast<uintptr_t>(storage.data()), storage.size(), needed);
 }
 
 inline const abi::StructureHeader& headerOf(const std::byte* structure) {
@@ -53,16 +50,6 @@ inline Box boundsOf(const abi::Node& node, uint32_t lane) {
 
 inline uint64_t resolveReference(const ReferenceResolver& resolve, uint64_t reference) {
   return reference && resolve ? resolve(reference) : reference;
-}
-
-// Adds abi::kBoxMargin, for rounding errors in numbers as large as the box's and as
-// `magnitude`. An infinite side widens only itself.
-inline Box withMargin(const Box& box, Float4 magnitude = 0) {
-  if (box.isEmpty()) return {};
-  auto finiteSize = [](Float4 v) { return abs(v) < INFINITY ? abs(v) : Float4(0); };
-  Float4 largest = max(finiteSize(magnitude), max(finiteSize(box.lower), finiteSize(box.upper)));
-  float margin = largestOfXyz(largest) * abi::kBoxMargin;
-  return {box.lower - margin, box.upper + margin};
 }
 
 }  // namespace rl::bvh

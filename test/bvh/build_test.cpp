@@ -134,10 +134,10 @@ TEST(Build, FindsEveryTriangleOfALargeMesh) {
   BuiltScene scene({{{gridOf(
       kSide, [](float column, float row) { return Point{column, row, 2 + std::sin(column * row)}; })}}});
   std::vector<Query> queries;
-  for (float row = 0; row < kSide; ++row)
-    for (float column = 0; column < kSide; ++column)
-      for (float side : {0.25f, -0.25f})
-        queries.push_back({rayAlongZ(column + 0.5f + side, row + 0.5f - side)});
+  for (uint32_t row = 0; row < kSide; ++row)
+    for (uint32_t column = 0; column < kSide; ++column)
+      for (float side : {0.25f, 0.75f})
+        queries.push_back({rayAlongZ(float(column + 1) - side, float(row) + side)});
   uint32_t primitive = 0;
   for (const Outcome& outcome : trace(scene.address(), queries))
     ASSERT_EQ(outcome.committed.value().name.primitive, primitive++);
@@ -191,8 +191,8 @@ TEST(Update, GivesTheResultsOfAFreshBuild) {
     scene.instances[0].mesh = scene.instances[0].mesh == kNoMesh ? kNoMesh : 0;
     updated.update(scene);
 
-    std::vector<Query> queries;
-    for (uint32_t i = 0; i < 200; ++i) queries.push_back({random.ray(), abi::kRayNoOpaque});
+    std::vector<Query> queries(200);
+    for (Query& query : queries) query = {random.ray(), abi::kRayNoOpaque};
     std::vector<Outcome> actual = trace(updated.address(), queries),
                          expected = trace(BuiltScene(scene).address(), queries);
     for (size_t i = 0; i < queries.size(); ++i) {

@@ -90,7 +90,7 @@ TEST_F(Layouts, InstancePointersAndHandles) {
     named[i].reference = scene.instances[i].mesh == kNoMesh ? 0 : scene.instances[i].mesh + 1;
     pointers.push_back(&named[i]);
   }
-  bvh::Instances instances{pointers.data(), true,
+  bvh::Instances instances{static_cast<const void*>(pointers.data()), true,
                            [&](uint64_t handle) { return built.bottoms.at(handle - 1).address(); }};
   expectSame({bvh::Level::Top, {{instances, uint32_t(pointers.size())}}}, inputOf(plain));
 }

@@ -109,7 +109,7 @@ TEST(Traversal, OffersALoneBoxOnlyIfTheRayHitsIt) {
 
 TEST(Traversal, OffersNearCandidatesFirst) {
   Part boxes;
-  for (float z = 0; z < 100; ++z) boxes.boxes.push_back({{{-1, -1, z}, {1, 1, z + 0.5f}}});
+  for (uint32_t z = 0; z < 100; ++z) boxes.boxes.push_back({{{-1, -1, float(z)}, {1, 1, float(z) + 0.5f}}});
   BuiltScene scene({{{boxes}}});
   std::vector<Found> forwards = traceOne(scene, {rayFrom({0, 0, -1}, {0, 0, 1})}).candidates;
   std::vector<Found> backwards = traceOne(scene, {rayFrom({0, 0, 101}, {0, 0, -1})}).candidates;
@@ -126,8 +126,8 @@ TEST(Traversal, SettlesEqualDistancesByIndex) {
     shuffled.addTriangle(corner(1), corner(2), corner(3));
   }
   BuiltScene scene({{{sheet, shuffled, sheet}}, std::vector<Placement>(9)});
-  std::vector<Query> queries;
-  for (uint32_t i = 0; i < 2000; ++i) queries.push_back({random.ray(), i % 2 * abi::kRayNoOpaque});
+  std::vector<Query> queries(2000);
+  for (uint32_t i = 0; i < queries.size(); ++i) queries[i] = {random.ray(), i % 2 * abi::kRayNoOpaque};
   size_t hits = 0;
   for (const Outcome& outcome : trace(scene.address(), queries, {commitAll})) {
     if (!outcome.committed) continue;

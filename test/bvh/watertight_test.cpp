@@ -69,10 +69,11 @@ TEST(Watertight, NoRayLeavesAClosedMeshOrCrossesItTwice) {
 TEST(Watertight, RaysExactlyOnEdgesAndCornersHitOnceFromAnyDistance) {
   Scene scene{{{gridOf(kSide, [](float column, float row) { return Point{column, row, 0}; })}}};
   std::vector<Query> queries;
-  for (float x = 0.5f; x < kSide; x += 0.5f)
-    for (float y = 0.5f; y < kSide; y += 0.5f)
+  for (uint32_t x = 1; x < 2 * kSide; ++x)
+    for (uint32_t y = 1; y < 2 * kSide; ++y)
       for (float z : {-1.f, 1.f, 1e9f})
-        for (float zero : {0.f, -0.f}) queries.push_back({rayFrom({x, y, z}, {zero, zero, -z})});
+        for (float zero : {0.f, -0.f})
+          queries.push_back({rayFrom({float(x) / 2, float(y) / 2, z}, {zero, zero, -z})});
   expectOneCandidateEach(scene, queries);
 }
 
