@@ -23,8 +23,8 @@ struct QueryObject {
 // A handle becomes its query's position in the group, which selects both the object and the slot.
 class GroupLowering {
  public:
-  GroupLowering(const QueryGroup& group, AllocaInst& slots, unsigned firstSlot)
-      : group_(group), slots_(slots), firstSlot_(firstSlot), builder_(slots.getNextNode()) {
+  GroupLowering(const QueryGroup& group, AllocaInst& slots, unsigned firstSlot, SlotKind kind)
+      : group_(group), slots_(slots), firstSlot_(firstSlot), kind_(kind), builder_(slots.getNextNode()) {
     objects_ = builder_.CreateAlloca(ArrayType::get(builder_.getInt8Ty(), group.size() * sizeof(QueryObject)),
                                      nullptr, "queries");
     objects_->setAlignment(Align::Of<QueryObject>());
@@ -69,7 +69,7 @@ class GroupLowering {
     return ir::createOffset(builder_, builder_.CreatePtrAdd(array, distance), offset);
   }
 
-  Value* slot() { return element(&slots_, abi::kSlotSize, uint64_t(firstSlot_) * abi::kSlotSize); }
+  Value* slot() { return element(&slots_, kind_.size, uint64_t(firstSlot_) * kind_.size); }
   Value* field(size_t offset) { return element(objects_, sizeof(QueryObject), offset); }
   Value* loadField(size_t offset) { return builder_.CreateLoad(builder_.getInt32Ty(), field(offset)); }
 
@@ -161,38 +161,74 @@ class GroupLowering {
     Value* old = state();
     Value* goesOn = builder_.CreateAnd(isUnfinished(old),
                                        builder_.CreateNot(createHasAny(builder_, old, abi::kStateFirstHit)));
-    uint32_t hit = status << abi::kStateStatusShift | abi::kStateCommittedInPotential;
-    Value* changed = builder_.CreateSelect(goesOn, builder_.getInt32(hit | abi::kControlCommit),
+    uint32_t hit =
+        status << abi::kStateStatusShift | (kind_.isInRegisters ? 0 : abi::kStateCommittedInPotential);
+    uint32_t control = kind_.isInRegisters ? abi::kControlContinue : abi::kControlCommit;
+    if (kind_.isInRegisters) copyCandidate();
+    Value* changed = builder_.CreateSelect(goesOn, builder_.getInt32(hit | control),
                                            builder_.getInt32(hit | abi::kControlDone));
     Value* kept = builder_.CreateAnd(old, abi::kStateProceduralCandidate | abi::kStateFirstHit);
     setState(builder_.CreateSelect(hasCandidate(), builder_.CreateOr(kept, changed), old));
   }
 
-  Value* read(const ir::QueryValueOp& getter) {
-    Value* record = slot();
-    Value* potential = builder_.getInt64(offsetof(QueryRecord, potential));
-    if (!getter.isCommitted())
-      return loadRayValue(builder_, {record, builder_.CreatePtrAdd(record, potential), hasCandidate(), true},
-                          getter.value(), getter.component());
+  // Arithmetic, because InstCombine would fold each field's offset into a select, and the loads of
+  // neighbouring fields would no longer share a base.
+  Value* committedHit(Value* record, Value* state) {
+    Value* committed = ir::createOffset(builder_, record, offsetof(QueryRecord, committed));
+    if (!canCommit_) return committed;
+    constexpr int64_t kToPotential = offsetof(QueryRecord, potential) - offsetof(QueryRecord, committed);
+    Value* steps = builder_.CreateZExt(bitsOf(state, abi::kStateCommittedInPotential), builder_.getInt64Ty());
+    return builder_.CreatePtrAdd(committed, builder_.CreateMul(steps, builder_.getInt64(kToPotential)));
+  }
 
+  HitSource sourceOf(const ir::QueryValueOp& getter) {
+    Value* record = slot();
+    if (!getter.isCommitted())
+      return {record, ir::createOffset(builder_, record, offsetof(QueryRecord, potential)), hasCandidate(),
+              true};
     Value* word = state();
-    Value* exists = createHasAny(builder_, word, abi::kStateStatusMask);
-    Value* hit = builder_.getInt64(offsetof(QueryRecord, committed));
-    if (canCommit_)
-      hit = builder_.CreateSelect(createHasAny(builder_, word, abi::kStateCommittedInPotential), potential,
-                                  hit);
+    HitSource source{record, committedHit(record, word), createHasAny(builder_, word, abi::kStateStatusMask),
+                     false};
     if (getter.value() == ir::RayValue::T) {
       // Without a hit the distance is the ray's limit, also before the first traversal has copied that.
       constexpr int64_t kHitAroundLimit = offsetof(QueryRecord, ray.tMax) - offsetof(abi::Hit, t);
-      hit = builder_.CreateSelect(exists, hit, builder_.getInt64(kHitAroundLimit));
+      source.hit = builder_.CreateSelect(source.exists, source.hit,
+                                         ir::createOffset(builder_, record, kHitAroundLimit));
     }
-    return loadRayValue(builder_, {record, builder_.CreatePtrAdd(record, hit), exists, false}, getter.value(),
-                        getter.component());
+    return source;
+  }
+
+  void copyCandidate() {
+    Value* record = slot();
+    auto copy = [&](Type* type, size_t field) {
+      Value* from = ir::createOffset(builder_, record, offsetof(QueryRecord, potential) + field);
+      Value* to = ir::createOffset(builder_, record, offsetof(QueryRecord, committed) + field);
+      builder_.CreateStore(builder_.CreateSelect(hasCandidate(), builder_.CreateLoad(type, from),
+                                                 builder_.CreateLoad(type, to)),
+                           to);
+    };
+    copy(builder_.getInt64Ty(), offsetof(abi::Hit, instance));
+    for (size_t field = offsetof(abi::Hit, geometry); field < sizeof(abi::Hit); field += 4)
+      copy(builder_.getInt32Ty(), field);
+  }
+
+  Value* readCommittedInPlace(const ir::QueryValueOp& getter, Value* record, Value* exists) {
+    Value* hit = ir::createOffset(builder_, record, offsetof(QueryRecord, committed));
+    Value* value = loadRayValue(builder_, {record, hit, exists, false}, getter.value(), getter.component());
+    if (getter.value() != ir::RayValue::T) return value;
+    Value* limit = builder_.CreateLoad(value->getType(),
+                                       ir::createOffset(builder_, record, offsetof(QueryRecord, ray.tMax)));
+    return builder_.CreateSelect(exists, value, builder_.CreateFreeze(limit));
+  }
+
+  Value* read(const ir::QueryValueOp& getter) {
+    return loadRayValue(builder_, sourceOf(getter), getter.value(), getter.component());
   }
 
   const QueryGroup& group_;
   AllocaInst& slots_;
   unsigned firstSlot_;
+  SlotKind kind_;
   IRBuilder<> builder_;
   AllocaInst* objects_;
   bool canCommit_;
@@ -207,8 +243,8 @@ bool touchesSlot(const CallInst& operation) {
                       *ir::opOf(operation));
 }
 
-void lowerQueries(const QueryGroup& group, AllocaInst& slots, unsigned firstSlot) {
-  GroupLowering(group, slots, firstSlot).run();
+void lowerQueries(const QueryGroup& group, AllocaInst& slots, unsigned firstSlot, SlotKind kind) {
+  GroupLowering(group, slots, firstSlot, kind).run();
 }
 
 }  // namespace rl::passes

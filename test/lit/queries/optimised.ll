@@ -59,3 +59,22 @@ define i32 @unwritten_field() {
   %primitive = call i32 @rl.query.value.i32(i32 %q, i32 15, i32 0, i1 true)
   ret i32 %primitive
 }
+
+; Neighbouring fields keep one base, so that a back end can fetch them together.
+; CHECK-LABEL: @committed_fields(
+; CHECK-NEXT: %slots = alloca
+; CHECK: store i32
+; CHECK: %state = load i32
+; CHECK: [[U:%[0-9]+]] = getelementptr {{.*}}ptr [[HIT:%[0-9]+]], i64 [[#OFFSET:]]
+; CHECK-NEXT: load float, ptr [[U]]
+; CHECK: [[V:%[0-9]+]] = getelementptr {{.*}}ptr [[HIT]], i64 [[#OFFSET + 4]]
+; CHECK-NEXT: load float, ptr [[V]]
+define float @committed_fields() {
+  %q = call i32 @rl.query.allocate(i32 0)
+  call i1 @rl.query.proceed(i32 %q)
+  call void @rl.query.commit_triangle(i32 %q)
+  %u = call float @rl.query.value.f32(i32 %q, i32 6, i32 0, i1 true)
+  %v = call float @rl.query.value.f32(i32 %q, i32 6, i32 1, i1 true)
+  %sum = fadd float %u, %v
+  ret float %sum
+}
