@@ -15,6 +15,7 @@ class Generated : public Pipelines {
     size_ = {43, 37, 1};  // more than can be in flight
     forEachSeed(seeds, [&](uint32_t seed) {
       GeneratedPipeline generated = generatePipeline(seed);
+      scene_ = generated.scene;
       declarations_ = generated.declarations;
       build(generated.tables).maxRecursionDepth = GeneratedPipeline::kDepth;
       expectEach(generated.model);

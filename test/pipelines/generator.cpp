@@ -1,5 +1,6 @@
 #include "pipelines/generator.h"
 
+#include <bit>
 #include <memory>
 #include <numeric>
 #include <random>
@@ -9,7 +10,14 @@ namespace {
 
 constexpr uint32_t kShadersPerTable = 2;
 
+enum RayTarget : uint32_t { kNothing, kOpaqueWall, kWall, kBox, kTargets };
+
+constexpr const char* kIntersection =
+    "for (uint n = (id + uint(gl_WorldRayOriginEXT.x)) % 3; n > 0; --n) reportIntersectionEXT(1, 0);";
+
 constexpr const char* kDeclarations = R"(
+  #define SHOOT(target, record, x, location) \
+    traceRayEXT(scene, min(target, 2u), (target + 1) / 2, record, 0, record, vec3(x, 0, 0), 0, up, 9, location)
   struct Words { uint w[4]; uint depth; };
   #define Payload Words
   uint fold(uint sum, uint word) { return sum * 31 + word; }
@@ -44,14 +52,21 @@ struct Code {
 using Expression = Code<uint32_t>;
 using Statement = Code<Flow>;
 
-struct Model {
-  std::vector<Statement> miss, closestHit, anyHit, callable;
-};
-
 Flow invoke(const Statement& shader, Payload& payload, uint32_t id, uint32_t originX = 0) {
   State state{payload, id, originX};
   return shader.run(state);
 }
+
+struct Model {
+  std::vector<Statement> miss, closestHit, anyHit, callable;
+
+  void shoot(uint32_t target, uint32_t record, Payload& payload, uint32_t id, uint32_t originX) const {
+    bool hits = target == kOpaqueWall;
+    for (uint32_t n = target == kBox ? (id + originX) % 3 : target == kWall; n > 0; --n)
+      hits |= invoke(anyHit[record], payload, id, originX) != Flow::Ignore;
+    invoke((hits ? closestHit : miss)[record], payload, id, originX);
+  }
+};
 
 class Generator {
  public:
@@ -61,6 +76,7 @@ class Generator {
   Statement shader(Stage stage, uint32_t callables) {
     stage_ = stage;
     callables_ = callables;
+    crossesLanes_ = below(4) == 0;
     bool hasRay = stage != Stage::RayGeneration && stage != Stage::Callable;
     Statement body = block(0, false, stage == Stage::RayGeneration ? 6 : 4);
     std::string text = std::string(canTrace() ? "layout(location = 1) rayPayloadEXT Words q;" : "Words q;") +
@@ -140,6 +156,9 @@ class Generator {
   Statement assignment() {
     Code<uint32_t&> target = place();
     Expression value = expression();
+    // A lane's own share is the one result that does not depend on which lanes run together.
+    if (crossesLanes_ && below(3) == 0)
+      value.text = "subgroupShuffle(" + value.text + ", gl_SubgroupInvocationID)";
     return {target.text + " += " + value.text + ";", [=](State& s) {
               target.run(s) += value.run(s);
               return Flow::Next;
@@ -148,19 +167,15 @@ class Generator {
 
   Statement trace() {
     bool forwards = below(3) == 0;
-    Expression record = choice(kShadersPerTable), x = choice(16),
-               kind = choice(3);  // miss, opaque, not opaque
+    Expression record = choice(kShadersPerTable), x = choice(16), target = choice(kTargets);
     return {"if (depth < " + std::to_string(GeneratedPipeline::kDepth) + ") {" + (forwards ? "p" : "q") +
-                ".depth = depth + 1; traceRayEXT(scene, " + kind.text + ", 0xff, " + record.text + ", 0, " +
-                record.text + ", vec3(" + x.text + ", 0, 0), 0, up, 0.5 + " + kind.text +
+                ".depth = depth + 1; SHOOT(" + target.text + ", " + record.text + ", " + x.text +
                 (forwards ? ", 0); }" : ", 1); }"),
             [=, &model = model_](State& s) {
               if (s.depth >= GeneratedPipeline::kDepth) return Flow::Next;
               Payload& payload = forwards ? s.p : s.q;
-              uint32_t index = record.run(s), origin = x.run(s), meets = kind.run(s);
               payload.depth = s.depth + 1;
-              if (meets == 2 && invoke(model.anyHit[index], payload, s.id, origin) == Flow::Ignore) meets = 0;
-              invoke((meets ? model.closestHit : model.miss)[index], payload, s.id, origin);
+              model.shoot(target.run(s), record.run(s), payload, s.id, x.run(s));
               return Flow::Next;
             }};
   }
@@ -190,12 +205,19 @@ class Generator {
             [=](State& s) { return (condition.run(s) ? yes : no).run(s); }};
   }
 
+  // Some loops are over the candidates of a query: the wall, the box, both or neither.
   Statement loop(int nesting) {
     Expression count = choice(4);
+    std::string head = "{ for (uint n = " + count.text + "; n > 0; --n)";
+    if (below(4) == 0) {
+      head = "{ rayQueryEXT query; rayQueryInitializeEXT(query, scene, gl_RayFlagsNoOpaqueEXT, " +
+             count.text + ", vec3(0), 0, up, 9); while (rayQueryProceedEXT(query))";
+      count.run = [mask = count.run](State& s) { return std::popcount(mask(s)); };
+    }
     Statement body = block(nesting + 1, true, 2 + below(2));
-    return {"for (uint n = " + count.text + "; n > 0; --n) { v0 += n; " + body.text + "}", [=](State& s) {
+    return {head + "{ ++v0; " + body.text + "}}", [=](State& s) {
               for (uint32_t n = count.run(s); n > 0; --n) {
-                s.v[0] += n;
+                ++s.v[0];
                 Flow flow = body.run(s);
                 if (flow == Flow::Break) break;
                 if (flow == Flow::Return || flow == Flow::Ignore) return flow;
@@ -232,6 +254,7 @@ class Generator {
   const Model& model_;
   Stage stage_ = Stage::RayGeneration;
   uint32_t callables_ = 0;
+  bool crossesLanes_ = false;
 };
 
 }  // namespace
@@ -249,9 +272,13 @@ GeneratedPipeline generatePipeline(uint32_t seed) {
         {add(model->closestHit, Stage::ClosestHit, kShadersPerTable), add(model->anyHit, Stage::AnyHit, 0)});
     tables.callable.push_back({add(model->callable, Stage::Callable, i)});
   }
+  for (uint32_t i = 0; i < kShadersPerTable; ++i)
+    tables.hit.push_back({tables.hit[i].shader, tables.hit[i].anyHit, kIntersection});
+  Scene scene{{{wall(1, kNotOpaque)}, {slab(0.5, 2, kNotOpaque)}},
+              {{.mesh = 0, .mask = 1}, {.mesh = 1, .mask = 2, .tableOffset = kShadersPerTable}}};
   Statement rayGeneration = generator.shader(Stage::RayGeneration, kShadersPerTable);
   tables.rayGeneration.shader = rayGeneration.text;
-  return {kDeclarations, tables, [model, rayGeneration](uint32_t id) {
+  return {scene, kDeclarations, tables, [model, rayGeneration](uint32_t id) {
             Payload payload;
             invoke(rayGeneration, payload, id);
             std::vector<double> emitted;
