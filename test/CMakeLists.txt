@@ -1,9 +1,16 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-# rl_test(NAME [LLVM] [USES target...]) makes the GoogleTest program NAME-test from the current folder's sources.
+# rl_gpu_test(NAME COMMAND...) adds the test NAME-gpu, which is skipped where there is no NVIDIA GPU.
+function(rl_gpu_test name)
+  add_test(NAME ${name}-gpu COMMAND ${CMAKE_COMMAND} -E env RC_PARAMS=seed=1 ${ARGN})
+  set_tests_properties(${name}-gpu PROPERTIES SKIP_REGULAR_EXPRESSION "there is no NVIDIA (driver|GPU)")
+endfunction()
+
+# rl_test(NAME [LLVM] [ON_GPU] [USES target...]) makes the GoogleTest program NAME-test from the current folder's
+# sources. With ON_GPU, its cases for the target ptx form a test of their own.
 function(rl_test name)
-  cmake_parse_arguments(test LLVM "" USES ${ARGN})
+  cmake_parse_arguments(test "LLVM;ON_GPU" "" USES ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}-test ${sources})
   set_target_properties(${name}-test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
@@ -15,7 +22,10 @@ function(rl_test name)
     target_compile_options(${name}-test PRIVATE $<$<CONFIG:Release>:-O1>)
     target_precompile_headers(${name}-test PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
   endif()
-  add_test(NAME ${name} COMMAND ${name}-test --gtest_brief=1)
+  add_test(NAME ${name} COMMAND ${name}-test --gtest_brief=1 --gtest_filter=-*/ptx)
+  if(test_ON_GPU)
+    rl_gpu_test(${name} $<TARGET_FILE:${name}-test> --gtest_brief=1 --gtest_filter=*/ptx)
+  endif()
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 

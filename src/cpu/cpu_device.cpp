@@ -1,7 +1,9 @@
 #include "cpu/cpu_device.h"
 
 #include "cpu/codegen/jit.h"
+#include "cpu/host_structures.h"
 #include "cpu/scheduler/scheduler.h"
+#include "device/host_transfers.h"
 
 namespace rl::cpu {
 namespace {
@@ -31,9 +33,12 @@ class CpuDevice : public Device {
   }
 
   uint32_t subgroupSize() const override { return abi::kSubgroupSize; }
+  std::optional<DiscreteInfo> discrete() const override { return std::nullopt; }
   WorkerPool& workers() override { return workers_; }
+  Transfers& transfers() override { return transfers_; }
+  Structures& structures() override { return *structures_; }
 
-  Result<std::unique_ptr<Memory>> allocate(uint64_t size) override {
+  Result<std::unique_ptr<Memory>> allocate(uint64_t size, MemoryKind) override {
     if (size > SIZE_MAX - abi::kReadAhead)
       return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
     return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead, size >= kHugePageSize)));
@@ -50,7 +55,7 @@ class CpuDevice : public Device {
     return shader;
   }
 
-  std::unique_ptr<Pipeline> link(std::span<const ShaderGroup> groups) override {
+  Result<std::unique_ptr<Pipeline>> link(std::span<const ShaderGroup> groups) override {
     return std::make_unique<Program>(groups);
   }
 
@@ -58,11 +63,15 @@ class CpuDevice : public Device {
     return scheduler_.launch(static_cast<const Program&>(pipeline), launch);
   }
 
+  Status finish() override { return {}; }
+
  private:
   CompileOptions options_;
   Jit jit_;
   WorkerPool workers_;
   Scheduler scheduler_;
+  HostTransfers transfers_;
+  std::unique_ptr<Structures> structures_ = createStructures(workers_);
 };
 
 }  // namespace

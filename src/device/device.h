@@ -1,14 +1,20 @@
 // What every device offers: memory, builds, compiled programs and launches. All of it is thread-safe.
+//
+// Transfers, builds and launches are queued, and run one after another. A device may finish each before it
+// returns. The error of queued work may come from any later call.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "abi/dispatch.h"
+#include "device/memory.h"
+#include "device/structures.h"
 #include "ir/interface.h"
 #include "ir/root_signature.h"
 #include "support/result.h"
@@ -19,16 +25,6 @@ class Module;
 }
 
 namespace rl {
-
-// Zeroed at first, and aligned to kMemoryAlignment.
-class Memory {
- public:
-  virtual ~Memory() = default;
-  virtual std::byte* host() const = 0;
-  virtual uint64_t address() const = 0;
-};
-
-constexpr size_t kMemoryAlignment = 256;
 
 // The machine code of one shader, which any number of pipelines may share.
 class CompiledShader {
@@ -63,23 +59,34 @@ struct Launch {
   uint32_t stackSize = 0;  // at least this; the device also allows for Vulkan's default
 };
 
+// What a device has if its memory is not the host's.
+struct DiscreteInfo {
+  uint64_t memorySize = 0;
+  std::array<uint8_t, 16> uuid{};
+};
+
 class Device {
  public:
   virtual ~Device() = default;
 
   virtual std::string name() const = 0;
   virtual uint32_t subgroupSize() const = 0;
+  virtual std::optional<DiscreteInfo> discrete() const = 0;
   virtual WorkerPool& workers() = 0;
 
-  virtual Result<std::unique_ptr<Memory>> allocate(uint64_t size) = 0;
+  virtual Result<std::unique_ptr<Memory>> allocate(uint64_t size, MemoryKind kind) = 0;
+  virtual Transfers& transfers() = 0;
+  virtual Structures& structures() = 0;
 
   // Consumes a front end's module: one shader, or an intersection shader and its any-hit shader.
   virtual Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,
                                                                 const RootSignature& root) = 0;
-  virtual std::unique_ptr<Pipeline> link(std::span<const ShaderGroup> groups) = 0;
+  virtual Result<std::unique_ptr<Pipeline>> link(std::span<const ShaderGroup> groups) = 0;
 
-  // Returns when the launch has ended.
   virtual Status launch(const Pipeline& pipeline, const Launch& launch) = 0;
+
+  // Waits for queued work.
+  virtual Status finish() = 0;
 };
 
 }  // namespace rl

@@ -7,14 +7,10 @@
 #include <vector>
 
 #include "bvh/build.h"
+#include "device/memory.h"
 #include "support/result.h"
 
 namespace rl {
-
-struct MemoryRange {
-  uint64_t address = 0;
-  uint64_t size = 0;
-};
 
 // Of storage, and of scratch.
 constexpr uint32_t kStructureAlignment = 256;

@@ -6,7 +6,7 @@
 namespace rl {
 namespace {
 
-constexpr std::array<std::string_view, 5> kTargetNames{"host", "avx2", "avx512", "neon", "scalar"};
+constexpr std::array<std::string_view, 6> kTargetNames{"host", "avx2", "avx512", "neon", "scalar", "ptx"};
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-// Images: their formats, their layout in memory, their descriptors, and transfers on the host.
+// Images: their formats, their layout in memory, their descriptors, and transfers.
 // Formats are named by their VkFormat numbers.
 #pragma once
 
@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "abi/image.h"
+#include "device/memory.h"
 #include "support/result.h"
 
 namespace rl {
@@ -100,6 +101,11 @@ abi::SamplerDescriptor describeSampler(const SamplerDescription& sampler);
 
 // --- Transfers. Each refuses a region that leaves its image, and then changes nothing.
 
+struct DeviceImage {
+  ImageLayout layout;
+  uint64_t address = 0;
+};
+
 struct HostImage {
   ImageLayout layout;
   std::byte* memory = nullptr;
@@ -119,16 +125,17 @@ struct BufferPitch {
   uint32_t imageHeight = 0;
 };
 
-Status copyBufferToImage(const std::byte* buffer, BufferPitch pitch, const HostImage& image,
+Status copyBufferToImage(Transfers& transfers, uint64_t buffer, BufferPitch pitch, const DeviceImage& image,
                          const ImageRegion& region);
-Status copyImageToBuffer(const HostImage& image, const ImageRegion& region, std::byte* buffer,
-                         BufferPitch pitch);
+Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const ImageRegion& region,
+                         uint64_t buffer, BufferPitch pitch);
 // The regions have the same width and height, and as many slices or layers.
-Status copyImage(const HostImage& source, const ImageRegion& from, const HostImage& target,
-                 const ImageRegion& to);
+Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,
+                 const DeviceImage& target, const ImageRegion& to);
 
 // `color` holds the bits of floats, or integers for an integer format.
-Status clearImage(const HostImage& image, const ImageRange& range, const std::array<uint32_t, 4>& color);
+Status clearImage(Transfers& transfers, const DeviceImage& image, const ImageRange& range,
+                  const std::array<uint32_t, 4>& color);
 
 // Two opposite corners; their order mirrors.
 struct BlitRegion {

@@ -1,27 +1,20 @@
-// Copies, clears and blits on the host.
+// Copies and clears on any device, and blits on the host.
 #include <algorithm>
-#include <cstring>
 
+#include "device/host_transfers.h"
 #include "runtime/images.h"
 #include "shaderlib/general.h"
 
 namespace rl {
 namespace {
 
-// Rows of bytes in planes, which are either slices or layers: no image has several of both.
-template <class Byte>
+// Its planes are either slices or layers: no image has several of both.
 struct Box {
-  Byte* start;
-  uint64_t rowPitch, planePitch;
-  uint64_t rowSize;
-  uint32_t rows, planes;
-
-  Byte* row(uint32_t plane, uint32_t index) const { return start + plane * planePitch + index * rowPitch; }
+  Rows rows;
+  RowCounts counts;
 };
 
-using ImageBox = Box<std::byte>;
-
-Result<ImageBox> boxOf(const HostImage& image, const ImageRegion& region) {
+Result<Box> boxOf(const DeviceImage& image, const ImageRegion& region) {
   const ImageLayout& layout = image.layout;
   uint32_t layers = RL_TRY(layout.resolve({region.level, 1, region.firstLayer, region.layers})).layers;
   LevelLayout level = layout.level(region.level);
@@ -35,38 +28,35 @@ Result<ImageBox> boxOf(const HostImage& image, const ImageRegion& region) {
   auto [width, height, depth] = region.extent;
   uint64_t offset = region.firstLayer * layout.layerPitch + level.offset + z * level.slicePitch +
                     y * level.rowPitch + uint64_t{layout.texelSize} * x;
-  return ImageBox{.start = image.memory + offset,
-                  .rowPitch = level.rowPitch,
-                  .planePitch = layers > 1 ? layout.layerPitch : level.slicePitch,
-                  .rowSize = uint64_t{width} * layout.texelSize,
-                  .rows = height,
-                  .planes = layers * depth};
+  return Box{{image.address + offset, level.rowPitch, layers > 1 ? layout.layerPitch : level.slicePitch},
+             {uint64_t{width} * layout.texelSize, height, layers * depth}};
 }
 
-template <class Byte>
-Box<Byte> bufferBox(Byte* buffer, BufferPitch pitch, const ImageBox& like, uint64_t texelSize) {
-  uint64_t rowPitch = pitch.rowLength != 0 ? pitch.rowLength * texelSize : like.rowSize;
-  uint64_t planePitch = rowPitch * (pitch.imageHeight != 0 ? pitch.imageHeight : like.rows);
-  return {buffer, rowPitch, planePitch, like.rowSize, like.rows, like.planes};
+Rows bufferRows(uint64_t buffer, BufferPitch pitch, const RowCounts& counts, uint64_t texelSize) {
+  uint64_t rowPitch = pitch.rowLength != 0 ? pitch.rowLength * texelSize : counts.rowSize;
+  return {buffer, rowPitch, rowPitch * (pitch.imageHeight != 0 ? pitch.imageHeight : counts.rows)};
 }
 
-template <class Byte>
-Status copyBox(const Box<Byte>& from, const ImageBox& to) {
-  if (from.rowSize != to.rowSize || from.rows != to.rows || from.planes != to.planes)
-    return invalidInput("the two regions of a copy differ in size");
-  for (uint32_t plane = 0; plane < to.planes; ++plane)
-    for (uint32_t row = 0; row < to.rows; ++row)
-      std::memmove(to.row(plane, row), from.row(plane, row), to.rowSize);
+Status copyBox(Transfers& transfers, const Box& from, const Box& to) {
+  if (from.counts != to.counts) return invalidInput("the two regions of a copy differ in size");
+  return transfers.copyRows(to.rows, from.rows, to.counts);
+}
+
+// Gives `range` one colour.
+Status fillTexels(Transfers& transfers, MemoryRange range, uint32_t format,
+                  const std::array<uint32_t, 4>& color) {
+  std::array<uint32_t, 4> words{};
+  abi::ImageDescriptor one =
+      RL_TRY(describeImage(RL_TRY(layOutImage(format, {1, 1, 1})), hostAddress(&words)));
+  rl_general_write(&one, abi::k2D, 0, 0, 0, color[0], color[1], color[2], color[3]);
+  RL_TRY(transfers.upload(range.address, std::as_bytes(std::span(words)).first(one.texel.size)));
+  for (uint64_t filled = one.texel.size; filled < range.size; filled *= 2)
+    RL_TRY(transfers.copy(range.address + filled, range.address, std::min(filled, range.size - filled)));
   return {};
 }
 
-// Repeats the first `filled` bytes.
-void replicate(std::byte* bytes, uint64_t filled, uint64_t size) {
-  for (; filled < size; filled *= 2) std::memcpy(bytes + filled, bytes, std::min(filled, size - filled));
-}
-
 Result<abi::ImageDescriptor> describeLayer(const HostImage& image, uint32_t level, uint32_t layer) {
-  return describeImage(image.layout, reinterpret_cast<uint64_t>(image.memory),
+  return describeImage(image.layout, hostAddress(image.memory),
                        {.shape = abi::k3D, .range = {level, 1, layer, 1}});
 }
 
@@ -109,41 +99,43 @@ void blitLayer(const abi::ImageDescriptor& source, const BlitRegion& from, const
 
 }  // namespace
 
-Status copyBufferToImage(const std::byte* buffer, BufferPitch pitch, const HostImage& image,
+Status copyBufferToImage(Transfers& transfers, uint64_t buffer, BufferPitch pitch, const DeviceImage& image,
                          const ImageRegion& region) {
-  ImageBox texels = RL_TRY(boxOf(image, region));
-  return copyBox(bufferBox(buffer, pitch, texels, image.layout.texelSize), texels);
+  auto [texels, counts] = RL_TRY(boxOf(image, region));
+  return transfers.copyRows(texels, bufferRows(buffer, pitch, counts, image.layout.texelSize), counts);
 }
 
-Status copyImageToBuffer(const HostImage& image, const ImageRegion& region, std::byte* buffer,
-                         BufferPitch pitch) {
-  ImageBox texels = RL_TRY(boxOf(image, region));
-  return copyBox(texels, bufferBox(buffer, pitch, texels, image.layout.texelSize));
+Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const ImageRegion& region,
+                         uint64_t buffer, BufferPitch pitch) {
+  auto [texels, counts] = RL_TRY(boxOf(image, region));
+  return transfers.copyRows(bufferRows(buffer, pitch, counts, image.layout.texelSize), texels, counts);
 }
 
-Status copyImage(const HostImage& source, const ImageRegion& from, const HostImage& target,
-                 const ImageRegion& to) {
-  return copyBox(RL_TRY(boxOf(source, from)), RL_TRY(boxOf(target, to)));
+Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,
+                 const DeviceImage& target, const ImageRegion& to) {
+  return copyBox(transfers, RL_TRY(boxOf(source, from)), RL_TRY(boxOf(target, to)));
 }
 
-Status clearImage(const HostImage& image, const ImageRange& range, const std::array<uint32_t, 4>& color) {
-  ImageRange cleared = RL_TRY(image.layout.resolve(range));
-  uint64_t size = image.layout.level(cleared.firstLevel + cleared.levels).offset -
-                  image.layout.level(cleared.firstLevel).offset;
-  for (uint32_t i = 0; i < cleared.layers; ++i) {
-    abi::ImageDescriptor layer = RL_TRY(describeLayer(image, cleared.firstLevel, cleared.firstLayer + i));
-    rl_general_write(&layer, abi::k3D, 0, 0, 0, color[0], color[1], color[2], color[3]);
-    replicate(reinterpret_cast<std::byte*>(layer.address), image.layout.texelSize, size);
-  }
-  return {};
+Status clearImage(Transfers& transfers, const DeviceImage& image, const ImageRange& range,
+                  const std::array<uint32_t, 4>& color) {
+  const ImageLayout& layout = image.layout;
+  ImageRange cleared = RL_TRY(layout.resolve(range));
+  uint64_t offset = layout.level(cleared.firstLevel).offset;
+  MemoryRange first{image.address + cleared.firstLayer * layout.layerPitch + offset,
+                    layout.level(cleared.firstLevel + cleared.levels).offset - offset};
+  RL_TRY(fillTexels(transfers, first, layout.format, color));
+  return transfers.copyRows({first.address + layout.layerPitch, layout.layerPitch}, {first.address},
+                            {first.size, cleared.layers - 1});
 }
 
 Status blitImage(const HostImage& source, const BlitRegion& from, const HostImage& target,
                  const BlitRegion& to, Filter filter) {
-  ImageBox sourceBox = RL_TRY(boxOf(source, boundsOf(from)));
-  ImageBox targetBox = RL_TRY(boxOf(target, boundsOf(to)));
-  if (source.layout.format == target.layout.format && diagonalOf(from) == diagonalOf(to))
-    return copyBox(sourceBox, targetBox);
+  Box sourceBox = RL_TRY(boxOf({source.layout, hostAddress(source.memory)}, boundsOf(from)));
+  Box targetBox = RL_TRY(boxOf({target.layout, hostAddress(target.memory)}, boundsOf(to)));
+  if (source.layout.format == target.layout.format && diagonalOf(from) == diagonalOf(to)) {
+    HostTransfers transfers;
+    return copyBox(transfers, sourceBox, targetBox);
+  }
 
   uint32_t layers = RL_TRY(source.layout.resolve({from.level, 1, from.firstLayer, from.layers})).layers;
   if (layers != RL_TRY(target.layout.resolve({to.level, 1, to.firstLayer, to.layers})).layers)

@@ -35,6 +35,7 @@ Result<Settings> settingsFromEnvironment() {
 }
 
 Result<std::unique_ptr<Device>> openDevice(const Settings& settings) {
+  if (settings.target == Target::Ptx) return unsupported("there is no NVIDIA GPU device in this build");
   cpu::CompileOptions options{cpu::machineFor(settings.target), settings.checksEachPass};
   if (!options.machine.runsHere)
     return unsupported("this processor cannot run the target ", targetName(settings.target));

@@ -6,57 +6,77 @@
 #include "bvh/copy.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/deferred_operation.h"
+#include "vulkan/device.h"
 #include "vulkan/errors.h"
 #include "vulkan/query_pool.h"
 
 namespace rl::vulkan {
 namespace {
 
-bvh::Version serialisationVersion() {
+bvh::Version serialisationVersion(Device& device) {
+  const uint32_t format[] = {device.structures().format(), device.discrete().has_value()};
   bvh::Version version{.driver = buildId()};
-  std::memcpy(version.compatibility.data(), &bvh::kFormatVersion, sizeof bvh::kFormatVersion);
+  std::memcpy(version.compatibility.data(), format, sizeof format);
   return version;
 }
 
-// A structure has no gaps, so cloning and compacting are the same.
-Status copy(const VkCopyAccelerationStructureInfoKHR& info) {
-  return bvh::copy(info.src->storage().data(), info.dst->storage());
+Status copy(Device& device, const VkCopyAccelerationStructureInfoKHR& info) {
+  const bool compacts = info.mode == VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR;
+  return device.structures().copy(addressOf(info.src), info.dst->storage(),
+                                  compacts ? StructureCopy::Compact : StructureCopy::Clone);
 }
 
 // On the host too, serialised data refers to bottom levels by their addresses, so that any side can restore
 // it.
-Status copy(const VkCopyAccelerationStructureToMemoryInfoKHR& info) {
-  bvh::serialise(info.src->storage().data(), serialisationVersion(), hostPointer(info.dst.deviceAddress));
-  return {};
+Status copy(Device& device, const VkCopyAccelerationStructureToMemoryInfoKHR& info) {
+  return device.structures().serialise(addressOf(info.src), serialisationVersion(device),
+                                       info.dst.deviceAddress);
 }
 
-Status copy(const VkCopyMemoryToAccelerationStructureInfoKHR& info) {
-  return bvh::deserialise(hostPointer(info.src.deviceAddress), serialisationVersion(), info.dst->storage());
+Status copy(Device& device, const VkCopyMemoryToAccelerationStructureInfoKHR& info) {
+  return device.structures().deserialise(info.src.deviceAddress, serialisationVersion(device),
+                                         info.dst->storage());
 }
 
 template <class Info>
 void recordCopy(VkCommandBuffer commands, const Info* info) {
-  commands->record([info = *info] { return copy(info); });
+  commands->record([commands, info = *info] { return copy(commands->backEnd(), info); });
 }
 
 template <class Info>
-VkResult copyOnHost(VkDeferredOperationKHR operation, const Info* info) {
-  return runOrDefer(operation, [info = *info] { return report(copy(info)); });
+VkResult copyOnHost(VkDevice device, VkDeferredOperationKHR operation, const Info* info) {
+  if (Status allowed = checkHostCommands(device->backEnd()); !allowed) return report(allowed);
+  return runOrDefer(operation, [device, info = *info] { return report(copy(device->backEnd(), info)); });
 }
 
-uint64_t propertyOf(VkAccelerationStructureKHR structure, VkQueryType type) {
-  const std::byte* data = structure->storage().data();
+uint64_t select(const StructureProperties& properties, VkQueryType type) {
   switch (type) {
     case VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR:
-      return bvh::serialisedSize(data);
+      return properties.serialisedSize;
     case VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR:
-      return bvh::referenceCount(data);
+      return properties.referenceCount;
+    case VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR:
+      return properties.compactedSize;
     default:
-      return bvh::currentSize(data);
+      return properties.currentSize;
   }
 }
 
+Status forEachProperty(Device& device, std::span<const VkAccelerationStructureKHR> structures,
+                       VkQueryType type, const std::function<void(uint32_t index, uint64_t value)>& take) {
+  std::vector<uint64_t> addresses(structures.size());
+  std::ranges::transform(structures, addresses.begin(), addressOf);
+  const std::vector<StructureProperties> all = RL_TRY(device.structures().properties(addresses));
+  for (uint32_t i = 0; i < all.size(); ++i) take(i, select(all[i], type));
+  return {};
+}
+
 }  // namespace
+
+Status checkHostCommands(const Device& device) {
+  if (device.discrete()) return unsupported("a GPU has no host commands for acceleration structures");
+  return {};
+}
 
 VkResult vkCreateAccelerationStructureKHR(VkDevice, const VkAccelerationStructureCreateInfoKHR* info,
                                           const VkAllocationCallbacks*,
@@ -75,9 +95,9 @@ VkDeviceAddress vkGetAccelerationStructureDeviceAddressKHR(
 }
 
 void vkGetDeviceAccelerationStructureCompatibilityKHR(
-    VkDevice, const VkAccelerationStructureVersionInfoKHR* info,
+    VkDevice device, const VkAccelerationStructureVersionInfoKHR* info,
     VkAccelerationStructureCompatibilityKHR* compatibility) {
-  *compatibility = bvh::isCompatible(info->pVersionData, serialisationVersion())
+  *compatibility = bvh::isCompatible(info->pVersionData, serialisationVersion(device->backEnd()))
                        ? VK_ACCELERATION_STRUCTURE_COMPATIBILITY_COMPATIBLE_KHR
                        : VK_ACCELERATION_STRUCTURE_COMPATIBILITY_INCOMPATIBLE_KHR;
 }
@@ -97,36 +117,38 @@ void vkCmdCopyMemoryToAccelerationStructureKHR(VkCommandBuffer commands,
   recordCopy(commands, info);
 }
 
-VkResult vkCopyAccelerationStructureKHR(VkDevice, VkDeferredOperationKHR operation,
+VkResult vkCopyAccelerationStructureKHR(VkDevice device, VkDeferredOperationKHR operation,
                                         const VkCopyAccelerationStructureInfoKHR* info) {
-  return copyOnHost(operation, info);
+  return copyOnHost(device, operation, info);
 }
 
-VkResult vkCopyAccelerationStructureToMemoryKHR(VkDevice, VkDeferredOperationKHR operation,
+VkResult vkCopyAccelerationStructureToMemoryKHR(VkDevice device, VkDeferredOperationKHR operation,
                                                 const VkCopyAccelerationStructureToMemoryInfoKHR* info) {
-  return copyOnHost(operation, info);
+  return copyOnHost(device, operation, info);
 }
 
-VkResult vkCopyMemoryToAccelerationStructureKHR(VkDevice, VkDeferredOperationKHR operation,
+VkResult vkCopyMemoryToAccelerationStructureKHR(VkDevice device, VkDeferredOperationKHR operation,
                                                 const VkCopyMemoryToAccelerationStructureInfoKHR* info) {
-  return copyOnHost(operation, info);
+  return copyOnHost(device, operation, info);
 }
 
 void vkCmdWriteAccelerationStructuresPropertiesKHR(VkCommandBuffer commands, uint32_t count,
                                                    const VkAccelerationStructureKHR* structures,
                                                    VkQueryType type, VkQueryPool pool, uint32_t first) {
-  for (uint32_t i = 0; i < count; ++i)
-    commands->record([=, structure = structures[i]] { pool->write(first + i, propertyOf(structure, type)); });
+  commands->record([=, kept = commands->keep(std::span(structures, count))] {
+    return forEachProperty(commands->backEnd(), kept, type,
+                           [&](uint32_t i, uint64_t value) { pool->write(first + i, value); });
+  });
 }
 
-VkResult vkWriteAccelerationStructuresPropertiesKHR(VkDevice, uint32_t count,
+VkResult vkWriteAccelerationStructuresPropertiesKHR(VkDevice device, uint32_t count,
                                                     const VkAccelerationStructureKHR* structures,
                                                     VkQueryType type, size_t, void* data, size_t stride) {
-  for (uint32_t i = 0; i < count; ++i) {
-    const uint64_t value = propertyOf(structures[i], type);
-    std::memcpy(static_cast<std::byte*>(data) + i * stride, &value, sizeof value);
-  }
-  return VK_SUCCESS;
+  if (Status allowed = checkHostCommands(device->backEnd()); !allowed) return report(allowed);
+  return report(
+      forEachProperty(device->backEnd(), {structures, count}, type, [&](uint32_t i, uint64_t value) {
+        std::memcpy(static_cast<std::byte*>(data) + i * stride, &value, sizeof value);
+      }));
 }
 
 }  // namespace rl::vulkan

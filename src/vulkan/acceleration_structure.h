@@ -4,7 +4,7 @@
 
 // The buffer may get its memory after the structure is created.
 struct VkAccelerationStructureKHR_T {
-  std::span<std::byte> storage() const { return buffer->range(offset, size); }
+  rl::MemoryRange storage() const { return buffer->range(offset, size); }
 
   VkBuffer buffer;
   VkDeviceSize offset;
@@ -14,7 +14,10 @@ struct VkAccelerationStructureKHR_T {
 namespace rl::vulkan {
 
 inline VkDeviceAddress addressOf(VkAccelerationStructureKHR structure) {
-  return structure ? deviceAddress(structure->storage().data()) : 0;
+  return structure ? structure->storage().address : 0;
 }
+
+// Fails where the host cannot reach a structure's memory.
+Status checkHostCommands(const Device& device);
 
 }  // namespace rl::vulkan

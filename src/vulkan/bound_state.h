@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "abi/descriptors.h"
+#include "vulkan/descriptor_table.h"
 #include "vulkan/properties.h"
 
 namespace rl::vulkan {
 
 // Holds no pointer to the set's object, which may be freed while it is bound but unused.
 struct BoundSet {
-  VkDeviceAddress table = 0;
-  uint32_t size = 0;
+  std::shared_ptr<DescriptorTable> table;
   std::vector<abi::BufferDescriptor> dynamicBuffers;
 };
 

@@ -7,6 +7,8 @@ struct VkCommandPool_T : rl::vulkan::Pool<VkCommandBuffer_T> {};
 
 namespace rl::vulkan {
 
+Device& CommandBuffer::backEnd() const { return device_.backEnd(); }
+
 void CommandBuffer::reset() {
   commands_.clear();
   arena_.release();

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "support/result.h"
+#include "device/device.h"
 #include "vulkan/bound_state.h"
 
 namespace rl::vulkan {
@@ -13,12 +13,15 @@ namespace rl::vulkan {
 class LogicalDevice;
 
 // A list of closures. Bound state is resolved while recording; the contents of memory and of descriptor sets
-// are read only when a command executes.
+// are read only when a command executes. Executing queues work on the device, so a command that shows
+// progress to the host first waits for that work.
 class CommandBuffer : Dispatchable {
  public:
   explicit CommandBuffer(LogicalDevice& device) : device_(device) {}
 
   LogicalDevice& device() const { return device_; }
+  Device& backEnd() const;
+  Transfers& transfers() const { return backEnd().transfers(); }
   BoundState& state() { return state_; }
 
   // `command` returns nothing, or a Status whose error loses the device.

@@ -66,9 +66,8 @@ abi::BufferDescriptor describeRange(VkDeviceAddress address, VkDeviceSize size) 
 
 DynamicBufferDescriptor describeBuffer(const VkDescriptorBufferInfo& info) {
   if (!info.buffer) return {};
-  const std::span range = info.buffer->range(info.offset, info.range);
-  return {describeRange(deviceAddress(range.data()), range.size()),
-          deviceAddress(info.buffer->data) + info.buffer->size};
+  const MemoryRange range = info.buffer->range(info.offset, info.range);
+  return {describeRange(range.address, range.size), info.buffer->address + info.buffer->size};
 }
 
 abi::BufferDescriptor displace(const DynamicBufferDescriptor& descriptor, uint32_t offset) {
@@ -127,18 +126,20 @@ std::pair<const void*, size_t> sourceOf(const VkWriteDescriptorSet& write) {
 }  // namespace
 
 DescriptorSet::DescriptorSet(std::shared_ptr<const SetLayout> layout)
-    : layout_(std::move(layout)), table_(layout_->size) {
+    : layout_(std::move(layout)), table_(std::make_shared<DescriptorTable>(layout_->size)) {
   for (const auto& [number, binding] : layout_->bindings)
     for (size_t i = 0; i < binding.immutableSamplers.size(); ++i)
-      store(table_.data() + binding.offset + i * binding.stride + binding.samplerOffset(),
-            binding.immutableSamplers[i]);
+      table_->edit(binding.offset + i * binding.stride, binding.stride, [&](std::byte* bytes) {
+        store(bytes + binding.samplerOffset(), binding.immutableSamplers[i]);
+      });
 }
 
 void DescriptorSet::write(const VkDescriptorUpdateTemplateEntry& entry, const void* source) {
   const std::byte* from = static_cast<const std::byte*>(source) + entry.offset;
   Cursor to(*layout_, entry.dstBinding, entry.dstArrayElement);
   for (uint32_t i = 0; i < entry.descriptorCount && to.isValid(); ++i, to.advance())
-    writeDescriptor(to.binding(), from + i * entry.stride, table_.data() + to.offset());
+    table_->edit(to.offset(), to.binding().stride,
+                 [&](std::byte* bytes) { writeDescriptor(to.binding(), from + i * entry.stride, bytes); });
 }
 
 void DescriptorSet::copy(const VkCopyDescriptorSet& copy) {
@@ -146,9 +147,11 @@ void DescriptorSet::copy(const VkCopyDescriptorSet& copy) {
   Cursor to(*layout_, copy.dstBinding, copy.dstArrayElement);
   for (uint32_t i = 0; i < copy.descriptorCount && from.isValid() && to.isValid(); ++i) {
     const SetBinding& binding = to.binding();
+    const size_t size = binding.immutableSamplers.empty() ? binding.stride : binding.samplerOffset();
     if (from.binding().type == binding.type)
-      std::memmove(table_.data() + to.offset(), copy.srcSet->data() + from.offset(),
-                   binding.immutableSamplers.empty() ? binding.stride : binding.samplerOffset());
+      table_->edit(to.offset(), size, [&](std::byte* bytes) {
+        std::memmove(bytes, copy.srcSet->table()->data() + from.offset(), size);
+      });
     from.advance();
     to.advance();
   }
@@ -159,7 +162,8 @@ std::vector<abi::BufferDescriptor> DescriptorSet::resolveDynamicBuffers(
   std::vector<abi::BufferDescriptor> buffers;
   for (const auto& [number, binding] : layout_->bindings) {
     for (uint32_t i = 0; binding.isDynamic() && i < binding.count && !offsets.empty(); ++i) {
-      const auto descriptor = load<DynamicBufferDescriptor>(data() + binding.offset + i * binding.stride);
+      const auto descriptor =
+          load<DynamicBufferDescriptor>(table_->data() + binding.offset + i * binding.stride);
       buffers.push_back(displace(descriptor, offsets.front()));
       offsets = offsets.subspan(1);
     }

@@ -10,7 +10,7 @@ class DescriptorSet {
   explicit DescriptorSet(std::shared_ptr<const SetLayout> layout);
 
   const SetLayout& layout() const { return *layout_; }
-  const std::byte* data() const { return table_.data(); }
+  const std::shared_ptr<DescriptorTable>& table() const { return table_; }
 
   // The entry's offset and stride find the application's structures or handles in `source`.
   void write(const VkDescriptorUpdateTemplateEntry& entry, const void* source);
@@ -21,7 +21,7 @@ class DescriptorSet {
 
  private:
   std::shared_ptr<const SetLayout> layout_;
-  DescriptorTable table_;
+  std::shared_ptr<DescriptorTable> table_;
 };
 
 }  // namespace rl::vulkan

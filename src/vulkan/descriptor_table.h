@@ -1,32 +1,44 @@
 #pragma once
 
-#include <new>
+#include <mutex>
 #include <vector>
 
-#include "abi/dispatch.h"
+#include "device/device.h"
 #include "support/pages.h"
 
 namespace rl::vulkan {
 
-// Null descriptors at first. A large table costs memory only where it is written.
+// Descriptors that the host writes and shaders read; null ones at first. A large table costs the host memory
+// only where it is written. A discrete device reads a mirror in its own memory.
 class DescriptorTable {
  public:
-  explicit DescriptorTable(size_t size) {
-    constexpr size_t kLarge = 64 << 10;
-    if (size < kLarge)
-      small_.resize(size + abi::kReadAhead);
-    else if (auto pages = Pages::map(size + abi::kReadAhead))
-      large_ = std::move(*pages);
-    else
-      throw std::bad_alloc();
+  explicit DescriptorTable(size_t size);
+
+  size_t size() const { return size_; }
+  const std::byte* data() const { return data_; }
+
+  // Calls `write` with the address of the bytes, which it may change.
+  template <class Write>
+  void edit(size_t offset, size_t size, Write write) {
+    std::scoped_lock lock(mutex_);
+    write(data_ + offset);
+    staleBegin_ = std::min(staleBegin_, offset);
+    staleEnd_ = std::max(staleEnd_, offset + size);
   }
 
-  std::byte* data() { return large_.data() ? large_.data() : small_.data(); }
-  const std::byte* data() const { return const_cast<DescriptorTable*>(this)->data(); }
+  // The address at which work that is queued next finds the table as it is now.
+  Result<uint64_t> publish(Device& device);
 
  private:
+  size_t size_;
   std::vector<std::byte> small_;
   Pages large_;
+  std::byte* data_;
+
+  // A queue may publish while the application writes descriptors that are not in use.
+  std::mutex mutex_;
+  std::unique_ptr<Memory> mirror_;
+  size_t staleBegin_ = SIZE_MAX, staleEnd_ = 0;
 };
 
 }  // namespace rl::vulkan

@@ -21,14 +21,14 @@ Result<uint32_t> countQueues(const VkDeviceCreateInfo& info) {
 
 LogicalDevice::LogicalDevice(const PhysicalDevice& physical, ExtensionSet extensions, uint32_t queueCount)
     : physical_(physical), extensions_(std::move(extensions)) {
-  while (queues_.size() < queueCount) queues_.emplace_back(monitor_);
+  while (queues_.size() < queueCount) queues_.emplace_back(monitor_, backEnd());
 }
 
 VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                         const VkAllocationCallbacks*, VkDevice* device) {
   auto extensions = enableExtensions(*info, kDeviceExtensions);
   if (!extensions) return report(extensions.error(), VK_ERROR_EXTENSION_NOT_PRESENT);
-  if (Status status = checkFeatures(*info); !status)
+  if (Status status = checkFeatures(*physical->backEnd, *info); !status)
     return report(status.error(), VK_ERROR_FEATURE_NOT_PRESENT);
   auto queueCount = countQueues(*info);
   if (!queueCount) return report(queueCount.error(), VK_ERROR_INITIALIZATION_FAILED);

@@ -31,11 +31,4 @@ Status catchExceptions(const std::function<Status()>& work) {
   }
 }
 
-Status tryEach(WorkerPool& workers, size_t count, const std::function<Status(size_t)>& work) {
-  std::vector<Status> outcomes(count);
-  workers.forEach(count, [&](size_t i) { outcomes[i] = work(i); });
-  for (const Status& outcome : outcomes) RL_TRY(outcome);
-  return {};
-}
-
 }  // namespace rl::vulkan

@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "support/result.h"
-#include "support/worker_pool.h"
 #include "vulkan/object.h"
 
 namespace rl::vulkan {
@@ -16,8 +15,5 @@ inline VkResult report(const Status& status) { return status ? VK_SUCCESS : repo
 
 // For work on our own threads, where an exception would end the application.
 Status catchExceptions(const std::function<Status()>& work);
-
-// Runs in parallel. The error is that of the lowest index that failed.
-Status tryEach(WorkerPool& workers, size_t count, const std::function<Status(size_t)>& work);
 
 }  // namespace rl::vulkan

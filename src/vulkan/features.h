@@ -1,11 +1,11 @@
 #pragma once
 
-#include "support/result.h"
+#include "device/device.h"
 #include "vulkan/object.h"
 
 namespace rl::vulkan {
 
-// Fails on the first requested feature that the driver lacks.
-Status checkFeatures(const VkDeviceCreateInfo& info);
+// Fails on the first requested feature that the device lacks.
+Status checkFeatures(const Device& device, const VkDeviceCreateInfo& info);
 
 }  // namespace rl::vulkan

@@ -20,24 +20,24 @@ VkResult vkCreateImage(VkDevice, const VkImageCreateInfo* info, const VkAllocati
   auto layout = layOutImage(info->format, extentOf(info->extent), info->mipLevels, info->arrayLayers);
   // Vulkan asks for this result when an image is larger than maxResourceSize.
   const VkResult failure = formatInfo(info->format) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;
-  return layout ? create(image, HostImage{*layout}) : report(layout.error(), failure);
+  return layout ? create(image, DeviceImage{*layout}) : report(layout.error(), failure);
 }
 
 void vkDestroyImage(VkDevice, VkImage image, const VkAllocationCallbacks*) { delete image; }
 
-void vkGetImageMemoryRequirements2(VkDevice, const VkImageMemoryRequirementsInfo2* info,
+void vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2* info,
                                    VkMemoryRequirements2* requirements) {
-  describeRequirements(info->image->layout.size, kImageAlignment, *requirements);
+  describeRequirements(device, info->image->layout.size, kImageAlignment, *requirements);
 }
 
-void vkGetImageMemoryRequirements(VkDevice, VkImage image, VkMemoryRequirements* requirements) {
+void vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements* requirements) {
   VkMemoryRequirements2 extended{};
-  describeRequirements(image->layout.size, kImageAlignment, extended);
+  describeRequirements(device, image->layout.size, kImageAlignment, extended);
   *requirements = extended.memoryRequirements;
 }
 
 VkResult vkBindImageMemory(VkDevice, VkImage image, VkDeviceMemory handle, VkDeviceSize offset) {
-  image->memory = handle->memory->host() + offset;
+  image->address = handle->memory->address() + offset;
   return VK_SUCCESS;
 }
 
@@ -64,16 +64,15 @@ VkResult vkCreateImageView(VkDevice, const VkImageViewCreateInfo* info, const Vk
                                     info->format,
                                     rangeOf(info->subresourceRange),
                                     {abi::Swizzle(r), abi::Swizzle(g), abi::Swizzle(b), abi::Swizzle(a)}};
-  return createView(view,
-                    describeImage(info->image->layout, deviceAddress(info->image->memory), description));
+  return createView(view, describeImage(info->image->layout, info->image->address, description));
 }
 
 void vkDestroyImageView(VkDevice, VkImageView view, const VkAllocationCallbacks*) { delete view; }
 
 VkResult vkCreateBufferView(VkDevice, const VkBufferViewCreateInfo* info, const VkAllocationCallbacks*,
                             VkBufferView* view) {
-  const std::span range = info->buffer->range(info->offset, info->range);
-  return createView(view, describeTexelBuffer(info->format, deviceAddress(range.data()), range.size()));
+  const MemoryRange range = info->buffer->range(info->offset, info->range);
+  return createView(view, describeTexelBuffer(info->format, range.address, range.size));
 }
 
 void vkDestroyBufferView(VkDevice, VkBufferView view, const VkAllocationCallbacks*) { delete view; }

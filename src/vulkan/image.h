@@ -4,7 +4,7 @@
 #include "runtime/images.h"
 #include "vulkan/object.h"
 
-struct VkImage_T : rl::HostImage {};
+struct VkImage_T : rl::DeviceImage {};
 struct VkImageView_T : rl::abi::ImageDescriptor {};
 struct VkBufferView_T : rl::abi::ImageDescriptor {};
 struct VkSampler_T : rl::abi::SamplerDescriptor {};

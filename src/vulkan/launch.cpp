@@ -4,7 +4,6 @@
 
 #include "vulkan/command_buffer.h"
 #include "vulkan/descriptor_set.h"
-#include "vulkan/device.h"
 #include "vulkan/errors.h"
 #include "vulkan/memory.h"
 #include "vulkan/pipeline.h"
@@ -12,18 +11,13 @@
 namespace rl::vulkan {
 namespace {
 
-template <class T>
-T readIndirect(VkDeviceAddress address) {
-  T value;
-  std::memcpy(&value, hostPointer(address), sizeof value);
-  return value;
-}
+using RootWordArray = std::array<uint32_t, sizeof(RootWords) / sizeof(uint32_t)>;
 
-std::span<const uint32_t> keepRootWords(CommandBuffer& commands, const BindPoint& point) {
-  const PipelineLayout& layout = *point.pipeline->layout;
-  const std::span dynamicTable = commands.keep<abi::BufferDescriptor>(layout.dynamicTable(point.sets));
-  const RootWords root{point.pushConstants, layout.setTables(point.sets), deviceAddress(dynamicTable.data())};
-  return commands.keep<uint32_t>(std::bit_cast<std::array<uint32_t, sizeof root / sizeof(uint32_t)>>(root));
+template <class T>
+Result<T> readIndirect(VkCommandBuffer commands, VkDeviceAddress address) {
+  T value;
+  RL_TRY(commands->transfers().download(std::as_writable_bytes(std::span(&value, 1)), address));
+  return value;
 }
 
 // `describe` runs when the command executes, and gives the launch's size and tables.
@@ -32,10 +26,12 @@ void recordLaunch(CommandBuffer& commands, const BindPoint& point, std::function
   if (!pipeline || !pipeline->linked)
     return commands.record([] { return Status(invalidInput("a launch has no executable pipeline bound")); });
   const uint32_t stackSize = pipeline->hasDynamicStackSize ? commands.state().stackSize : 0;
-  commands.record([&device = commands.device().backEnd(), pipeline, stackSize,
-                   root = keepRootWords(commands, point), describe = std::move(describe)]() -> Status {
+  commands.record([&device = commands.backEnd(), pipeline, stackSize,
+                   arguments = pipeline->layout->argumentsFor(point),
+                   describe = std::move(describe)]() -> Status {
     Launch launch = RL_TRY(describe());
     if (std::ranges::count(launch.size, 0u)) return {};
+    const auto root = std::bit_cast<RootWordArray>(RL_TRY(arguments.publish(device)));
     launch.rootWords = root;
     launch.maxRecursionDepth = pipeline->maxRecursionDepth;
     launch.skipFlags = pipeline->skipFlags;
@@ -84,7 +80,7 @@ void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point
   for (VkDescriptorSet set : std::span(sets, count)) {
     BoundSet& bound = commands->state().at(point).sets.at(first++);
     bound = {};
-    if (set) bound = {deviceAddress(set->data()), set->layout().size, set->resolveDynamicBuffers(offsets)};
+    if (set) bound = {set->table(), set->resolveDynamicBuffers(offsets)};
   }
 }
 
@@ -114,9 +110,10 @@ void vkCmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
 }
 
 void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {
-  recordLaunch(*commands, commands->state().compute, [address = deviceAddress(buffer->data) + offset] {
-    return describeDispatch(readIndirect<VkDispatchIndirectCommand>(address));
-  });
+  recordLaunch(*commands, commands->state().compute,
+               [commands, address = buffer->address + offset]() -> Result<Launch> {
+                 return describeDispatch(RL_TRY(readIndirect<VkDispatchIndirectCommand>(commands, address)));
+               });
 }
 
 void vkCmdTraceRaysKHR(VkCommandBuffer commands, const Region* rayGeneration, const Region* miss,
@@ -130,14 +127,14 @@ void vkCmdTraceRaysKHR(VkCommandBuffer commands, const Region* rayGeneration, co
 void vkCmdTraceRaysIndirectKHR(VkCommandBuffer commands, const Region* rayGeneration, const Region* miss,
                                const Region* hit, const Region* callable, VkDeviceAddress address) {
   const Launch tables = tablesOf(*rayGeneration, *miss, *hit, *callable);
-  recordLaunch(*commands, commands->state().rayTracing, [=] {
-    return describeRayLaunch(readIndirect<VkTraceRaysIndirectCommandKHR>(address), tables);
+  recordLaunch(*commands, commands->state().rayTracing, [=]() -> Result<Launch> {
+    return describeRayLaunch(RL_TRY(readIndirect<VkTraceRaysIndirectCommandKHR>(commands, address)), tables);
   });
 }
 
 void vkCmdTraceRaysIndirect2KHR(VkCommandBuffer commands, VkDeviceAddress address) {
-  recordLaunch(*commands, commands->state().rayTracing, [=] {
-    const auto c = readIndirect<VkTraceRaysIndirectCommand2KHR>(address);
+  recordLaunch(*commands, commands->state().rayTracing, [=]() -> Result<Launch> {
+    const auto c = RL_TRY(readIndirect<VkTraceRaysIndirectCommand2KHR>(commands, address));
     return describeRayLaunch(
         {c.width, c.height, c.depth},
         tablesOf(

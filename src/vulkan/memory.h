@@ -11,17 +11,21 @@ struct VkDeviceMemory_T {
 struct VkBuffer_T {
   VkDeviceSize size = 0;
   VkDeviceSize alignment = 0;
-  std::byte* data = nullptr;  // until memory is bound
+  VkDeviceAddress address = 0;  // until memory is bound
 
   // `length` may be VK_WHOLE_SIZE. The range never leaves the buffer.
-  std::span<std::byte> range(VkDeviceSize offset, VkDeviceSize length = VK_WHOLE_SIZE) const {
-    if (!data || offset > size) return {};
-    return {data + offset, std::min(length, size - offset)};
+  rl::MemoryRange range(VkDeviceSize offset, VkDeviceSize length = VK_WHOLE_SIZE) const {
+    if (!address || offset > size) return {};
+    return {address + offset, std::min(length, size - offset)};
   }
 };
 
 namespace rl::vulkan {
 
-void describeRequirements(VkDeviceSize size, VkDeviceSize alignment, VkMemoryRequirements2& requirements);
+VkPhysicalDeviceMemoryProperties memoryPropertiesOf(const Device& device);
+VkDeviceSize largestAllocation(const Device& device);
+
+void describeRequirements(VkDevice device, VkDeviceSize size, VkDeviceSize alignment,
+                          VkMemoryRequirements2& requirements);
 
 }  // namespace rl::vulkan

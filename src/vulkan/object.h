@@ -55,8 +55,4 @@ VkResult enumerate(const Items& items, uint32_t* count, Out* out) {
   return enumerate(items, count, out, [](Out& to, const Out& from) { to = from; });
 }
 
-// Devices share the host's address space.
-inline std::byte* hostPointer(VkDeviceAddress address) { return reinterpret_cast<std::byte*>(address); }
-inline VkDeviceAddress deviceAddress(const void* data) { return reinterpret_cast<VkDeviceAddress>(data); }
-
 }  // namespace rl::vulkan

@@ -1,5 +1,6 @@
 // What a physical device offers besides features, properties and formats.
 #include "vulkan/instance.h"
+#include "vulkan/memory.h"
 #include "vulkan/properties.h"
 
 namespace rl::vulkan {
@@ -34,14 +35,8 @@ void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice, uint32_t* count
             [](auto& to, const auto& from) { to.queueFamilyProperties = from; });
 }
 
-void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice, VkPhysicalDeviceMemoryProperties* memory) {
-  constexpr VkMemoryPropertyFlags kFlags =
-      VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-  *memory = {.memoryTypeCount = 1,
-             .memoryTypes = {{kFlags, 0}},
-             .memoryHeapCount = 1,
-             .memoryHeaps = {{heapSize(), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
+void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* memory) {
+  *memory = memoryPropertiesOf(*device->backEnd);
 }
 
 void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device,

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "abi/query.h"
+#include "support/try_each.h"
 #include "vulkan/deferred_operation.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
@@ -96,7 +97,7 @@ PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& i
   auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout);
   const ShaderSource source = RL_TRY(stageOf(info.stage)).source;
   pipeline->groups.push_back({RL_TRY(compileShader(device, pipeline->layout->signature(), source))});
-  pipeline->linked = device.link(pipeline->groups);
+  pipeline->linked = RL_TRY(device.link(pipeline->groups));
   return pipeline;
 }
 
@@ -108,7 +109,7 @@ PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfo
   if (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)
     pipeline->stages = std::move(stages);
   else
-    pipeline->linked = device.link(pipeline->groups);
+    pipeline->linked = RL_TRY(device.link(pipeline->groups));
   if (info.flags & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR)
     pipeline->skipFlags |= abi::kRaySkipTriangles;
   if (info.flags & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR)

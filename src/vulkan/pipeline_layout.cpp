@@ -1,6 +1,7 @@
 #include "vulkan/pipeline_layout.h"
 
-#include "support/align.h"
+#include <cstring>
+
 #include "vulkan/errors.h"
 
 namespace rl::vulkan {
@@ -30,26 +31,39 @@ PipelineLayout::PipelineLayout(std::span<const VkDescriptorSetLayout> sets)
       }
     }
   }
-  nullTable_ = DescriptorTable(std::ranges::max(shapes_, {}, &SetShape::size).size);
+  nullTable_ = std::make_shared<DescriptorTable>(std::ranges::max(shapes_, {}, &SetShape::size).size);
 }
 
-std::array<VkDeviceAddress, kMaxBoundSets> PipelineLayout::setTables(const BoundSets& bound) const {
-  std::array<VkDeviceAddress, kMaxBoundSets> tables;
-  std::ranges::transform(bound, shapes_, tables.begin(), [&](const BoundSet& set, SetShape shape) {
-    return set.table && set.size >= shape.size ? set.table : deviceAddress(nullTable_.data());
-  });
-  return tables;
+RootArguments PipelineLayout::argumentsFor(const BindPoint& point) const {
+  RootArguments arguments{.pushConstants = point.pushConstants, .dynamicTable = dynamicTable(point.sets)};
+  for (uint32_t set = 0; set < kMaxBoundSets; ++set) {
+    const std::shared_ptr<DescriptorTable>& table = point.sets[set].table;
+    if (const uint32_t size = shapes_[set].size)
+      arguments.setTables[set] = table && table->size() >= size ? table : nullTable_;
+  }
+  return arguments;
 }
 
-std::vector<abi::BufferDescriptor> PipelineLayout::dynamicTable(const BoundSets& bound) const {
+std::shared_ptr<DescriptorTable> PipelineLayout::dynamicTable(const BoundSets& bound) const {
   std::vector<abi::BufferDescriptor> table;
   for (uint32_t set = 0; set < kMaxBoundSets; ++set) {
     const size_t end = table.size() + shapes_[set].dynamicBuffers;
     table.insert(table.end(), bound[set].dynamicBuffers.begin(), bound[set].dynamicBuffers.end());
     table.resize(end);
   }
-  table.resize(table.size() + divideUp(abi::kReadAhead, sizeof(abi::BufferDescriptor)));
-  return table;
+  if (table.empty()) return nullptr;
+  auto result = std::make_shared<DescriptorTable>(std::span(table).size_bytes());
+  result->edit(0, result->size(),
+               [&](std::byte* bytes) { std::memcpy(bytes, table.data(), result->size()); });
+  return result;
+}
+
+Result<RootWords> RootArguments::publish(Device& device) const {
+  RootWords words{pushConstants};
+  for (uint32_t set = 0; set < kMaxBoundSets; ++set)
+    if (setTables[set]) words.setTables[set] = RL_TRY(setTables[set]->publish(device));
+  if (dynamicTable) words.dynamicTable = RL_TRY(dynamicTable->publish(device));
+  return words;
 }
 
 VkResult vkCreatePipelineLayout(VkDevice, const VkPipelineLayoutCreateInfo* info,

@@ -18,6 +18,15 @@ struct RootWords {
   VkDeviceAddress dynamicTable;
 };
 
+// What a launch's root words are made from. A table that the layout has no use for is null.
+struct RootArguments {
+  PushConstants pushConstants;
+  std::array<std::shared_ptr<DescriptorTable>, kMaxBoundSets> setTables;
+  std::shared_ptr<DescriptorTable> dynamicTable;
+
+  Result<RootWords> publish(Device& device) const;
+};
+
 class PipelineLayout {
  public:
   // A null entry is a set with no bindings.
@@ -26,8 +35,7 @@ class PipelineLayout {
   const RootSignature& signature() const { return signature_; }
 
   // Null descriptors stand in for a set that is not bound, or is smaller than shaders expect.
-  std::array<VkDeviceAddress, kMaxBoundSets> setTables(const BoundSets& bound) const;
-  std::vector<abi::BufferDescriptor> dynamicTable(const BoundSets& bound) const;
+  RootArguments argumentsFor(const BindPoint& point) const;
 
  private:
   struct SetShape {
@@ -35,9 +43,11 @@ class PipelineLayout {
     uint32_t dynamicBuffers = 0;
   };
 
+  std::shared_ptr<DescriptorTable> dynamicTable(const BoundSets& bound) const;
+
   RootSignature signature_;
   std::array<SetShape, kMaxBoundSets> shapes_;
-  DescriptorTable nullTable_{0};
+  std::shared_ptr<DescriptorTable> nullTable_;
 };
 
 }  // namespace rl::vulkan

@@ -1,7 +1,6 @@
 #include "vulkan/properties.h"
 
 #include <link.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <cstring>
@@ -10,6 +9,7 @@
 #include "runtime/images.h"
 #include "support/align.h"
 #include "vulkan/instance.h"
+#include "vulkan/memory.h"
 
 // The linker defines this at the start of the library.
 extern "C" const Elf64_Ehdr kElfHeader asm("__ehdr_start") __attribute__((visibility("hidden")));
@@ -85,8 +85,11 @@ void describeDriver(const Device& device, ExtendedProperties& all) {
   std::snprintf(all.driverInfo, sizeof all.driverInfo, "%d.%d.%d", RL_VERSION_MAJOR, RL_VERSION_MINOR,
                 RL_VERSION_PATCH);
   std::ranges::copy(buildId(), all.driverUUID);
-  device.name().copy(reinterpret_cast<char*>(all.deviceUUID), sizeof all.deviceUUID);
-  all.maxMemoryAllocationSize = heapSize();
+  if (const std::optional<DiscreteInfo> discrete = device.discrete())
+    std::ranges::copy(discrete->uuid, all.deviceUUID);
+  else
+    device.name().copy(reinterpret_cast<char*>(all.deviceUUID), sizeof all.deviceUUID);
+  all.maxMemoryAllocationSize = largestAllocation(device);
   all.maxTimelineSemaphoreValueDifference = UINT64_MAX;
 }
 
@@ -129,11 +132,12 @@ void describeDescriptors(ExtendedProperties& all) {
   all.robustBufferAccessUpdateAfterBind = VK_TRUE;
 }
 
-void describeRayTracing(ExtendedProperties& all) {
+void describeRayTracing(const Device& device, ExtendedProperties& all) {
   all.maxGeometryCount = bvh::kMaxGeometries;
   all.maxInstanceCount = bvh::kMaxInstances;
   all.maxPrimitiveCount = bvh::kMaxPrimitives;
-  all.minAccelerationStructureScratchOffsetAlignment = bvh::kScratchAlignment;
+  all.minAccelerationStructureScratchOffsetAlignment =
+      device.discrete() ? kStructureAlignment : bvh::kScratchAlignment;
   all.shaderGroupHandleSize = abi::kShaderIdentifierSize;
   all.shaderGroupHandleAlignment = 32;
   all.shaderGroupBaseAlignment = 64;
@@ -171,15 +175,14 @@ Uuid buildId() {
   return id;
 }
 
-VkDeviceSize heapSize() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
-
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
   *properties = {
       .apiVersion = kApiVersion,
       .driverVersion = VK_MAKE_API_VERSION(0, RL_VERSION_MAJOR, RL_VERSION_MINOR, RL_VERSION_PATCH),
       .vendorID = kVendorId,
       .deviceID = kDeviceId,
-      .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
+      .deviceType =
+          device->backEnd->discrete() ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU,
       .limits = kLimits};
   device->backEnd->name().copy(properties->deviceName, sizeof properties->deviceName - 1);
   std::ranges::copy(buildId(), properties->pipelineCacheUUID);
@@ -191,7 +194,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDevicePro
   describeDriver(*device->backEnd, all);
   describeShaders(*device->backEnd, all);
   describeDescriptors(all);
-  describeRayTracing(all);
+  describeRayTracing(*device->backEnd, all);
   for (auto* next = static_cast<VkBaseOutStructure*>(properties->pNext); next; next = next->pNext)
     copyProperties(all, *next);
 }

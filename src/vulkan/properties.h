@@ -24,6 +24,4 @@ using Uuid = std::array<uint8_t, VK_UUID_SIZE>;
 // The linker's hash of the driver, so different for every build that differs.
 Uuid buildId();
 
-VkDeviceSize heapSize();
-
 }  // namespace rl::vulkan

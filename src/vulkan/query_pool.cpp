@@ -1,8 +1,8 @@
 #include "vulkan/query_pool.h"
 
 #include <chrono>
-#include <cstring>
 
+#include "device/host_transfers.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/device.h"
 #include "vulkan/memory.h"
@@ -10,10 +10,34 @@
 namespace rl::vulkan {
 namespace {
 
+using Values = std::vector<std::optional<uint64_t>>;
+
 void recordTimestamp(VkCommandBuffer commands, VkQueryPool pool, uint32_t query) {
-  commands->record([=] {
+  commands->record([=]() -> Status {
+    RL_TRY(commands->backEnd().finish());
     pool->write(query, std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+    return {};
   });
+}
+
+// Runs under the monitor's lock. Gives whether all the queries were available.
+bool take(Values& values, std::span<const std::optional<uint64_t>> current) {
+  values.assign(current.begin(), current.end());
+  return std::ranges::all_of(values, [](std::optional<uint64_t> value) { return value.has_value(); });
+}
+
+Status writeResults(Transfers& transfers, const Values& values, uint64_t to, VkDeviceSize stride,
+                    VkQueryResultFlags flags) {
+  const size_t width = flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
+  auto store = [&](uint64_t address, uint64_t value) {
+    return transfers.upload(address, std::as_bytes(std::span(&value, 1)).first(width));  // little-endian
+  };
+  for (const std::optional<uint64_t>& value : values) {
+    if (value || flags & VK_QUERY_RESULT_PARTIAL_BIT) RL_TRY(store(to, value.value_or(0)));
+    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) RL_TRY(store(to + width, value.has_value()));
+    to += stride;
+  }
+  return {};
 }
 
 }  // namespace
@@ -24,20 +48,6 @@ void QueryPool::write(uint32_t query, uint64_t value) {
 
 void QueryPool::reset(uint32_t first, uint32_t count) {
   monitor_.change([&] { std::fill_n(values_.begin() + first, count, std::nullopt); });
-}
-
-bool QueryPool::read(uint32_t first, uint32_t count, std::byte* out, VkDeviceSize stride,
-                     VkQueryResultFlags flags) const {
-  const size_t width = flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
-  auto store = [&](std::byte* to, uint64_t value) { std::memcpy(to, &value, width); };  // little-endian
-  bool hasAll = true;
-  for (const std::optional<uint64_t>& value : std::span(values_).subspan(first, count)) {
-    if (value || flags & VK_QUERY_RESULT_PARTIAL_BIT) store(out, value.value_or(0));
-    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) store(out + width, value.has_value());
-    hasAll &= value.has_value();
-    out += stride;
-  }
-  return hasAll;
 }
 
 VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo* info, const VkAllocationCallbacks*,
@@ -53,9 +63,12 @@ void vkResetQueryPool(VkDevice, VkQueryPool pool, uint32_t first, uint32_t count
 
 VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count, size_t,
                                void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
-  const VkResult result = device->monitor().waitOnHost(
-      [&] { return pool->read(first, count, static_cast<std::byte*>(data), stride, flags); },
-      flags & VK_QUERY_RESULT_WAIT_BIT ? UINT64_MAX : 0);
+  Values values;
+  const VkResult result =
+      device->monitor().waitOnHost([&] { return take(values, pool->values(first, count)); },
+                                   flags & VK_QUERY_RESULT_WAIT_BIT ? UINT64_MAX : 0);
+  HostTransfers transfers;
+  if (!writeResults(transfers, values, hostAddress(data), stride, flags)) return VK_ERROR_UNKNOWN;
   return result == VK_TIMEOUT ? VK_NOT_READY : result;
 }
 
@@ -75,11 +88,11 @@ void vkCmdWriteTimestamp2(VkCommandBuffer commands, VkPipelineStageFlags2, VkQue
 void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count,
                                VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
                                VkQueryResultFlags flags) {
-  commands->record([=] {
-    return commands->device().monitor().waitOnQueue([&] {
-      return pool->read(first, count, buffer->data + offset, stride, flags) ||
-             !(flags & VK_QUERY_RESULT_WAIT_BIT);
-    });
+  commands->record([=]() -> Status {
+    Values values;
+    RL_TRY(commands->device().monitor().waitOnQueue(
+        [&] { return take(values, pool->values(first, count)) || !(flags & VK_QUERY_RESULT_WAIT_BIT); }));
+    return writeResults(commands->transfers(), values, buffer->address + offset, stride, flags);
   });
 }
 

@@ -15,9 +15,10 @@ class QueryPool {
   void write(uint32_t query, uint64_t value);
   void reset(uint32_t first, uint32_t count);
 
-  // Call it under the monitor's lock. Gives whether all the queries were available.
-  bool read(uint32_t first, uint32_t count, std::byte* out, VkDeviceSize stride,
-            VkQueryResultFlags flags) const;
+  // Call it under the monitor's lock.
+  std::span<const std::optional<uint64_t>> values(uint32_t first, uint32_t count) const {
+    return std::span(values_).subspan(first, count);
+  }
 
  private:
   Monitor& monitor_;

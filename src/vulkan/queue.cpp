@@ -32,7 +32,8 @@ void signalAll(const Submission& submission) {
 
 }  // namespace
 
-Queue::Queue(Monitor& monitor) : monitor_(monitor), thread_([this] { serve(); }) {}
+Queue::Queue(Monitor& monitor, Device& device)
+    : monitor_(monitor), device_(device), thread_([this] { serve(); }) {}
 
 Queue::~Queue() {
   monitor_.close();
@@ -69,6 +70,8 @@ void Queue::serve() {
   while (monitor_.waitOnQueue(takeNext)) {
     const Status status = catchExceptions([&] { return execute(*current); });
     if (!status) monitor_.lose(status.error());
+    if (const Status finished = catchExceptions([&] { return device_.finish(); }); !finished)
+      monitor_.lose(finished.error());
     monitor_.change([&] {
       monitor_.endWork();
       if (monitor_.isLost()) return;

@@ -4,6 +4,7 @@
 #include <thread>
 #include <vector>
 
+#include "device/device.h"
 #include "vulkan/monitor.h"
 
 namespace rl::vulkan {
@@ -23,7 +24,7 @@ struct Submission {
 // Runs submissions in order on a thread of its own.
 class Queue : Dispatchable {
  public:
-  explicit Queue(Monitor& monitor);
+  Queue(Monitor& monitor, Device& device);
   ~Queue();
 
   VkResult submit(std::list<Submission> submissions, VkFence fence);
@@ -33,6 +34,7 @@ class Queue : Dispatchable {
   void serve();
 
   Monitor& monitor_;
+  Device& device_;
   std::list<Submission> pending_;  // the first may be running
   std::thread thread_;
 };

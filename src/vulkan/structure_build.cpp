@@ -33,13 +33,21 @@ struct Build {
       std::memcpy(&ranges[i], static_cast<const std::byte*>(first) + i * stride, sizeof(Range));
   }
 
+  Status downloadRanges(Transfers& transfers, VkDeviceAddress first, size_t stride) {
+    if (ranges.empty()) return {};
+    std::vector<std::byte> bytes((ranges.size() - 1) * stride + sizeof(Range));
+    RL_TRY(transfers.download(bytes, first));
+    readRanges(bytes.data(), stride);
+    return {};
+  }
+
   BuildInfo info;
   std::vector<VkAccelerationStructureGeometryKHR> geometries;
   std::vector<Range> ranges;
 };
 
 const void* locate(VkDeviceOrHostAddressConstKHR base, uint32_t offset) {
-  return hostPointer(base.deviceAddress + offset);
+  return reinterpret_cast<const void*>(base.deviceAddress + offset);
 }
 
 Result<bvh::Triangles> trianglesOf(const VkAccelerationStructureGeometryTrianglesDataKHR& data,
@@ -90,21 +98,22 @@ Result<bvh::BuildInput> inputOf(const Build& build, Side side) {
   return input;
 }
 
-Status run(const Build& build, Side side, WorkerPool& workers) {
-  const bvh::BuildInput input = RL_TRY(inputOf(build, side));
+Result<StructureBuild> describe(const Build& build, Side side, const Structures& structures) {
+  bvh::BuildInput input = RL_TRY(inputOf(build, side));
+  const bool isUpdate = build.info.mode == VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
   // Vulkan passes no size with scratch memory: it has what these counts need.
-  const bvh::Sizes sizes = bvh::sizesOf(input);
-  std::byte* scratch = hostPointer(build.info.scratchData.deviceAddress);
-  const std::span storage = build.info.dstAccelerationStructure->storage();
-  if (build.info.mode == VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR)
-    return bvh::build(input, storage, {scratch, sizes.buildScratch}, workers);
-  return bvh::update(input, build.info.srcAccelerationStructure->storage().data(), storage,
-                     {scratch, sizes.updateScratch}, workers);
+  const bvh::Sizes sizes = structures.sizesOf(input);
+  return StructureBuild{
+      std::move(input),
+      isUpdate ? addressOf(build.info.srcAccelerationStructure) : 0,
+      build.info.dstAccelerationStructure->storage(),
+      {build.info.scratchData.deviceAddress, isUpdate ? sizes.updateScratch : sizes.buildScratch}};
 }
 
-Status runAll(std::span<const Build> builds, Side side, LogicalDevice& device) {
-  WorkerPool& workers = device.backEnd().workers();
-  return tryEach(workers, builds.size(), [&](size_t i) { return run(builds[i], side, workers); });
+Status runAll(std::span<const Build> builds, Side side, Device& device) {
+  std::vector<StructureBuild> batch;
+  for (const Build& build : builds) batch.push_back(RL_TRY(describe(build, side, device.structures())));
+  return device.structures().build(batch);
 }
 
 std::vector<Build> buildsOf(std::span<const BuildInfo> infos, const Range* const* ranges) {
@@ -115,13 +124,13 @@ std::vector<Build> buildsOf(std::span<const BuildInfo> infos, const Range* const
 
 }  // namespace
 
-void vkGetAccelerationStructureBuildSizesKHR(VkDevice, VkAccelerationStructureBuildTypeKHR,
+void vkGetAccelerationStructureBuildSizesKHR(VkDevice device, VkAccelerationStructureBuildTypeKHR,
                                              const BuildInfo* info, const uint32_t* counts,
                                              VkAccelerationStructureBuildSizesInfoKHR* result) {
   // Without counts the conversion looks at no format, so it cannot fail.
   bvh::BuildInput input = *inputOf(Build(*info), Side::Queue);
   for (bvh::Geometry& geometry : input.geometries) geometry.count = *counts++;
-  const bvh::Sizes sizes = bvh::sizesOf(input);
+  const bvh::Sizes sizes = device->backEnd().structures().sizesOf(input);
   // Applications make a buffer of each size, and no buffer may be empty.
   result->accelerationStructureSize = sizes.storage;
   result->buildScratchSize = std::max<size_t>(sizes.buildScratch, 1);
@@ -131,7 +140,7 @@ void vkGetAccelerationStructureBuildSizesKHR(VkDevice, VkAccelerationStructureBu
 void vkCmdBuildAccelerationStructuresKHR(VkCommandBuffer commands, uint32_t count, const BuildInfo* infos,
                                          const Range* const* ranges) {
   commands->record([commands, builds = buildsOf({infos, count}, ranges)] {
-    return runAll(builds, Side::Queue, commands->device());
+    return runAll(builds, Side::Queue, commands->backEnd());
   });
 }
 
@@ -141,17 +150,19 @@ void vkCmdBuildAccelerationStructuresIndirectKHR(VkCommandBuffer commands, uint3
                                                  const uint32_t* rangeStrides, const uint32_t* const*) {
   commands->record([commands, recorded = std::vector<Build>(infos, infos + count),
                     addresses = commands->keep(std::span(rangeAddresses, count)),
-                    strides = commands->keep(std::span(rangeStrides, count))] {
+                    strides = commands->keep(std::span(rangeStrides, count))]() -> Status {
     std::vector<Build> builds = recorded;
-    for (size_t i = 0; i < builds.size(); ++i) builds[i].readRanges(hostPointer(addresses[i]), strides[i]);
-    return runAll(builds, Side::Queue, commands->device());
+    for (size_t i = 0; i < builds.size(); ++i)
+      RL_TRY(builds[i].downloadRanges(commands->transfers(), addresses[i], strides[i]));
+    return runAll(builds, Side::Queue, commands->backEnd());
   });
 }
 
 VkResult vkBuildAccelerationStructuresKHR(VkDevice device, VkDeferredOperationKHR operation, uint32_t count,
                                           const BuildInfo* infos, const Range* const* ranges) {
+  if (Status allowed = checkHostCommands(device->backEnd()); !allowed) return report(allowed);
   return runOrDefer(operation, [device, builds = buildsOf({infos, count}, ranges)] {
-    return report(runAll(builds, Side::Host, *device));
+    return report(runAll(builds, Side::Host, device->backEnd()));
   });
 }
 

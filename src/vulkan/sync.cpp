@@ -26,7 +26,11 @@ void setEvent(LogicalDevice& device, VkEvent event, bool isSet) {
 }
 
 void recordSet(VkCommandBuffer commands, VkEvent event, bool isSet) {
-  commands->record([=] { setEvent(commands->device(), event, isSet); });
+  commands->record([=]() -> Status {
+    RL_TRY(commands->backEnd().finish());
+    setEvent(commands->device(), event, isSet);
+    return {};
+  });
 }
 
 void recordWait(VkCommandBuffer commands, std::span<const VkEvent> events) {
@@ -107,7 +111,7 @@ VkResult vkResetEvent(VkDevice device, VkEvent event) {
   return VK_SUCCESS;
 }
 
-// A queue finishes each command before it starts the next, and images have one layout. So stages, access
+// A device finishes each command before it starts the next, and images have one layout. So stages, access
 // masks and barriers need no work.
 
 void vkCmdSetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags) {

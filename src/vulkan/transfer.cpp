@@ -8,11 +8,11 @@
 namespace rl::vulkan {
 namespace {
 
-Status copyBytes(std::span<const std::byte> from, std::span<std::byte> to, VkDeviceSize size) {
-  if (size > std::min(from.size(), to.size()))
-    return invalidInput("a copy of ", size, " bytes leaves its buffer");
-  std::copy_n(from.begin(), size, to.begin());
-  return {};
+// The address of `size` bytes of the buffer.
+Result<uint64_t> locate(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size) {
+  const MemoryRange range = buffer->range(offset);
+  if (size > range.size) return invalidInput("a copy of ", size, " bytes leaves its buffer");
+  return range.address;
 }
 
 ImageRegion regionOf(const VkImageSubresourceLayers& layers, VkOffset3D offset, VkExtent3D extent) {
@@ -30,7 +30,7 @@ ImageRegion regionOf(const VkBufferImageCopy& copy) {
 BufferPitch pitchOf(const VkBufferImageCopy& copy) { return {copy.bufferRowLength, copy.bufferImageHeight}; }
 
 // Between a volume and an array, Vulkan's one extent has a depth that only the volume has.
-ImageRegion flattenedUnlessVolume(const HostImage& image, ImageRegion region) {
+ImageRegion flattenedUnlessVolume(const DeviceImage& image, ImageRegion region) {
   if (image.layout.extent[2] == 1) region.extent[2] = 1;
   return region;
 }
@@ -40,20 +40,23 @@ ImageRegion flattenedUnlessVolume(const HostImage& image, ImageRegion region) {
 void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target, uint32_t count,
                      const VkBufferCopy* copies) {
   for (const VkBufferCopy& copy : std::span(copies, count))
-    commands->record(
-        [=] { return copyBytes(source->range(copy.srcOffset), target->range(copy.dstOffset), copy.size); });
+    commands->record([=]() -> Status {
+      const uint64_t from = RL_TRY(locate(source, copy.srcOffset, copy.size));
+      return commands->transfers().copy(RL_TRY(locate(target, copy.dstOffset, copy.size)), from, copy.size);
+    });
 }
 
 void vkCmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                        const void* data) {
   const std::span bytes = commands->keep(std::span(static_cast<const std::byte*>(data), size));
-  commands->record([=] { return copyBytes(bytes, buffer->range(offset), size); });
+  commands->record(
+      [=]() -> Status { return commands->transfers().upload(RL_TRY(locate(buffer, offset, size)), bytes); });
 }
 
 void vkCmdFillBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                      uint32_t word) {
-  commands->record([word, range = buffer->range(offset, size)] {
-    std::fill_n(reinterpret_cast<uint32_t*>(range.data()), range.size() / sizeof word, word);
+  commands->record([=, range = buffer->range(offset, size)] {
+    return commands->transfers().fill(range.address, word, range.size / sizeof word);
   });
 }
 
@@ -61,7 +64,8 @@ void vkCmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkImage i
                             uint32_t count, const VkBufferImageCopy* copies) {
   for (const VkBufferImageCopy& copy : std::span(copies, count))
     commands->record([=] {
-      return copyBufferToImage(buffer->data + copy.bufferOffset, pitchOf(copy), *image, regionOf(copy));
+      return copyBufferToImage(commands->transfers(), buffer->address + copy.bufferOffset, pitchOf(copy),
+                               *image, regionOf(copy));
     });
 }
 
@@ -69,7 +73,8 @@ void vkCmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayo
                             uint32_t count, const VkBufferImageCopy* copies) {
   for (const VkBufferImageCopy& copy : std::span(copies, count))
     commands->record([=] {
-      return copyImageToBuffer(*image, regionOf(copy), buffer->data + copy.bufferOffset, pitchOf(copy));
+      return copyImageToBuffer(commands->transfers(), *image, regionOf(copy),
+                               buffer->address + copy.bufferOffset, pitchOf(copy));
     });
 }
 
@@ -80,7 +85,7 @@ void vkCmdCopyImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkI
         flattenedUnlessVolume(*source, regionOf(copy.srcSubresource, copy.srcOffset, copy.extent));
     const auto to =
         flattenedUnlessVolume(*target, regionOf(copy.dstSubresource, copy.dstOffset, copy.extent));
-    commands->record([=] { return copyImage(*source, from, *target, to); });
+    commands->record([=] { return copyImage(commands->transfers(), *source, from, *target, to); });
   }
 }
 
@@ -89,7 +94,7 @@ void vkCmdClearColorImage(VkCommandBuffer commands, VkImage image, VkImageLayout
                           const VkImageSubresourceRange* ranges) {
   const auto bits = std::bit_cast<std::array<uint32_t, 4>>(*color);
   for (const VkImageSubresourceRange& range : std::span(ranges, count))
-    commands->record([=] { return clearImage(*image, rangeOf(range), bits); });
+    commands->record([=] { return clearImage(commands->transfers(), *image, rangeOf(range), bits); });
 }
 
 }  // namespace rl::vulkan

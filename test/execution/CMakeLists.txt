@@ -1,1 +1,1 @@
-rl_test(execution USES rl_test_support rl_shaderlib)
+rl_test(execution ON_GPU USES rl_test_support rl_shaderlib)

@@ -10,6 +10,7 @@ class Generated : public Execution {
   void check(uint32_t count, LockstepOptions options) {
     uint32_t first = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() * count : 0;
     options.workgroups = 3;
+    options.subgroupSize = rig_.device().subgroupSize();
     for (uint32_t seed = first; seed < first + count && !HasFailure(); ++seed) {
       options.pushed = hash(seed);
       LockstepProgram program = generateLockstepProgram(seed, options);

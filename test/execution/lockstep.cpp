@@ -38,6 +38,7 @@ struct Workgroup {
     target = eachLane([&](uint32_t lane) { return isActive(lane) ? values[lane] : target[lane]; });
   }
 
+  uint32_t subgroupSize;
   std::array<Lanes, kVariables> variables{};
   std::array<Lanes, kElements> array{};
   std::array<Lanes, kMaxDepth> counters{};
@@ -82,9 +83,11 @@ Expression acrossSubgroup(std::string glsl, const Expression& value,
                           uint32_t (*fold)(uint32_t soFar, uint32_t next, uint32_t lane)) {
   return {std::move(glsl), [=](Workgroup& group) {
             Lanes values = value.run(group), results{};
+            uint32_t size = group.subgroupSize;
             for (uint32_t lane = 0; lane < kSize; ++lane)
-              if (group.isActive(lane)) results[lane / 8] = fold(results[lane / 8], values[lane], lane % 8);
-            return eachLane([&](uint32_t lane) { return results[lane / 8]; });
+              if (group.isActive(lane))
+                results[lane / size] = fold(results[lane / size], values[lane], lane % size);
+            return eachLane([&](uint32_t lane) { return results[lane / size]; });
           }};
 }
 
@@ -303,8 +306,10 @@ emit(uvec3(v0, v1, v2)); emit(uvec3(v3, v4, v5)); emit(uvec4(array[0], array[1],
 })";
 
 // Does what kMain does.
-void interpretMain(const Statement& body, uint32_t firstId, uint32_t pushed, std::vector<Words>& emitted) {
-  Workgroup group;
+void interpretMain(const Statement& body, uint32_t firstId, const LockstepOptions& options,
+                   std::vector<Words>& emitted) {
+  uint32_t pushed = options.pushed;
+  Workgroup group{options.subgroupSize};
   for (uint32_t lane = 0, id = firstId; lane < kSize; ++lane, ++id) {
     const uint32_t start[] = {pushed, pushed + 1, pushed + 2, id, id / 3, hash(id)};
     for (uint32_t i = 0; i < kVariables; ++i) group.variables[i][lane] = start[i];
@@ -328,7 +333,7 @@ LockstepProgram generateLockstepProgram(uint32_t seed, const LockstepOptions& op
   body = sequence(body, generator.function("second", program.glsl));
   program.glsl += substitute(kMain, "BODY", body.text);
   for (uint32_t group = 0; group < options.workgroups; ++group)
-    interpretMain(body, group * kSize, options.pushed, program.emitted);
+    interpretMain(body, group * kSize, options, program.emitted);
   return program;
 }
 

@@ -8,12 +8,13 @@
 
 namespace rl::test {
 
-// Two subgroups and a half.
+// Two and a half of the CPU's subgroups.
 constexpr uint32_t kLockstepWorkgroupSize = 20;
 
 struct LockstepOptions {
   bool subgroups = false;
   bool barriers = false;
+  uint32_t subgroupSize = 8;
   uint32_t workgroups = 1;
   uint32_t pushed = 0;  // the only push constant
 };

@@ -1,4 +1,4 @@
-// Subgroup operations. Subgroups have eight lanes on every CPU target.
+// Subgroup operations.
 #include <cmath>
 
 #include "execution/execution.h"
@@ -6,35 +6,31 @@
 namespace rl::test {
 namespace {
 
-constexpr uint32_t kLanes = 8;
-
-// Each workgroup ends with half a subgroup.
-constexpr Grid kGrid{28, 5};
-
-uint32_t laneOf(uint32_t id) { return id % kGrid.workgroupSize % kLanes; }
-
-// The IDs of the invocations in the subgroup of `id` that are `active`.
-Words peersOf(uint32_t id, const std::function<bool(uint32_t)>& active = [](uint32_t) { return true; }) {
-  Words peers;
-  for (uint32_t other = id - laneOf(id); other < id - laneOf(id) + kLanes; ++other)
-    if (other / kGrid.workgroupSize == id / kGrid.workgroupSize && active(other)) peers.push_back(other);
-  return peers;
-}
-
-uint32_t ballotOf(const Words& peers) {
-  uint32_t mask = 0;
-  for (uint32_t peer : peers) mask |= 1 << laneOf(peer);
-  return mask;
-}
-
 bool takesPart(uint32_t id) { return hash(id) % 3 != 0; }
 
 class Subgroups : public Execution {
  protected:
+  uint32_t laneOf(uint32_t id) const { return id % grid_.workgroupSize % lanes_; }
+
+  // The IDs of the invocations in the subgroup of `id` that are `active`.
+  Words peersOf(
+      uint32_t id, const std::function<bool(uint32_t)>& active = [](uint32_t) { return true; }) const {
+    Words peers;
+    for (uint32_t other = id - laneOf(id); other < id - laneOf(id) + lanes_; ++other)
+      if (other / grid_.workgroupSize == id / grid_.workgroupSize && active(other)) peers.push_back(other);
+    return peers;
+  }
+
+  uint32_t ballotOf(const Words& peers) const {
+    uint32_t mask = 0;
+    for (uint32_t peer : peers) mask |= 1u << laneOf(peer);
+    return mask;
+  }
+
   // Runs `body` in the invocations that take part.
   void checkDivergent(const std::string& body,
                       const std::function<Words(uint32_t id, const Words& peers)>& expected) {
-    expectEach(run("void main() { if (hash(id) % 3 != 0) {" + body + "} }", kGrid),
+    expectEach(run("void main() { if (hash(id) % 3 != 0) {" + body + "} }", grid_),
                [&](uint32_t id) { return takesPart(id) ? expected(id, peersOf(id, takesPart)) : Words{}; });
   }
 
@@ -58,7 +54,7 @@ class Subgroups : public Execution {
       uint32_t lane = laneOf(id), quad = lane / 4 * 4;
       for (const Scan<T>& scan : scans) {
         for (auto [begin, end] :
-             {std::pair{0u, kLanes}, {0, lane + 1}, {0, lane}, {lane, lane + 1}, {quad, quad + 4}}) {
+             {std::pair{0u, lanes_}, {0, lane + 1}, {0, lane}, {lane, lane + 1}, {quad, quad + 4}}) {
           T result = scan.identity;
           for (uint32_t peer : peers)
             if (laneOf(peer) >= begin && laneOf(peer) < end) result = scan.combine(result, valueOf(peer));
@@ -68,6 +64,9 @@ class Subgroups : public Execution {
       return words;
     });
   }
+
+  const uint32_t lanes_ = rig_.device().subgroupSize();
+  const Grid grid_{lanes_ * 7 / 2, 5};  // each workgroup ends with half a subgroup
 };
 
 RL_ON_EACH_TARGET(Subgroups);
@@ -75,17 +74,27 @@ RL_ON_EACH_TARGET(Subgroups);
 #define COMBINE(...) [](auto a, auto b) -> decltype(a) { return __VA_ARGS__; }
 
 TEST_P(Subgroups, BuiltIns) {
-  EXPECT_EQ(rig_.device().subgroupSize(), kLanes);
+  EXPECT_EQ(lanes_, GetParam() == Target::Ptx ? 32 : 8);
   auto emitted = run(R"(void main() {
     emit(uvec4(gl_SubgroupSize, gl_NumSubgroups, gl_SubgroupID, gl_SubgroupInvocationID));
     emit(gl_SubgroupEqMask);
     emit(uvec4(gl_SubgroupLtMask.x, gl_SubgroupLeMask.x, gl_SubgroupGtMask.x, gl_SubgroupGeMask.x));
   })",
-                     kGrid);
-  expectEach(emitted, [](uint32_t id) {
-    uint32_t bit = 1 << laneOf(id);
-    return Words{kLanes, 4, id % 28 / kLanes, laneOf(id),  bit,           0,
-                 0,      0, bit - 1,          2 * bit - 1, 256 - 2 * bit, 256 - bit};
+                     grid_);
+  expectEach(emitted, [&](uint32_t id) {
+    uint32_t bit = 1u << laneOf(id), all = ~0u >> (32 - lanes_);
+    return Words{lanes_,
+                 4,
+                 id % grid_.workgroupSize / lanes_,
+                 laneOf(id),
+                 bit,
+                 0,
+                 0,
+                 0,
+                 bit - 1,
+                 2 * bit - 1,
+                 all & -(2 * bit),
+                 all & -bit};
   });
 }
 
@@ -105,9 +114,9 @@ TEST_P(Subgroups, Ballots) {
     emit(odd); emit(subgroupInverseBallot(odd)); emit(subgroupBallotBitExtract(all, 3));
     emit(uvec3(subgroupBallotBitCount(all), subgroupBallotInclusiveBitCount(all), subgroupBallotExclusiveBitCount(all)));
     emit(uvec3(subgroupBallotFindLSB(all), subgroupBallotFindMSB(all), subgroupBroadcastFirst(id)));)",
-                 [](uint32_t id, const Words& peers) {
+                 [&](uint32_t id, const Words& peers) {
                    uint32_t all = ballotOf(peers), rank = std::ranges::find(peers, id) - peers.begin();
-                   return Words{all & 0xaa,
+                   return Words{all & 0xaaaaaaaa,
                                 0,
                                 0,
                                 0,
@@ -125,21 +134,22 @@ TEST_P(Subgroups, Ballots) {
 TEST_P(Subgroups, ShufflesAndQuads) {
   auto emitted = run(R"(void main() {
     uint lane = gl_SubgroupInvocationID, up = subgroupShuffleUp(id, 2), down = subgroupShuffleDown(id, 3);
-    emit(uvec4(subgroupBroadcast(id, 5), subgroupShuffle(id, hash(id) % 8), subgroupShuffleXor(id, 6), lane < 2 ? 0 : up));
-    emit(lane > 4 ? 0 : down);
+    emit(uvec4(subgroupBroadcast(id, 5), subgroupShuffle(id, hash(id) % gl_SubgroupSize),
+               subgroupShuffleXor(id, 6), lane < 2 ? 0 : up));
+    emit(lane + 3 >= gl_SubgroupSize ? 0 : down);
     emit(uvec4(subgroupQuadBroadcast(id, 2), subgroupQuadSwapHorizontal(id), subgroupQuadSwapVertical(id),
                subgroupQuadSwapDiagonal(id)));
     emit(uint(subgroupShuffleXor(double(id), 1))); emit(uint(subgroupShuffleXor(uint8_t(id), 1)));
     emit(subgroupShuffleXor(id % 3 == 0, 1)); emit(subgroupShuffleXor(vec2(1, id), 1).y);
   })",
-                     {24, 3});
-  expectEach(emitted, [](uint32_t id) {
-    uint32_t lane = id % 8, first = id - lane;
+                     {3 * lanes_, 2});
+  expectEach(emitted, [&](uint32_t id) {
+    uint32_t lane = id % lanes_, first = id - lane;
     return Words{first + 5,
-                 first + hash(id) % 8,
+                 first + hash(id) % lanes_,
                  id ^ 6,
                  lane < 2 ? 0 : id - 2,
-                 lane > 4 ? 0 : id + 3,
+                 lane + 3 >= lanes_ ? 0 : id + 3,
                  id / 4 * 4 + 2,
                  id ^ 1,
                  id ^ 2,
@@ -166,7 +176,8 @@ TEST_P(Subgroups, SignedFloatAndBooleanScans) {
   checkScans<int32_t>(
       "int(hash(id))", [](uint32_t id) { return int32_t(hash(id)); },
       {{"Min", INT32_MAX, COMBINE(std::min(a, b))}, {"Max", INT32_MIN, COMBINE(std::max(a, b))}});
-  checkScans<float>("float(id % 5) - 1.5", [](uint32_t id) { return float(id % 5) - 1.5f; },
+  // Sums and products of these are exact in any order.
+  checkScans<float>("float(id % 3) * 1.5 - 1", [](uint32_t id) { return float(id % 3) * 1.5f - 1; },
                     {{"Add", 0, COMBINE(a + b)},
                      {"Mul", 1, COMBINE(a * b)},
                      {"Min", INFINITY, COMBINE(std::min(a, b))},
@@ -195,8 +206,8 @@ TEST_P(Subgroups, BothArmsOfABranchAndItsMerge) {
     if (id % 5 == 0) return;
     emit(subgroupBallot(true).x);
   })",
-                     kGrid);
-  expectEach(emitted, [](uint32_t id) {
+                     grid_);
+  expectEach(emitted, [&](uint32_t id) {
     Words words{ballotOf(peersOf(id, [&](uint32_t peer) { return takesPart(peer) == takesPart(id); })),
                 ballotOf(peersOf(id))};
     if (id % 5 != 0) words.push_back(ballotOf(peersOf(id, [](uint32_t peer) { return peer % 5 != 0; })));
@@ -212,8 +223,8 @@ TEST_P(Subgroups, EachIterationHasTheLanesThatRemain) {
     }
     emit(subgroupBallot(true).x);
   })",
-                     kGrid);
-  expectEach(emitted, [](uint32_t id) {
+                     grid_);
+  expectEach(emitted, [&](uint32_t id) {
     Words words;
     for (uint32_t i = 0; i < 5; ++i) {
       auto reaches = [&](uint32_t peer) { return i < hash(peer) % 5 && (peer + i) % 3 != 0; };
@@ -237,8 +248,8 @@ TEST_P(Subgroups, ABlockThatLeavesALoopHasOnlyTheLanesOfItsIteration) {
       }
       void main() { serve(hash(id) % 3); emit(subgroupBallot(true).x); })",
                                   "EXIT", exit),
-                       kGrid);
-    expectEach(emitted, [](uint32_t id) {
+                       grid_);
+    expectEach(emitted, [&](uint32_t id) {
       return Words{ballotOf(peersOf(id, [&](uint32_t peer) { return hash(peer) % 3 == hash(id) % 3; })),
                    ballotOf(peersOf(id))};
     });
@@ -251,8 +262,8 @@ TEST_P(Subgroups, AResultIsKeptAfterItsLaneLeavesTheLoop) {
     do count = subgroupAdd(1); while (i++ < hash(id) % 4);
     emit(count);
   })",
-                     kGrid);
-  expectEach(emitted, [](uint32_t id) {
+                     grid_);
+  expectEach(emitted, [&](uint32_t id) {
     return Words{uint32_t(peersOf(id, [&](uint32_t peer) { return hash(peer) % 4 >= hash(id) % 4; }).size())};
   });
 }
@@ -268,24 +279,24 @@ TEST_P(Subgroups, StayTogetherAcrossBarriers) {
       barrier();
       emit(subgroupMin(id));
     })",
-                     kGrid);
-  expectEach(emitted, [](uint32_t id) {
+                     grid_);
+  expectEach(emitted, [&](uint32_t id) {
     uint32_t sum = 0;
-    for (uint32_t i = 0; i < 28; ++i) sum += hash(id / 28 * 28 + i);
+    for (uint32_t i = 0; i < grid_.workgroupSize; ++i) sum += hash(id - id % grid_.workgroupSize + i);
     return Words{sum, peersOf(id)[0]};
   });
 }
 
 TEST_P(Subgroups, ASubgroupBarrierOrdersWorkgroupMemory) {
   auto emitted = run(R"(
-    shared uint slots[28];
+    shared uint slots[gl_WorkGroupSize.x];
     void main() {
       slots[gl_LocalInvocationIndex] = hash(id);
       subgroupBarrier();
       emit(slots[gl_LocalInvocationIndex ^ 3]);
     })",
-                     kGrid);
-  expectEach(emitted, [](uint32_t id) { return Words{hash(id ^ 3)}; });
+                     grid_);
+  expectEach(emitted, [&](uint32_t id) { return Words{hash(id ^ 3)}; });
 }
 
 TEST_P(Subgroups, WorkgroupsSmallerThanASubgroupDoNotShareOne) {

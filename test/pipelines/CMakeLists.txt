@@ -1,1 +1,1 @@
-rl_test(pipelines USES rl_test_support)
+rl_test(pipelines ON_GPU USES rl_test_support)

@@ -53,7 +53,7 @@ Part slab(float near, float far, uint32_t flags) {
 Pipelines::Pipelines() : rig_(valueOf(openDevice({GetParam(), 2, /*checksEachPass=*/true}))) {}
 
 Launch& Pipelines::build(const Tables& tables) {
-  rig_.bind(0, abi::StructureDescriptor{built_.emplace(scene_).address()});
+  rig_.bind(0, rig_.build(scene_));
   rows_ = rig_.bindOutput<std::array<float, kRowSize>>(1, size_t{size_[0]} * size_[1] * size_[2]);
   rig_.bind(2, abi::StructureDescriptor{});
   pipeline_.emplace(rig_, tables, [&](const std::string& text, Stage stage) {

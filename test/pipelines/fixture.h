@@ -43,7 +43,6 @@ class Pipelines : public testing::TestWithParam<Target> {
  private:
   static constexpr size_t kRowSize = 256;
 
-  std::optional<BuiltScene> built_;
   std::optional<RayPipeline> pipeline_;
   std::span<std::array<float, kRowSize>> rows_;
 };

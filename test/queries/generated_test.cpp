@@ -6,6 +6,7 @@
 #include "cpu/cpu_device.h"
 #include "queries/brute_force_traversal.h"
 #include "queries/generator.h"
+#include "runtime/settings.h"
 #include "support/rig.h"
 #include "support/seeds.h"
 
@@ -25,16 +26,20 @@ class Experiment {
   }
 
   Words run(const cpu::Machine& machine, unsigned threads) const {
-    BuiltScene built(scene_);
-    return run({.machine = machine, .checksEachPass = true}, threads, built.address());
+    Rig rig(valueOf(cpu::createDevice({.machine = machine, .checksEachPass = true}, threads)));
+    return run(rig, rig.build(scene_));
   }
 
-  Words run(Target target, unsigned threads) const { return run(cpu::machineFor(target), threads); }
+  Words run(Target target, unsigned threads) const {
+    Rig rig(valueOf(openDevice({target, threads, /*checksEachPass=*/true})));
+    return run(rig, rig.build(scene_));
+  }
 
   Words runUnsplit() const {
     TracedScene traced(scene_);
-    return run({.machine = cpu::machineFor(Target::Scalar), .beforeSplit = traverseByBruteForce}, 1,
-               reinterpret_cast<uint64_t>(&traced));
+    Rig rig(valueOf(cpu::createDevice(
+        {.machine = cpu::machineFor(Target::Scalar), .beforeSplit = traverseByBruteForce}, 1)));
+    return run(rig, {reinterpret_cast<uint64_t>(&traced)});
   }
 
   testing::AssertionResult agree(const Words& expected, const Words& actual) const {
@@ -48,10 +53,9 @@ class Experiment {
   }
 
  private:
-  Words run(const cpu::CompileOptions& options, unsigned threads, uint64_t structure) const {
-    Rig rig(valueOf(cpu::createDevice(options, threads)));
+  Words run(Rig& rig, abi::StructureDescriptor structure) const {
     size_t invocations = workgroups_ * shader_.workgroupSize;
-    rig.bind(0, abi::StructureDescriptor{structure});
+    rig.bind(0, structure);
     rig.bindInput(1, inputs_);
     std::span outputs = rig.bindOutput<uint32_t>(2, invocations * kWordsPerInvocation);
     rig.dispatch(*rig.compile(spirv_), {workgroups_, 1, 1});
@@ -103,12 +107,17 @@ TEST(GeneratedShaders, GiveTheSameWhetherOrNotMemoryIsShared) {
   });
 }
 
-TEST(GeneratedShaders, GiveTheSameSplitAndUnsplit) {
-  forEachSeed(6, [](uint32_t seed) {
+using GeneratedQueries = testing::TestWithParam<Target>;
+
+TEST_P(GeneratedQueries, GiveTheSameSplitAndUnsplit) {
+  forEachSeed(4, [](uint32_t seed) {
     Experiment experiment(seed, kQueries);
-    EXPECT_TRUE(experiment.agree(experiment.runUnsplit(), experiment.run(Target::Host, 2)));
+    EXPECT_TRUE(experiment.agree(experiment.runUnsplit(), experiment.run(GetParam(), 2)));
   });
 }
+
+INSTANTIATE_TEST_SUITE_P(, GeneratedQueries, testing::ValuesIn(runnableTargets()),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace rl::test

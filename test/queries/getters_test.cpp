@@ -200,8 +200,7 @@ TEST_P(QueryGetters, AgreeWithBruteForce) {
   for (uint32_t seed = 0; seed < 12; ++seed) {
     SceneGenerator random(seed);
     Scene scene = random.scene();
-    BuiltScene built(scene);
-    rig.bind(0, abi::StructureDescriptor{built.address()});
+    rig.bind(0, rig.build(scene));
     for (Request& request : requests)
       request = {random.ray(), random.rayFlags() | random.below(2) * abi::kRaySkipClosestHit,
                  random.below(2) ? 0xff : random.below(1 << 12)};

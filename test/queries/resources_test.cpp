@@ -36,7 +36,9 @@ TEST_P(RootWords, HoldATableAddressAtAnOddIndex) {
     void main() { word = value; })");
   ShaderGroup group{valueOf(compileShader(rig.device(), root, {.spirv = spirv}))};
   std::array rootWords{42u, uint32_t(table), uint32_t(table >> 32)};
-  valueOf(rig.device().launch(*rig.device().link({&group, 1}), {.rootWords = rootWords}));
+  std::unique_ptr<Pipeline> pipeline = valueOf(rig.device().link({&group, 1}));
+  valueOf(rig.device().launch(*pipeline, {.rootWords = rootWords}));
+  valueOf(rig.device().finish());
   EXPECT_THAT(words, ElementsAre(42));
 }
 

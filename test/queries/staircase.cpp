@@ -53,9 +53,8 @@ Scene staircase() {
 
 void Staircase::check(const std::string& code, const std::function<Row(int)>& expected,
                       uint32_t workgroupSize) {
-  BuiltScene scene(staircase());
   Rig rig(GetParam());
-  rig.bind(0, abi::StructureDescriptor{scene.address()});
+  rig.bind(0, rig.build(staircase()));
   auto rows = rig.bindOutput<std::array<float, 32>>(1, kWorkgroups * workgroupSize);
   rig.bind(2, abi::StructureDescriptor{});
   rig.dispatch("layout(local_size_x = " + std::to_string(workgroupSize) + ") in;" + kDeclarations + code,

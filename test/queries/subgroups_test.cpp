@@ -4,7 +4,13 @@
 namespace rl::test {
 namespace {
 
-using QuerySubgroups = Staircase;
+class QuerySubgroups : public Staircase {
+ protected:
+  // In a workgroup of 16, from the ballot of any eight invocations.
+  int ballot(int ofEight) const { return lanes_ == 8 ? ofEight : ofEight * 0x101; }
+
+  int lanes_ = std::min<int>(Rig(GetParam(), 1).device().subgroupSize(), 16);
+};
 
 TEST_P(QuerySubgroups, AreWholeBeforeAndAfterALoop) {
   for (int size : {16, 13})
@@ -21,8 +27,8 @@ TEST_P(QuerySubgroups, AreWholeBeforeAndAfterALoop) {
       emit(subgroupMin(reach(q)));
     })",
         [&](int id) {
-          int leader = id / 8 * 8, last = std::min(size - 1 - leader, 7);
-          return row(leader, id % 8, bitsUpTo(last), leader + 2, 8 - last);
+          int leader = id / lanes_ * lanes_, last = std::min(size - leader, lanes_) - 1;
+          return row(leader, id % lanes_, bitsUpTo(last), leader + 2, 8 - std::min(last, 7));
         },
         size);
 }
@@ -34,11 +40,11 @@ TEST_P(QuerySubgroups, HoldTheLanesOfOneIteration) {
     while (rayQueryProceedEXT(q)) emit(subgroupBallot(true).x);
     emit(subgroupAdd(1u));
   })",
-        [](int id) {
+        [&](int id) {
           Row ballots;
           for (int iteration = 0; iteration <= id % 8; ++iteration)
-            ballots.push_back(0xff << iteration & 0xff);
-          ballots.push_back(8);
+            ballots.push_back(ballot(0xff << iteration & 0xff));
+          ballots.push_back(lanes_);
           return ballots;
         });
 }
@@ -55,7 +61,7 @@ TEST_P(QuerySubgroups, MeetAfterABranchThatOnlySomeTrace) {
     }
     emit(subgroupInclusiveAdd(status(q)));
   })",
-        [](int id) { return row(id % 2 ? 0xaa : 0x55, (id % 8 + 1) / 2); });
+        [&](int id) { return row(ballot(id % 2 ? 0xaa : 0x55), (id % lanes_ + 1) / 2); });
 }
 
 TEST_P(QuerySubgroups, MeetInEachIterationOfAnOuterLoop) {
@@ -69,12 +75,12 @@ TEST_P(QuerySubgroups, MeetInEachIterationOfAnOuterLoop) {
       emit(subgroupBallot(true).x);
     }
   })",
-        [](int id) {
+        [&](int id) {
           Row ballots;
           for (int i = 0; i < 2 + id % 8 / 4; ++i) {
             int looping = i < 2 ? 0xff : 0xf0;
-            ballots.push_back(looping);
-            if (id % 8 != i) ballots.push_back(looping & ~(1 << i));
+            ballots.push_back(ballot(looping));
+            if (id % 8 != i) ballots.push_back(ballot(looping & ~(1 << i)));
           }
           return ballots;
         });
@@ -92,7 +98,7 @@ TEST_P(QuerySubgroups, LeaveALoopInTheirOwnIteration) {
     }
     emit(subgroupBallot(true).x);
   })",
-        [](int id) { return row(3 << (id % 8 & 6), 0xff); });
+        [&](int id) { return row(ballot(3 << (id % 8 & 6)), ballot(0xff)); });
 }
 
 TEST_P(QuerySubgroups, DoNotWaitForLanesThatReturned) {
@@ -102,7 +108,7 @@ TEST_P(QuerySubgroups, DoNotWaitForLanesThatReturned) {
     while (rayQueryProceedEXT(q)) if (candidate(q) == 5u) return;
     emit(subgroupBallot(true).x);
   })",
-        [](int id) { return id % 8 < 5 ? row(0x1f) : row(); });
+        [&](int id) { return id % 8 < 5 ? row(ballot(0x1f)) : row(); });
 }
 
 TEST_P(QuerySubgroups, StayTheSameAcrossABarrier) {
@@ -117,7 +123,7 @@ TEST_P(QuerySubgroups, StayTheSameAcrossABarrier) {
     barrier();
     emit(subgroupShuffleXor(seen, 1u));
   })",
-      [](int id) { return row(id ^ 7, bitsUpTo(id % 8 ^ 1)); }, 64);
+      [&](int id) { return row(id ^ 7, bitsUpTo(id % 8 ^ 1)); }, 64);
 }
 
 INSTANTIATE_TEST_SUITE_P(, QuerySubgroups, testing::ValuesIn(runnableTargets()),

@@ -30,6 +30,7 @@ struct TestImage {
   }
 
   HostImage host() { return {layout, bytes.data()}; }
+  DeviceImage placed() { return {layout, reinterpret_cast<uint64_t>(bytes.data())}; }
 
   abi::ImageDescriptor view(const ViewDescription& description = {}) {
     return *describeImage(layout, reinterpret_cast<uint64_t>(bytes.data()), description);

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "device/host_transfers.h"
 #include "reference_sampler.h"
 
 namespace rl::test {
@@ -56,6 +57,7 @@ TEST(Layout, BadImagesAndViewsAreRefusedByName) {
 }
 
 TEST(Copy, BuffersKeepTheirPitch) {
+  HostTransfers transfers;
   TestImage source(kBytes, {64, 1, 1}, 1, 1, 2), image(kBytes, {8, 8, 1}, 2, 4), expected = image;
   ImageRegion region{.level = 1, .firstLayer = 1, .layers = 2, .offset = {1, 2, 0}, .extent = {3, 2, 1}};
   TestImage back(kBytes, {64, 1, 1}, 1, 1, 3), expectedBack = back;
@@ -63,24 +65,26 @@ TEST(Copy, BuffersKeepTheirPitch) {
     std::memcpy(expected.at(1 + x, 2 + y, 0, 1 + layer, 1), source.at((layer * 4 + y) * 5 + x), 4);
     std::memcpy(expectedBack.at((layer * 2 + y) * 3 + x), source.at((layer * 4 + y) * 5 + x), 4);
   });
-  ASSERT_TRUE(copyBufferToImage(source.at(0), {5, 4}, image.host(), region));
+  ASSERT_TRUE(copyBufferToImage(transfers, source.placed().address, {5, 4}, image.placed(), region));
   EXPECT_EQ(image.bytes, expected.bytes);
-  ASSERT_TRUE(copyImageToBuffer(image.host(), region, back.at(0), {}));
+  ASSERT_TRUE(copyImageToBuffer(transfers, image.placed(), region, back.placed().address, {}));
   EXPECT_EQ(back.bytes, expectedBack.bytes);
 }
 
 TEST(Copy, SlicesOfAVolumeBecomeLayers) {
+  HostTransfers transfers;
   TestImage volume(VK_FORMAT_R32_UINT, {4, 4, 5}, 1, 1, 2), layers(kBytes, {6, 6, 1}, 2, 4),
       expected = layers;
   forEachTexel({2, 3, 3}, [&](int x, int y, int z) {
     std::memcpy(expected.at(4 + x, y, 0, 1 + z), volume.at(x, 1 + y, 2 + z), 4);
   });
-  ASSERT_TRUE(copyImage(volume.host(), {0, 0, 1, {0, 1, 2}, {2, 3, 3}}, layers.host(),
+  ASSERT_TRUE(copyImage(transfers, volume.placed(), {0, 0, 1, {0, 1, 2}, {2, 3, 3}}, layers.placed(),
                         {0, 1, 3, {4, 0, 0}, {2, 3, 1}}));
   EXPECT_EQ(layers.bytes, expected.bytes);
 }
 
 TEST(Copy, BadRegionsChangeNothing) {
+  HostTransfers transfers;
   TestImage source(kBytes, {4, 4, 1}, 1, 1, 2), target(kBytes, {4, 4, 1}), before = target;
   ImageRegion whole{.extent = {4, 4, 1}};
   for (ImageRegion region : {ImageRegion{0, 0, 1, {1, 0, 0}, {4, 4, 1}},
@@ -88,22 +92,23 @@ TEST(Copy, BadRegionsChangeNothing) {
                              {1, 0, 1, {}, {1, 1, 1}},
                              {0, 0, 2, {}, {4, 4, 1}},
                              {0, 0, 1, {2, 0, 0}, {~0u, 1, 1}}}) {
-    EXPECT_FALSE(copyBufferToImage(source.at(0), {}, target.host(), region));
-    EXPECT_FALSE(copyImage(source.host(), whole, target.host(), region));
+    EXPECT_FALSE(copyBufferToImage(transfers, source.placed().address, {}, target.placed(), region));
+    EXPECT_FALSE(copyImage(transfers, source.placed(), whole, target.placed(), region));
   }
-  EXPECT_THAT(refusal(copyImage(source.host(), whole, target.host(), {.extent = {4, 3, 1}})),
+  EXPECT_THAT(refusal(copyImage(transfers, source.placed(), whole, target.placed(), {.extent = {4, 3, 1}})),
               HasSubstr("differ"));
-  EXPECT_FALSE(clearImage(target.host(), {0, 2}, {}));
+  EXPECT_FALSE(clearImage(transfers, target.placed(), {0, 2}, {}));
   EXPECT_FALSE(blitImage(source.host(), {0, 0, 1, {{{}, {4, 4, 1}}}}, target.host(),
                          {0, 0, 1, {{{}, {5, 4, 1}}}}, Filter::Linear));
   EXPECT_EQ(target.bytes, before.bytes);
 }
 
 TEST(Clear, FillsItsRangeAndNoMore) {
+  HostTransfers transfers;
   for (const ReferenceFormat& format : referenceFormats()) {
     TestImage image(format.number, {9, 5, 1}, 4, 4), before = image;
-    ASSERT_TRUE(
-        clearImage(image.host(), {1, 2, 2}, format.isInteger() ? Words{1, 0, 1, 1} : wordsOf(1, 0, 1, 1)));
+    ASSERT_TRUE(clearImage(transfers, image.placed(), {1, 2, 2},
+                           format.isInteger() ? Words{1, 0, 1, 1} : wordsOf(1, 0, 1, 1)));
     Color cleared{1, 0, format.bits[2] != 0 ? 1.0 : 0.0, 1};
     for (uint32_t level = 0; level < 4; ++level) {
       auto [width, height, depth] = image.layout.level(level).extent;

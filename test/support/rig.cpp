@@ -1,14 +1,28 @@
 #include "support/rig.h"
 
 #include <algorithm>
+#include <iostream>
 
 #include "runtime/settings.h"
+#include "runtime/structures.h"
 
 namespace rl::test {
 namespace {
 
 constexpr size_t kGuardSize = kMemoryAlignment;
 constexpr std::byte kGuard{0xa5};
+
+template <class T>
+const void* uploadInput(Rig& rig, const std::vector<T>& values) {
+  return reinterpret_cast<const void*>(rig.addressOf(rig.upload(values).data()));
+}
+
+// The device stays open, because CUDA takes a large part of a second to start again.
+bool hasGpu() {
+  static const auto* const kGpu = new Result<std::unique_ptr<Device>>(openDevice({Target::Ptx, 1}));
+  if (!*kGpu) std::cout << "Skipping the tests on ptx: " << kGpu->error().message << '\n';
+  return bool(*kGpu);
+}
 
 }  // namespace
 
@@ -17,6 +31,7 @@ const std::vector<Target>& runnableTargets() {
     std::vector<Target> targets{Target::Scalar};
     for (Target target : {Target::Avx2, Target::Avx512, Target::Neon})
       if (openDevice({target, 1})) targets.push_back(target);
+    if (hasGpu()) targets.push_back(Target::Ptx);
     return targets;
   }();
   return kTargets;
@@ -25,9 +40,10 @@ const std::vector<Target>& runnableTargets() {
 Rig::Rig(Target target, unsigned threads) : device_(valueOf(openDevice({target, threads}))) {}
 
 std::byte* Rig::allocateBytes(size_t size) {
-  std::byte* start =
-      allocations_.emplace_back(Allocation{valueOf(device_->allocate(size + 2 * kGuardSize)), size})
-          .memory->host();
+  std::byte* start = allocations_
+                         .emplace_back(Allocation{
+                             valueOf(device_->allocate(size + 2 * kGuardSize, MemoryKind::Mapped)), size})
+                         .memory->host();
   std::fill_n(start, kGuardSize, kGuard);
   std::fill_n(start + kGuardSize + size, kGuardSize, kGuard);
   return start + kGuardSize;
@@ -48,6 +64,33 @@ uint64_t Rig::addressOf(const void* host) const {
   throw std::runtime_error("this is not the rig's memory");
 }
 
+std::vector<uint64_t> Rig::buildAll(std::span<const bvh::BuildInput> inputs) {
+  std::vector<uint64_t> addresses;
+  for (std::unique_ptr<Memory>& structure : valueOf(buildStructures(*device_, inputs)))
+    addresses.push_back(structures_.emplace_back(std::move(structure))->address());
+  return addresses;
+}
+
+abi::StructureDescriptor Rig::build(const Scene& scene) {
+  std::vector<bvh::BuildInput> inputs;
+  for (const Mesh& mesh : scene.meshes) {
+    std::span geometries = inputs.emplace_back(inputOf(mesh)).geometries;
+    for (size_t i = 0; i < mesh.size(); ++i) {
+      if (auto* triangles = std::get_if<bvh::Triangles>(&geometries[i].data)) {
+        triangles->vertices = uploadInput(*this, mesh[i].vertices);
+        triangles->indices = uploadInput(*this, mesh[i].indices);
+      } else {
+        geometries[i].data = bvh::Boxes{uploadInput(*this, mesh[i].boxes)};
+      }
+    }
+  }
+  std::vector<uint64_t> bottoms = buildAll(inputs);
+  std::vector<bvh::Instance> instances = placeInstances(scene, [&](uint32_t mesh) { return bottoms[mesh]; });
+  bvh::BuildInput top = inputOf(instances);
+  top.geometries[0].data = bvh::Instances{uploadInput(*this, instances)};
+  return {buildAll({&top, 1})[0]};
+}
+
 // Each binding has a table of its own.
 RootSignature Rig::root() const {
   RootSignature signature{.words = kPushWords, .constantWords = kPushWords};
@@ -66,7 +109,7 @@ std::unique_ptr<Pipeline> Rig::compile(const Spirv& compute,
                                        const std::map<uint32_t, uint64_t>& specialization) {
   ShaderGroup group{
       valueOf(compileShader(*device_, root(), {.spirv = compute, .specialization = specialization}))};
-  return device_->link({&group, 1});
+  return valueOf(device_->link({&group, 1}));
 }
 
 Status Rig::tryLaunch(const Pipeline& pipeline, Launch launch) {
@@ -77,6 +120,7 @@ Status Rig::tryLaunch(const Pipeline& pipeline, Launch launch) {
   }
   launch.rootWords = words;
   Status status = device_->launch(pipeline, launch);
+  if (status) status = device_->finish();
   checkGuards();
   return status;
 }

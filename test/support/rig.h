@@ -8,6 +8,7 @@
 #include "abi/descriptors.h"
 #include "runtime/images.h"
 #include "runtime/shaders.h"
+#include "support/scene.h"
 #include "support/shader_text.h"
 
 namespace rl {
@@ -25,7 +26,7 @@ T valueOf(Result<T> result) {
   return *std::move(result);
 }
 
-// Scalar, and each vector target that this machine has.
+// Scalar, and each vector target and GPU that this machine has.
 const std::vector<Target>& runnableTargets();
 
 struct CombinedDescriptor {
@@ -42,7 +43,7 @@ class Rig {
 
   Device& device() { return *device_; }
 
-  // Zeroed device memory that lives as long as the rig. A launch fails if it writes just outside any.
+  // Zeroed mapped memory that lives as long as the rig. A launch fails if it writes just outside any.
   template <class T>
   std::span<T> allocate(size_t count) {
     return {reinterpret_cast<T*>(allocateBytes(count * sizeof(T))), count};
@@ -58,6 +59,9 @@ class Rig {
   HostImage allocateImage(const ImageLayout& layout) { return {layout, allocateBytes(layout.size)}; }
 
   uint64_t addressOf(const void* host) const;
+
+  // The top level lives as long as the rig.
+  abi::StructureDescriptor build(const Scene& scene);
 
   template <class T>
   abi::BufferDescriptor describe(std::span<T> buffer) const {
@@ -129,9 +133,11 @@ class Rig {
 
   std::byte* allocateBytes(size_t size);
   void checkGuards() const;
+  std::vector<uint64_t> buildAll(std::span<const bvh::BuildInput> inputs);
 
   std::unique_ptr<Device> device_;
   std::vector<Allocation> allocations_;
+  std::vector<std::unique_ptr<Memory>> structures_;
   std::map<uint32_t, Binding> bindings_;
   std::array<uint32_t, kPushWords> pushed_{};
 };

@@ -119,6 +119,17 @@ inline bvh::BuildInput inputOf(const std::vector<bvh::Instance>& instances, uint
   return {bvh::Level::Top, {{bvh::Instances{instances.data()}, uint32_t(instances.size())}}, flags};
 }
 
+inline std::vector<bvh::Instance> placeInstances(const Scene& scene,
+                                                 const std::function<uint64_t(uint32_t mesh)>& addressOf) {
+  std::vector<bvh::Instance> instances;
+  for (const Placement& p : scene.instances) {
+    instances.push_back(
+        {{}, p.customIndex, p.mask, p.tableOffset, p.flags, p.mesh == kNoMesh ? 0 : addressOf(p.mesh)});
+    std::memcpy(instances.back().transform, p.transform.data(), sizeof p.transform);
+  }
+  return instances;
+}
+
 struct BuiltScene {
   explicit BuiltScene(const Scene& scene, uint32_t buildFlags = 0) : flags(buildFlags) {
     WorkerPool pool(2);
@@ -134,17 +145,7 @@ struct BuiltScene {
   }
 
   std::vector<bvh::Instance> instancesOf(const Scene& scene) const {
-    std::vector<bvh::Instance> instances;
-    for (const Placement& p : scene.instances) {
-      instances.push_back({{},
-                           p.customIndex,
-                           p.mask,
-                           p.tableOffset,
-                           p.flags,
-                           p.mesh == kNoMesh ? 0 : bottoms[p.mesh].address()});
-      std::memcpy(instances.back().transform, p.transform.data(), sizeof p.transform);
-    }
-    return instances;
+    return placeInstances(scene, [&](uint32_t mesh) { return bottoms[mesh].address(); });
   }
 
   // What a shader traces against.

@@ -17,3 +17,4 @@ target_compile_definitions(vulkan-test PRIVATE
   DRIVER_MANIFEST="${PROJECT_BINARY_DIR}/share/vulkan/icd.d/raylathe_icd.json"
   SHADER_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/shaders"
   VULKAN_HEADER="${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h")
+rl_gpu_test(vulkan RAYLATHE_TARGET=ptx $<TARGET_FILE:vulkan-test> --gtest_brief=1)

@@ -53,12 +53,15 @@ TEST_F(Device, DescribesItselfAlikeInOldAndNewStructures) {
   driver.conformanceVersion = {9, 9, 9, 9};
   VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
   vkGetPhysicalDeviceProperties2(physical, &all);
-  EXPECT_EQ(all.properties.deviceType, VK_PHYSICAL_DEVICE_TYPE_CPU);
+  const char* target = std::getenv("RAYLATHE_TARGET");
+  const bool isGpu = target && std::string_view(target) == "ptx";
+  EXPECT_EQ(all.properties.deviceType,
+            isGpu ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU);
   EXPECT_EQ(VK_API_VERSION_MINOR(all.properties.apiVersion), 2u);
   EXPECT_STREQ(driver.driverName, "Raylathe");
   EXPECT_EQ(std::bit_cast<uint32_t>(driver.conformanceVersion), 0u);
   EXPECT_THAT(core11.driverUUID, Not(Each(0)));
-  EXPECT_EQ(subgroups.subgroupSize, 8u);
+  EXPECT_EQ(subgroups.subgroupSize, subgroupSize());
   EXPECT_EQ(subgroups.supportedOperations, core11.subgroupSupportedOperations);
   EXPECT_EQ(subgroups.supportedStages, core11.subgroupSupportedStages);
 }

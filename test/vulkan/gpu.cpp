@@ -144,25 +144,41 @@ void Gpu::destroy(const void* handle) {
   owned_.erase(entry);
 }
 
-VkDeviceMemory Gpu::allocate(VkDeviceSize size) {
+bool Gpu::isDiscrete() const {
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(physical, &properties);
+  return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+}
+
+VkDeviceMemory Gpu::allocate(VkDeviceSize size, VkMemoryPropertyFlags properties) {
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+  uint32_t type = 0;
+  while (type < memory.memoryTypeCount && properties & ~memory.memoryTypes[type].propertyFlags) ++type;
   const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
                                         VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  return make(vkAllocateMemory, vkFreeMemory, {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, size, 0});
+  return make(vkAllocateMemory, vkFreeMemory, {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, size, type});
 }
 
 // Buffers and images start inside their memory, so that every test also tests the offset.
-Buffer Gpu::buffer(size_t size, uint8_t fill) {
+std::pair<Buffer, VkMappedMemoryRange> Gpu::bufferIn(VkMemoryPropertyFlags properties, size_t size) {
   VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer,
                          {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size, kEveryBufferUsage});
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device, handle, &needs);
-  VkDeviceMemory memory = allocate(needs.alignment + needs.size);
+  VkDeviceMemory memory = allocate(needs.alignment + needs.size, properties);
   CHECK_VK(vkBindBufferMemory(device, handle, memory, needs.alignment));
-  void* data;
-  CHECK_VK(vkMapMemory(device, memory, needs.alignment, size, 0, &data));
-  std::memset(data, fill, size);
   const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, handle};
-  return {handle, vkGetBufferDeviceAddress(device, &info), static_cast<std::byte*>(data), size};
+  return {{handle, vkGetBufferDeviceAddress(device, &info), nullptr, size},
+          {.memory = memory, .offset = needs.alignment}};
+}
+
+Buffer Gpu::buffer(size_t size, uint8_t fill) {
+  auto [result, place] = bufferIn(VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, size);
+  void* data;
+  CHECK_VK(vkMapMemory(device, place.memory, place.offset, size, 0, &data));
+  result.data = static_cast<std::byte*>(std::memset(data, fill, size));
+  return result;
 }
 
 VkImage Gpu::image(VkFormat format, VkExtent3D extent, uint32_t levels, uint32_t layers) {
@@ -174,7 +190,8 @@ VkImage Gpu::image(VkFormat format, VkExtent3D extent, uint32_t levels, uint32_t
                              VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT});
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device, handle, &needs);
-  CHECK_VK(vkBindImageMemory(device, handle, allocate(needs.alignment + needs.size), needs.alignment));
+  VkDeviceMemory memory = allocate(needs.alignment + needs.size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  CHECK_VK(vkBindImageMemory(device, handle, memory, needs.alignment));
   const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                     .newLayout = VK_IMAGE_LAYOUT_GENERAL,
                                     .image = handle,

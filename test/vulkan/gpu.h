@@ -102,8 +102,14 @@ class Gpu : public testing::Test {
 
   void destroy(const void* handle);
 
-  VkDeviceMemory allocate(VkDeviceSize size);
+  bool isDiscrete() const;
+  uint32_t subgroupSize() const { return isDiscrete() ? 32 : 8; }
+
+  VkDeviceMemory allocate(VkDeviceSize size, VkMemoryPropertyFlags properties);
+  // In host-visible memory.
   Buffer buffer(size_t size, uint8_t fill = 0);
+  // In device-local memory, with no `data`.
+  Buffer localBuffer(size_t size) { return bufferIn(VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, size).first; }
   Buffer zeros(size_t words) { return buffer(words * sizeof(uint32_t)); }
   template <class T = uint32_t>
   Buffer upload(const std::vector<T>& items) {
@@ -163,6 +169,7 @@ class Gpu : public testing::Test {
  private:
   void createInstance();
   void createDevice();
+  std::pair<Buffer, VkMappedMemoryRange> bufferIn(VkMemoryPropertyFlags properties, size_t size);
 
   VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
   VkCommandPool commandPool_ = VK_NULL_HANDLE;

@@ -231,7 +231,8 @@ TEST_F(RayPipeline, FlagsSkipTrianglesOrBoxes) {
 TEST_F(RayPipeline, SubgroupsWorkInRayTracingStages) {
   VkPipeline pipeline =
       create({stage("trace.rgen"), stage("subgroups.rmiss"), stage("record.rchit"), stage("box.rint")}, {});
-  EXPECT_THAT(resultsOf(pipeline, 3, threeRays(tablesOfWhole(pipeline))), ElementsAre(20, 30, 15));
+  EXPECT_THAT(resultsOf(pipeline, 3, threeRays(tablesOfWhole(pipeline))),
+              ElementsAre(20, 30, subgroupSize() << 3 | 7));
 }
 
 TEST_F(RayPipeline, TheReportedStackSizesAreEnoughForDeepCalls) {

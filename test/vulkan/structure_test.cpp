@@ -264,6 +264,13 @@ TEST_F(Copies, DataFromAnotherBuildOfTheDriverIsRefused) {
 
 // The harness's device addresses are host addresses too.
 TEST_F(Copies, TheHostBuildsAndCopiesAtOnceOrDeferred) {
+  VkPhysicalDeviceAccelerationStructureFeaturesKHR offered{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &offered};
+  vkGetPhysicalDeviceFeatures2(physical, &features);
+  ASSERT_EQ(offered.accelerationStructureHostCommands, !isDiscrete());
+  if (isDiscrete()) GTEST_SKIP() << "a GPU has no host commands";
+
   auto buildOnHost = [&](VkDeferredOperationKHR operation, const Build& build) {
     const Range* ranges = build.ranges.data();
     return EXT(vkBuildAccelerationStructuresKHR)(device, operation, 1, &build.info, &ranges);

@@ -83,7 +83,7 @@ TEST_F(Transfer, ALinearImageLiesWhereItsLayoutSays) {
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device, linear, &needs);
   const VkBindImageMemoryInfo binding{VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, nullptr, linear,
-                                      allocate(needs.size)};
+                                      allocate(needs.size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)};
   CHECK_VK(vkBindImageMemory2(device, 1, &binding));
   const VkImageSubresource last{kColor, 1, 1};
   VkSubresourceLayout layout;

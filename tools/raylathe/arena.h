@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -17,8 +16,10 @@ class Arena {
 
   Device& device() const { return device_; }
 
-  Result<Memory*> allocate(uint64_t size) {
-    return blocks_.emplace_back(RL_TRY(device_.allocate(size ? size : 1))).get();
+  Memory* adopt(std::unique_ptr<Memory> memory) { return blocks_.emplace_back(std::move(memory)).get(); }
+
+  Result<Memory*> allocate(uint64_t size, MemoryKind kind = MemoryKind::Local) {
+    return adopt(RL_TRY(device_.allocate(size, kind)));
   }
 
   template <class T>
@@ -26,7 +27,7 @@ class Arena {
     std::span bytes = std::as_bytes(std::span(items));
     if (bytes.size() > UINT32_MAX) return unsupported("the scene needs a buffer of more than 4 GiB");
     Memory* memory = RL_TRY(allocate(bytes.size()));
-    std::copy(bytes.begin(), bytes.end(), memory->host());
+    RL_TRY(device_.transfers().upload(memory->address(), bytes));
     return abi::BufferDescriptor{memory->address(), static_cast<uint32_t>(bytes.size())};
   }
 

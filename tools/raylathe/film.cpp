@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/try_each.h"
+
 namespace rl::tool {
 namespace {
 
@@ -28,8 +30,12 @@ Result<Film> Film::create(Arena& arena, uint32_t format, uint32_t width, uint32_
   Film film;
   film.image_.layout = RL_TRY(layOutImage(format ? format : kFourFloats, {width, height, 1}));
   Memory* memory = RL_TRY(arena.allocate(film.image_.layout.size));
-  film.image_.memory = memory->host();
   film.descriptor_ = RL_TRY(describeImage(film.image_.layout, memory->address()));
+  if (!memory->host()) {
+    memory = RL_TRY(arena.allocate(film.image_.layout.size, MemoryKind::Mapped));
+    film.staging_ = memory->address();
+  }
+  film.image_.memory = memory->host();
   abi::Encoding encoding = film.descriptor_.texel.encoding;
   if (encoding == abi::Encoding::Uint || encoding == abi::Encoding::Sint)
     return unsupported("the output image cannot have an integer format");
@@ -56,10 +62,10 @@ Status Film::addRow(uint32_t row) {
   return {};
 }
 
-Status Film::addSample(WorkerPool& workers) {
-  std::vector<Status> rows(image_.layout.extent[1]);
-  workers.forEach(rows.size(), [&](size_t row) { rows[row] = addRow(row); });
-  for (const Status& row : rows) RL_TRY(row);
+Status Film::addSample(Device& device) {
+  if (staging_) RL_TRY(device.transfers().copy(staging_, descriptor_.address, image_.layout.size));
+  RL_TRY(device.finish());
+  RL_TRY(tryEach(device.workers(), image_.layout.extent[1], [&](size_t row) { return addRow(row); }));
   ++samples_;
   return {};
 }

@@ -17,7 +17,8 @@ class Film {
 
   const abi::ImageDescriptor& descriptor() const { return descriptor_; }
 
-  Status addSample(WorkerPool& workers);
+  // Waits for the launch.
+  Status addSample(Device& device);
 
   // Floating-point images hold linear light, which is tone-mapped and encoded as sRGB. Others go unchanged.
   Result<std::string> png(ToneMap toneMap) const;
@@ -26,6 +27,7 @@ class Film {
   Status addRow(uint32_t row);
 
   HostImage image_;
+  uint64_t staging_ = 0;  // the address of `image_`, if it is a copy of what shaders write
   abi::ImageDescriptor descriptor_{};
   std::vector<double> sums_;  // of red, green and blue
   uint32_t samples_ = 0;

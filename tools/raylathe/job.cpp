@@ -27,7 +27,7 @@ Result<Job> compileDispatch(Device& device, const ShaderFile& shader, const Root
                             uint32_t width, uint32_t height) {
   ShaderGroup group{RL_TRY(aboutFile(shader.path, compileShader(device, root, shader.source())))};
   const auto& workgroup = shader.interface.workgroupSize;
-  return Job{device.link({&group, 1}),
+  return Job{RL_TRY(device.link({&group, 1})),
              {.size = {divideUp(width, workgroup[0]), divideUp(height, workgroup[1]), 1}}};
 }
 
@@ -49,7 +49,8 @@ Result<Job> compileJob(Arena& arena, const Program& program, const RootSignature
   std::vector<uint32_t> misses = addGeneralGroups(groups, program.misses);
   std::vector<uint32_t> callables = addGeneralGroups(groups, program.callables);
 
-  Job job{device.link(RL_TRY(compileGroups(device, root, sources, groups))),
+  std::vector<ShaderGroup> compiled = RL_TRY(compileGroups(device, root, sources, groups));
+  Job job{RL_TRY(device.link(compiled)),
           {.size = {width, height, 1}, .maxRecursionDepth = abi::kMaxRecursionDepth}};
   job.launch.rayGeneration = RL_TRY(makeTable(arena, *job.pipeline, entries));
   job.launch.miss = RL_TRY(makeTable(arena, *job.pipeline, misses));

@@ -16,7 +16,7 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
 constexpr const char* kExecUsage = "name the program like this: raylathe exec -- PROGRAM [ARGUMENT...]";
-constexpr const char* kTargetHelp = "host, avx2, avx512, neon or scalar";
+constexpr const char* kTargetHelp = "host, avx2, avx512, neon, scalar, or ptx for an NVIDIA GPU";
 
 void parseSize(const std::string& text, RunOptions& options) {
   std::istringstream words(text);
@@ -78,7 +78,7 @@ int exitStatus(const Status& status) {
 }
 
 int runCommandLine(int argc, char** argv) {
-  CLI::App app("Raylathe compiles ray-tracing shaders and runs them on the CPU.", "raylathe");
+  CLI::App app("Raylathe compiles ray-tracing shaders and runs them on the CPU or a GPU.", "raylathe");
   app.set_version_flag("--version", "raylathe " RAYLATHE_VERSION);
   app.require_subcommand(1);
   RunOptions runOptions;

@@ -126,8 +126,8 @@ Result<std::vector<uint32_t>> bindResources(Arena& arena, const RootLayout& root
   for (const auto& [resource, offer] : bindings) {
     const RootBinding& place = *findBinding(root.signature, resource);
     std::span<const std::byte> bytes = bytesOf(offer, descriptors);
-    std::copy_n(bytes.begin(), std::min<size_t>(bytes.size(), place.count * place.stride),
-                table->host() + place.offset);
+    bytes = bytes.first(std::min<size_t>(bytes.size(), place.count * place.stride));
+    RL_TRY(arena.device().transfers().upload(address + place.offset, bytes));
     std::memcpy(&words[place.tableWord], &address, sizeof(address));
   }
   return words;

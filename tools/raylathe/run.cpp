@@ -1,6 +1,5 @@
 #include <chrono>
 #include <cstdio>
-#include <cstring>
 
 #include "commands.h"
 #include "film.h"
@@ -29,9 +28,9 @@ Status render(Device& device, const Job& job, Frame frame, Memory& frameMemory, 
   Progress progress(frame.sampleCount);
   for (; frame.sampleIndex < frame.sampleCount; ++frame.sampleIndex) {
     progress.show(frame.sampleIndex);
-    std::memcpy(frameMemory.host(), &frame, sizeof(frame));
+    RL_TRY(device.transfers().upload(frameMemory.address(), std::as_bytes(std::span(&frame, 1))));
     RL_TRY(device.launch(*job.pipeline, job.launch));
-    RL_TRY(film.addSample(device.workers()));
+    RL_TRY(film.addSample(device));
   }
   return {};
 }

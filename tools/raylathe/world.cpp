@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bvh/build.h"
+#include "runtime/structures.h"
 
 namespace rl::tool {
 namespace {
@@ -51,56 +51,58 @@ std::vector<Model> arrange(Scene& scene, std::span<const Treatment> treatments) 
   return models;
 }
 
-// Returns the structure's address.
-Result<uint64_t> buildStructure(Arena& arena, const bvh::BuildInput& input) {
-  bvh::Sizes sizes = bvh::sizesOf(input);
-  Memory* storage = RL_TRY(arena.allocate(sizes.storage));
-  auto scratch = std::make_unique_for_overwrite<std::byte[]>(sizes.buildScratch);
-  RL_TRY(bvh::build(input, {storage->host(), sizes.storage}, {scratch.get(), sizes.buildScratch},
-                    arena.device().workers()));
-  return storage->address();
+const void* inputAt(const abi::BufferDescriptor& buffer, size_t offset = 0) {
+  return reinterpret_cast<const void*>(buffer.address + offset);
 }
 
-Result<uint64_t> buildBottomLevel(Arena& arena, const Model& model, std::span<const Treatment> treatments) {
-  bvh::BuildInput input{.flags = bvh::kBuildFastTrace};
-  std::vector<Bounds> boxes(model.meshes.size());
-  for (size_t i = 0; i < model.meshes.size(); ++i) {
-    const Mesh& mesh = *model.meshes[i];
-    const Treatment& treatment = treatments[mesh.material];
-    bvh::Geometry& geometry = input.geometries.emplace_back();
-    geometry.flags = treatment.opaque ? bvh::kGeometryOpaque : bvh::kGeometryNoDuplicateAnyHit;
-    if (treatment.box) {
-      boxes[i] = mesh.bounds();
-      geometry.data = bvh::Boxes{&boxes[i], sizeof(Bounds)};
-      geometry.count = 1;
-    } else {
-      geometry.data = bvh::Triangles{.vertices = mesh.vertices.data(),
-                                     .stride = sizeof(Vertex),
-                                     .indices = mesh.indices.data(),
-                                     .indexType = bvh::IndexType::Uint32};
-      geometry.count = mesh.indices.size() / 3;
+// Meshes lie in the world's buffers in the order of their models.
+Result<std::vector<bvh::BuildInput>> describeBottomLevels(Arena& arena, std::span<const Model> models,
+                                                          std::span<const Treatment> treatments,
+                                                          const World& world) {
+  std::vector<bvh::BuildInput> inputs;
+  size_t firstIndex = 0;
+  for (const Model& model : models) {
+    inputs.push_back({.flags = bvh::kBuildFastTrace});
+    for (const Mesh* mesh : model.meshes) {
+      const Treatment& treatment = treatments[mesh->material];
+      bvh::Geometry& geometry = inputs.back().geometries.emplace_back();
+      geometry.flags = treatment.opaque ? bvh::kGeometryOpaque : bvh::kGeometryNoDuplicateAnyHit;
+      if (treatment.box) {
+        geometry.data =
+            bvh::Boxes{inputAt(RL_TRY(arena.upload(std::vector{mesh->bounds()}))), sizeof(Bounds)};
+        geometry.count = 1;
+      } else {
+        geometry.data = bvh::Triangles{.vertices = inputAt(world.vertices),
+                                       .stride = sizeof(Vertex),
+                                       .indices = inputAt(world.indices, firstIndex * sizeof(uint32_t)),
+                                       .indexType = bvh::IndexType::Uint32};
+        geometry.count = mesh->indices.size() / 3;
+      }
+      firstIndex += mesh->indices.size();
     }
   }
-  return buildStructure(arena, input);
+  return inputs;
 }
 
+// Returns the top level's address.
 Result<uint64_t> buildLevels(Arena& arena, const Scene& scene, std::span<const Model> models,
-                             std::span<const Treatment> treatments) {
-  if (scene.meshes.size() > bvh::kMaxGeometries)
-    return unsupported("the scene has more than ", bvh::kMaxGeometries, " meshes");
+                             std::span<const bvh::BuildInput> bottomLevels) {
+  std::vector<std::unique_ptr<Memory>> bottoms = RL_TRY(buildStructures(arena.device(), bottomLevels));
   std::vector<bvh::Instance> instances;
   uint32_t firstGeometry = 0;
-  for (const Model& model : models) {
+  for (size_t i = 0; i < models.size(); ++i) {
     bvh::Instance instance{.customIndex = firstGeometry, .mask = 0xff, .tableOffset = firstGeometry};
-    instance.reference = RL_TRY(buildBottomLevel(arena, model, treatments));
-    for (uint32_t node : model.nodes) {
+    instance.reference = arena.adopt(std::move(bottoms[i]))->address();
+    for (uint32_t node : models[i].nodes) {
       std::memcpy(instance.transform, &scene.nodes[node], sizeof(instance.transform));
       instances.push_back(instance);
     }
-    firstGeometry += model.meshes.size();
+    firstGeometry += models[i].meshes.size();
   }
-  bvh::Geometry geometry{bvh::Instances{instances.data()}, static_cast<uint32_t>(instances.size())};
-  return buildStructure(arena, {bvh::Level::Top, {geometry}, bvh::kBuildFastTrace});
+  bvh::Geometry geometry{bvh::Instances{inputAt(RL_TRY(arena.upload(instances)))},
+                         static_cast<uint32_t>(instances.size())};
+  bvh::BuildInput top{bvh::Level::Top, {geometry}, bvh::kBuildFastTrace};
+  return arena.adopt(std::move(RL_TRY(buildStructures(arena.device(), {&top, 1})).front()))->address();
 }
 
 Status uploadMeshes(Arena& arena, std::span<const Model> models, std::span<const Treatment> treatments,
@@ -125,20 +127,20 @@ Status uploadMeshes(Arena& arena, std::span<const Model> models, std::span<const
 
 Result<TextureDescriptor> uploadTexture(Arena& arena, const Texture& texture) {
   ImageLayout layout = RL_TRY(layOutImage(VK_FORMAT_R8G8B8A8_SRGB, {texture.width, texture.height, 1}));
-  Memory* memory = RL_TRY(arena.allocate(layout.size));
-  RL_TRY(copyBufferToImage(std::as_bytes(std::span(texture.texels)).data(), {}, {layout, memory->host()},
-                           {.extent = layout.extent}));
-  return TextureDescriptor{RL_TRY(describeImage(layout, memory->address())),
-                           describeSampler(texture.sampler)};
+  uint64_t texels = RL_TRY(arena.upload(texture.texels)).address;
+  return TextureDescriptor{RL_TRY(describeImage(layout, texels)), describeSampler(texture.sampler)};
 }
 
 }  // namespace
 
 Result<World> buildWorld(Arena& arena, Scene scene, std::span<const Treatment> treatments) {
+  if (scene.meshes.size() > bvh::kMaxGeometries)
+    return unsupported("the scene has more than ", bvh::kMaxGeometries, " meshes");
   std::vector<Model> models = arrange(scene, treatments);
   World world;
-  world.structure.address = RL_TRY(buildLevels(arena, scene, models, treatments));
   RL_TRY(uploadMeshes(arena, models, treatments, world));
+  std::vector<bvh::BuildInput> bottomLevels = RL_TRY(describeBottomLevels(arena, models, treatments, world));
+  world.structure.address = RL_TRY(buildLevels(arena, scene, models, bottomLevels));
   world.materials = RL_TRY(arena.upload(scene.materials));
   for (const Texture& texture : scene.textures)
     world.textures.push_back(RL_TRY(uploadTexture(arena, texture)));

@@ -51,6 +51,7 @@ Machine machineFor(Target target) {
       return machine;
     }
     case Target::Host:
+    case Target::Ptx:
       break;
   }
   return host();

@@ -9,9 +9,9 @@
 
 layout(location = 0) rayPayloadInEXT uint answer;
 
-// One bit for each fact that holds, whichever invocations share the subgroup.
+// The size, above one bit for each fact that holds, whichever invocations share the subgroup.
 void main() {
   uint id = gl_LaunchIDEXT.x;
-  answer = uint(gl_SubgroupSize == 8) | uint(subgroupAdd(1u) == subgroupBallotBitCount(subgroupBallot(true))) << 1 |
-           uint(subgroupShuffle(id, gl_SubgroupInvocationID) == id) << 2 | uint(subgroupAll(id >= 2)) << 3;
+  answer = gl_SubgroupSize << 3 | uint(subgroupAdd(1u) == subgroupBallotBitCount(subgroupBallot(true))) |
+           uint(subgroupShuffle(id, gl_SubgroupInvocationID) == id) << 1 | uint(subgroupAll(id >= 2)) << 2;
 }

@@ -1,0 +1,32 @@
+#include "vulkan/descriptor_table.h"
+
+#include <new>
+
+#include "device/host_transfers.h"
+
+namespace rl::vulkan {
+
+DescriptorTable::DescriptorTable(size_t size) : size_(size) {
+  constexpr size_t kLarge = 64 << 10;
+  if (size < kLarge)
+    small_.resize(size + abi::kReadAhead);
+  else if (auto pages = Pages::map(size + abi::kReadAhead))
+    large_ = std::move(*pages);
+  else
+    throw std::bad_alloc();
+  data_ = size < kLarge ? small_.data() : large_.data();
+}
+
+Result<uint64_t> DescriptorTable::publish(Device& device) {
+  if (!device.discrete()) return hostAddress(data_);
+  std::scoped_lock lock(mutex_);
+  if (!mirror_) mirror_ = RL_TRY(device.allocate(size_, MemoryKind::Local));
+  if (staleBegin_ < staleEnd_)
+    RL_TRY(device.transfers().upload(mirror_->address() + staleBegin_,
+                                     {data_ + staleBegin_, data_ + staleEnd_}));
+  staleBegin_ = SIZE_MAX;
+  staleEnd_ = 0;
+  return mirror_->address();
+}
+
+}  // namespace rl::vulkan

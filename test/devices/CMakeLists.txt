@@ -1,0 +1,1 @@
+rl_test(devices ON_GPU USES rl_test_support)
