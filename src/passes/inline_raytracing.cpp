@@ -44,7 +44,7 @@ void refuseForeignHandles(const QueryGroup& group, Function& function) {
 }
 
 // Gives the number of slots.
-unsigned lowerFunction(Function& function) {
+unsigned lowerFunction(Function& function, SlotKind kind) {
   std::vector<QueryGroup> groups = findQueryGroups(function);
   if (groups.empty()) return 0;
 
@@ -60,21 +60,27 @@ unsigned lowerFunction(Function& function) {
     firstSlots.push_back(takeSlots(busy, group.size(), lifetimes.back()));
   }
 
-  AllocaInst* slots = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), busy.size() * abi::kSlotSize),
-                                           nullptr, "slots");
+  AllocaInst* slots =
+      builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), busy.size() * kind.size), nullptr, "slots");
   slots->setAlignment(Align(abi::kSlotAlignment));
   // LLVM's markers cover a whole variable, so they can describe a slot only if it is the only one.
   if (busy.size() == 1) markLifetimes(*slots, lifetimes);
-  for (auto [group, firstSlot] : zip(groups, firstSlots)) lowerQueries(group, *slots, firstSlot);
+  for (auto [group, firstSlot] : zip(groups, firstSlots)) lowerQueries(group, *slots, firstSlot, kind);
   ir::setNumber(function, ir::kQuerySlots, busy.size());
   return busy.size();
 }
 
 }  // namespace
 
-PreservedAnalyses InlineRaytracingPass::run(Module& module, ModuleAnalysisManager&) {
+Expected<InlineRaytracingPass> InlineRaytracingPass::parse(StringRef parameters) {
+  if (!parameters.empty() && parameters != "in-registers")
+    return createStringError("the only parameter is `in-registers`");
+  return InlineRaytracingPass{.slots = {.isInRegisters = !parameters.empty()}};
+}
+
+PreservedAnalyses InlineRaytracingPass::run(Module& module, ModuleAnalysisManager&) const {
   unsigned mostSlots = 0;
-  for (Function& function : module) mostSlots = std::max(mostSlots, lowerFunction(function));
+  for (Function& function : module) mostSlots = std::max(mostSlots, lowerFunction(function, slots));
   if (mostSlots == 0) return PreservedAnalyses::all();
   module.setModuleFlag(Module::Max, ir::kQuerySlots, mostSlots);
   for (Function& function : make_early_inc_range(module))

@@ -8,10 +8,17 @@
 
 #include <llvm/IR/PassManager.h>
 
+#include "passes/slot_kind.h"
+
 namespace rl::passes {
 
 struct InlineRaytracingPass : llvm::PassInfoMixin<InlineRaytracingPass> {
-  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
+  SlotKind slots;
+
+  // Takes nothing, or `in-registers`.
+  static llvm::Expected<InlineRaytracingPass> parse(llvm::StringRef parameters);
+
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) const;
 };
 
 }  // namespace rl::passes

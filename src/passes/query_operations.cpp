@@ -222,6 +222,8 @@ class GroupLowering {
   }
 
   Value* read(const ir::QueryValueOp& getter) {
+    if (kind_.isInRegisters && getter.isCommitted())
+      return readCommittedInPlace(getter, slot(), createHasAny(builder_, state(), abi::kStateStatusMask));
     return loadRayValue(builder_, sourceOf(getter), getter.value(), getter.component());
   }
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "passes/query_groups.h"
+#include "passes/slot_kind.h"
 
 namespace rl::passes {
 
 bool touchesSlot(const llvm::CallInst& operation);
 
 // Replaces the group's allocations and operations. Its queries take the slots from `firstSlot` on.
-void lowerQueries(const QueryGroup& group, llvm::AllocaInst& slots, unsigned firstSlot);
+void lowerQueries(const QueryGroup& group, llvm::AllocaInst& slots, unsigned firstSlot, SlotKind kind);
 
 }  // namespace rl::passes
