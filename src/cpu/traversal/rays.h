@@ -103,7 +103,8 @@ inline bool start(Slot& slot) {
   push(slot, abi::kChildNone);
 
   const auto* top = reinterpret_cast<const abi::StructureHeader*>(query.structure);
-  slot.bodies[1] = top ? bodyOf(top) : nullptr;
+  // Popping the end marker prefetches from here.
+  slot.bodies[1] = top ? bodyOf(top) : reinterpret_cast<const std::byte*>(&slot);
   if (!top || top->leafKind != abi::kChildInstance || !(shaderlib::greater(0.f, tMin) <= tMax)) return false;
   if (abi::kindOf(top->root) == abi::kChildInstance) {
     slot.inHand = bodyOf(top) + abi::offsetOf(top->root);
