@@ -62,7 +62,8 @@ TEST_P(Frames, ALoopKeepsItsCounterAndWhatItLoadedBeforeTheCalleeChangedIt) {
          {{"counters[id] += 10;"}}});
   expectEach([](int id) {
     Row expected;
-    for (double i = 0; i < id % 4; ++i) expected.insert(expected.end(), {i, 2 * i, 10 * i, 10 * i + 10});
+    for (int i = 0; i < id % 4; ++i)
+      std::ranges::copy(row(i, 2 * i, 10 * i, 10 * i + 10), std::back_inserter(expected));
     return expected;
   });
 }

@@ -7,8 +7,8 @@ namespace {
 constexpr const char* kEmitsItsRecord = "RECORD(uint name) void main() { emit(name); }";
 
 std::vector<Record> numberedRecords(uint32_t count, uint32_t first = 0) {
-  std::vector<Record> records;
-  for (uint32_t i = 0; i < count; ++i) records.push_back({.shader = kEmitsItsRecord, .data = {first + i}});
+  std::vector<Record> records(count, {kEmitsItsRecord});
+  for (uint32_t i = 0; i < count; ++i) records[i].data = {first + i};
   return records;
 }
 
