@@ -45,6 +45,10 @@ struct alignas(256) Header {
   float lower[3], upper[3];
 };
 
+constexpr uint64_t sizeOf(const Header& header) {
+  return uint64_t{header.levels[header.depth + 1]} * kBlockSize;
+}
+
 constexpr uint32_t kBottomRootRow = sizeof(Header) / kRowSize;
 
 // A node's planes lie on a grid with one step, a power of two, for all axes. Its own unit of length is 2^24
@@ -61,19 +65,23 @@ struct alignas(kBlockSize) Node {
   uint32_t firstRow;
 };
 
+// A leaf's last word has this bit, and a node's never does.
+constexpr uint32_t kLeafMark = 1;
+
 // The triangles abc and cda. One without a partner has d = a.
 struct alignas(kBlockSize) PairLeaf {
   float corners[3][4];     // [axis][a, b, c, d]
   uint32_t geometry;       // a geometry word
   uint32_t primitives[2];  // primitive words
-  uint32_t padding;
+  uint32_t mark = kLeafMark;
 };
 
 struct alignas(kBlockSize) BoxLeaf {
   float sides[3][4];  // [axis][lower, upper, unused, unused]
   uint32_t geometry;
   uint32_t primitive;
-  uint32_t padding[2];
+  uint32_t padding;
+  uint32_t mark = kLeafMark;
 };
 
 // An instance word is the instance's index, with its flags above.
@@ -86,7 +94,7 @@ struct alignas(kBlockSize) InstanceLeaf {
   float worldToObject[12];
   uint64_t bottom;
   uint32_t instance;  // an instance word
-  uint32_t mask;
+  uint32_t mask;      // shifted left by 8, with kLeafMark
 };
 
 static_assert(sizeof(Node) == kBlockSize && sizeof(PairLeaf) == kBlockSize);

@@ -69,7 +69,7 @@ RL_INLINE void changeLevel(Slot& slot) {
     levelBit = 0;
     slot.instance = last.z;
     slot.row = kBottomRootRow;
-    enters = shaderlib::entersInstance(query.mask, last.w) &&
+    enters = shaderlib::entersInstance(query.mask, last.w >> 8) &&
              !shaderlib::skipsLeaves(query.flags,
                                      last.z & kInstanceOfBoxes ? abi::kChildBox : abi::kChildTriangles);
   }
