@@ -17,10 +17,11 @@ struct alignas(64) Batch {
   uint32_t activeLanes;          // one bit each
 };
 
-// For shaders whose batches never mix workgroups.
+// For a shader that runs in lockstep: lane i of the batch is the workgroup's invocation `firstIndex` + i. It
+// has no Invocation, and the frames of its lanes follow one another.
 struct Workgroup {
   uint32_t id[3];
-  uint32_t padding;
+  uint32_t firstIndex;
   uint64_t memory;
 };
 

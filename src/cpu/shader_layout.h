@@ -20,6 +20,7 @@ struct ShaderLayout {
   uint32_t frameSize = 0;  // a multiple of abi::kFrameAlignment
   uint32_t lanes = abi::kSubgroupSize;
   bool keepsSubgroups = false;
+  bool runsInLockstep = false;  // see abi::Workgroup
   std::vector<Site> sites;
   std::vector<std::string> functions;
 
@@ -28,9 +29,6 @@ struct ShaderLayout {
   }
 
   bool sharesWithinWorkgroup() const { return workgroupMemory || stopsFor(abi::Action::Barrier); }
-
-  // Then a workgroup's ID and memory are the same for a whole batch. Rays need more in flight than one has.
-  bool runsOneWorkgroupAtATime() const { return sharesWithinWorkgroup() && !stopsFor(abi::Action::Traverse); }
 };
 
 }  // namespace rl::cpu

@@ -1,23 +1,26 @@
 #include "passes/pipeline.h"
 
 #include "passes/bind_resources.h"
+#include "passes/inline_raytracing.h"
 #include "passes/split.h"
 
 namespace rl::passes {
 
 // Nothing here moves code out of loops or merges it far apart, as that would keep values live across stops.
-Status prepareShader(PassRunner& runner, const RootSignature& root) {
+Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots) {
   RL_TRY(runner.run("function(sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
   RL_TRY(runner.run("fuse-any-hit,lower-ray-stages"));
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));
   RL_TRY(
       runner.run("function(lower-local-root-signature,sroa<modify-cfg>,early-cse,simplifycfg,"
                  "loop-simplify,lcssa,loop(loop-unroll-full),sroa<modify-cfg>)"));
-  RL_TRY(runner.run("inline-raytracing"));
-  return runner.run(
-      "function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-      "loop(loop-rotate),simplifycfg,dse,adce,merge-allocas,fuse-multiply-add,lower-switch,fix-irreducible,"
-      "loop-simplify)");
+  RL_TRY(runner.runOnModule(InlineRaytracingPass{.slots = slots}));
+  RL_TRY(
+      runner.run("function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,"
+                 "instcombine<no-verify-fixpoint>,loop(loop-rotate),simplifycfg,dse,adce)"));
+  // A slot that shared its memory with an array could not become registers.
+  if (!slots.isInRegisters) RL_TRY(runner.run("merge-allocas"));
+  return runner.run("function(fuse-multiply-add,lower-switch,fix-irreducible,loop-simplify)");
 }
 
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report) {

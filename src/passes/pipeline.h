@@ -3,11 +3,12 @@
 
 #include "ir/root_signature.h"
 #include "passes/runner.h"
+#include "passes/slot_kind.h"
 
 namespace rl::passes {
 
 // From a front end's module to one optimised, reducible function of scalars with its stops in place.
-Status prepareShader(PassRunner& runner, const RootSignature& root);
+Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots = {});
 
 // From there to continuations that read resources through rl.globals. `report` may be null.
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report);

@@ -175,7 +175,7 @@ class GroupLowering {
   // neighbouring fields would no longer share a base.
   Value* committedHit(Value* record, Value* state) {
     Value* committed = ir::createOffset(builder_, record, offsetof(QueryRecord, committed));
-    if (!canCommit_) return committed;
+    if (!canCommit_ || kind_.isInRegisters) return committed;
     constexpr int64_t kToPotential = offsetof(QueryRecord, potential) - offsetof(QueryRecord, committed);
     Value* steps = builder_.CreateZExt(bitsOf(state, abi::kStateCommittedInPotential), builder_.getInt64Ty());
     return builder_.CreatePtrAdd(committed, builder_.CreateMul(steps, builder_.getInt64(kToPotential)));
@@ -212,18 +212,7 @@ class GroupLowering {
       copy(builder_.getInt32Ty(), field);
   }
 
-  Value* readCommittedInPlace(const ir::QueryValueOp& getter, Value* record, Value* exists) {
-    Value* hit = ir::createOffset(builder_, record, offsetof(QueryRecord, committed));
-    Value* value = loadRayValue(builder_, {record, hit, exists, false}, getter.value(), getter.component());
-    if (getter.value() != ir::RayValue::T) return value;
-    Value* limit = builder_.CreateLoad(value->getType(),
-                                       ir::createOffset(builder_, record, offsetof(QueryRecord, ray.tMax)));
-    return builder_.CreateSelect(exists, value, builder_.CreateFreeze(limit));
-  }
-
   Value* read(const ir::QueryValueOp& getter) {
-    if (kind_.isInRegisters && getter.isCommitted())
-      return readCommittedInPlace(getter, slot(), createHasAny(builder_, state(), abi::kStateStatusMask));
     return loadRayValue(builder_, sourceOf(getter), getter.value(), getter.component());
   }
 

@@ -1,6 +1,7 @@
 #include "passes/registry.h"
 
 #include "passes/bind_resources.h"
+#include "passes/expand_scans.h"
 #include "passes/fuse_any_hit.h"
 #include "passes/fuse_multiply_add.h"
 #include "passes/fuse_root_loads.h"

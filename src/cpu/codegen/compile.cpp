@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "cpu/codegen/describe_shader.h"
+#include "cpu/codegen/lower_continuations.h"
 #include "cpu/codegen/registry.h"
 #include "cpu/codegen/vectorise.h"
 #include "passes/keep_subgroups.h"
@@ -29,6 +30,13 @@ Result<std::unique_ptr<TargetMachine>> createTargetMachine(const Machine& machin
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(triple, machine.processor,
                                                                     machine.features, options, Reloc::PIC_,
                                                                     CodeModel::Small, CodeGenOptLevel::Less));
+}
+
+// With no rays there is nothing to regroup for, unless workgroups are too small to fill a batch.
+bool suitsLockstep(const ShaderLayout& layout) {
+  auto [width, height, depth] = layout.workgroupSize;
+  return layout.stage == Stage::Compute && !layout.stopsFor(abi::Action::Traverse) &&
+         (layout.keepsSubgroups || 2 * width * height * depth > layout.lanes);
 }
 
 }  // namespace
@@ -62,11 +70,15 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
 
   ShaderLayout layout = describeShader(module);
   if (!isScalar && !layout.keepsSubgroups) layout.lanes = machine.lanes;
+  layout.runsInLockstep = !isScalar && suitsLockstep(layout);
   RL_TRY(
-      runner.run("lower-continuations,function(expand-memory-intrinsics,early-cse<memssa>,simplifycfg,"
+      runner.runOnModule(LowerContinuationsPass{.lockstepLanes = layout.runsInLockstep ? layout.lanes : 0}));
+  RL_TRY(
+      runner.run("function(expand-memory-intrinsics,early-cse<memssa>,simplifycfg,"
                  "loop-mssa(licm<no-allowspeculation>),dse,lower-switch,fix-irreducible,loop-simplify,lcssa,"
                  "cluster-accesses)"));
-  RL_TRY(runner.runOnModule(VectorisePass{.shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters}}));
+  RL_TRY(runner.runOnModule(VectorisePass{.shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters},
+                                          .inLockstep = layout.runsInLockstep}));
   RL_TRY(runner.run("function(adce),strip-dead-prototypes"));
   return layout;
 }

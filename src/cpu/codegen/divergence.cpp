@@ -24,13 +24,39 @@ uint64_t accessSize(const Use& use) {
   return isPowerOf2_64(bits) && getLoadStoreAlignment(access) >= bits / 8 ? bits / 8 : 0;
 }
 
+// The variable, and the addresses at offsets from it.
+SmallVector<Value*> addressesIn(Value& variable) {
+  SmallVector<Value*> addresses{&variable};
+  for (size_t next = 0; next < addresses.size(); ++next)
+    copy_if(addresses[next]->users(), std::back_inserter(addresses), IsaPred<GetElementPtrInst>);
+  return addresses;
+}
+
 }  // namespace
 
-Divergence::Divergence(Function& function, const passes::BlockNest& nest, const LoopInfo& loops)
+uint64_t commonAccessSize(Value& variable) {
+  uint64_t common = 0;
+  for (Value* address : addressesIn(variable)) {
+    for (Use& use : address->uses()) {
+      if (isa<GetElementPtrInst>(use.getUser())) continue;
+      uint64_t size = accessSize(use);
+      if (!size || (common && size != common)) return 0;
+      common = size;
+    }
+  }
+  return common;
+}
+
+Divergence::Divergence(Function& function, const passes::BlockNest& nest, const LoopInfo& loops,
+                       bool interleavesFrame)
     : nest_(nest), loops_(loops), plans_(nest.nodes().size()) {
-  for (AllocaInst* variable : ir::collect<AllocaInst>(function)) findInterleaved(*variable);
+  for (AllocaInst* variable : ir::collect<AllocaInst>(function))
+    if (commonAccessSize(*variable)) interleave(*variable);
   mark(function.getArg(kInvocationParameter));
-  mark(function.getArg(kFrameParameter));
+  if (interleavesFrame)
+    interleave(*function.getArg(kFrameParameter));
+  else
+    mark(function.getArg(kFrameParameter));
   for (const Instruction& instruction : instructions(function))
     if (isSource(instruction)) mark(&instruction);
   findCertainBlocks();
@@ -42,28 +68,16 @@ Divergence::Divergence(Function& function, const passes::BlockNest& nest, const 
   }
 }
 
-void Divergence::findInterleaved(AllocaInst& variable) {
-  SmallVector<Value*> addresses{&variable};
-  uint64_t commonSize = 0;
-  for (size_t next = 0; next < addresses.size(); ++next) {
-    for (Use& use : addresses[next]->uses()) {
-      if (isa<GetElementPtrInst>(use.getUser())) {
-        addresses.push_back(use.getUser());
-        continue;
-      }
-      uint64_t size = accessSize(use);
-      if (!size || (commonSize && size != commonSize)) return;
-      commonSize = size;
-    }
-  }
-  for (Value* address : addresses) interleaved_[address] = &variable;
+void Divergence::interleave(Value& variable) {
+  for (Value* address : addressesIn(variable)) interleaved_[address] = &variable;
 }
 
 bool Divergence::isSource(const Instruction& instruction) const {
   if (isa<AllocaInst>(instruction)) return !interleavedVariable(&instruction);
   if (isa<LoadInst, StoreInst>(instruction))
     return interleavedVariable(getLoadStorePointerOperand(&instruction));
-  return instruction.mayWriteToMemory() && !isa<FenceInst>(instruction) && !ir::opOf(instruction);
+  if (std::optional<ir::Op> op = ir::opOf(instruction)) return op == ir::Op::SubgroupLane;
+  return instruction.mayWriteToMemory() && !isa<FenceInst>(instruction);
 }
 
 void Divergence::mark(const Value* value) {

@@ -10,6 +10,10 @@
 
 namespace rl::cpu {
 
+// The size of all accesses to a variable, if they are plain, aligned and alike and its address has no other
+// use; otherwise 0.
+uint64_t commonAccessSize(llvm::Value& variable);
+
 // The function must be reducible, in loop-simplified and LCSSA form, and have no switch.
 class Divergence {
  public:
@@ -25,7 +29,8 @@ class Divergence {
     bool hasOneWayIn = true;                      // all its lanes come along the same edge
   };
 
-  Divergence(llvm::Function& function, const passes::BlockNest& nest, const llvm::LoopInfo& loops);
+  Divergence(llvm::Function& function, const passes::BlockNest& nest, const llvm::LoopInfo& loops,
+             bool interleavesFrame);
 
   bool varies(const llvm::Value* value) const { return varying_.contains(value); }
   const BlockPlan& planOf(const llvm::BasicBlock* block) const { return plans_[nest_.positionOf(block)]; }
@@ -36,12 +41,10 @@ class Divergence {
 
   // A variable whose accesses all have one size is stored with its lanes side by side. An address into it is
   // an offset, and so may be uniform. Null for any other address.
-  llvm::AllocaInst* interleavedVariable(const llvm::Value* address) const {
-    return interleaved_.lookup(address);
-  }
+  llvm::Value* interleavedVariable(const llvm::Value* address) const { return interleaved_.lookup(address); }
 
  private:
-  void findInterleaved(llvm::AllocaInst& variable);
+  void interleave(llvm::Value& variable);
   bool isSource(const llvm::Instruction& instruction) const;
   void findCertainBlocks();
   void planBlock(unsigned position);
@@ -54,7 +57,7 @@ class Divergence {
   std::vector<bool> isCertain_;
   llvm::SmallPtrSet<const llvm::Value*, 32> varying_;
   llvm::SmallPtrSet<const llvm::Loop*, 4> divergentLoops_;
-  llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> interleaved_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> interleaved_;
 };
 
 }  // namespace rl::cpu

@@ -1,10 +1,9 @@
 #include "cpu/codegen/lower_continuations.h"
 
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-
 #include "cpu/codegen/describe_shader.h"
 #include "ir/continuations.h"
 #include "ir/shader.h"
+#include "passes/continuation_abi.h"
 
 using namespace llvm;
 
@@ -33,7 +32,7 @@ class LaunchValues {
       case ir::Op::SubgroupLane:
         return loadWord(kInvocationParameter, offsetof(Invocation, subgroupLane));
       case ir::Op::WorkgroupMemory:
-        return layout_.runsOneWorkgroupAtATime()
+        return layout_.runsInLockstep
                    ? load(builder_.getPtrTy(), kWorkgroupParameter, offsetof(abi::Workgroup, memory))
                    : load(builder_.getPtrTy(), kInvocationParameter, offsetof(Invocation, workgroupMemory));
       default:
@@ -50,39 +49,53 @@ class LaunchValues {
     return load(builder_.getInt32Ty(), base, offset + index * sizeof(uint32_t));
   }
 
-  Value* builtin(Builtin which, unsigned axis = 0) {
-    auto [width, height, depth] = layout_.workgroupSize;
-    Value* extent = builder_.getInt32(layout_.workgroupSize[axis]);
-    Value* subgroupSize = builder_.getInt32(abi::kSubgroupSize);
+  Value* constant(uint32_t value) { return builder_.getInt32(value); }
+  Value* firstIndex() { return loadWord(kWorkgroupParameter, offsetof(abi::Workgroup, firstIndex)); }
+  Value* plusLane(Value* first) {
+    return builder_.CreateAdd(first, ir::createOp(builder_, ir::Op::SubgroupLane));
+  }
+
+  // Where rows are whole batches, only x varies.
+  Value* localIdInLockstep(unsigned axis) {
+    const auto& size = layout_.workgroupSize;
+    bool hasWholeRows = size[0] % layout_.lanes == 0;
+    Value* index = hasWholeRows ? firstIndex() : plusLane(firstIndex());
+    for (unsigned inner : seq(axis)) index = builder_.CreateUDiv(index, constant(size[inner]));
+    Value* id = builder_.CreateURem(index, constant(size[axis]));
+    return hasWholeRows && axis == 0 ? plusLane(id) : id;
+  }
+
+  // Null for a built-in that does not tell invocations apart.
+  Value* builtinInLockstep(Builtin which, unsigned axis) {
     switch (which) {
-      case Builtin::GlobalId:
-        return loadWord(kInvocationParameter, offsetof(Invocation, id), axis);
-      case Builtin::LaunchSize:
-        return loadWord(kGlobalsParameter, offsetof(abi::DispatchGlobals, size), axis);
       case Builtin::WorkgroupId:
-        if (layout_.runsOneWorkgroupAtATime())
-          return loadWord(kWorkgroupParameter, offsetof(abi::Workgroup, id), axis);
-        return builder_.CreateUDiv(builtin(Builtin::GlobalId, axis), extent);
-      case Builtin::LocalId:
-        return builder_.CreateURem(builtin(Builtin::GlobalId, axis), extent);
-      case Builtin::LocalIndex: {
-        Value* index = builtin(Builtin::LocalId, 2);
-        for (unsigned inner : {1, 0}) {
-          index = builder_.CreateMul(index, builder_.getInt32(layout_.workgroupSize[inner]));
-          index = builder_.CreateAdd(index, builtin(Builtin::LocalId, inner));
-        }
-        return index;
+        return loadWord(kWorkgroupParameter, offsetof(abi::Workgroup, id), axis);
+      case Builtin::GlobalId: {
+        Value* origin =
+            builder_.CreateMul(builtin(Builtin::WorkgroupId, axis), constant(layout_.workgroupSize[axis]));
+        return builder_.CreateAdd(origin, localIdInLockstep(axis));
       }
-      case Builtin::SubgroupSize:
-        return subgroupSize;
+      case Builtin::LocalId:
+        return localIdInLockstep(axis);
+      case Builtin::LocalIndex:
+        return plusLane(firstIndex());
       case Builtin::SubgroupLane:
-        return builder_.CreateURem(builtin(Builtin::LocalIndex), subgroupSize);
+        return builder_.CreateURem(plusLane(constant(0)), constant(abi::kSubgroupSize));
       case Builtin::SubgroupId:
-        return builder_.CreateUDiv(builtin(Builtin::LocalIndex), subgroupSize);
-      case Builtin::SubgroupCount:
-        return builder_.getInt32(divideCeil(width * height * depth, abi::kSubgroupSize));
+        return builder_.CreateUDiv(
+            layout_.lanes == abi::kSubgroupSize ? firstIndex() : plusLane(firstIndex()),
+            constant(abi::kSubgroupSize));
+      default:
+        return nullptr;
     }
-    llvm_unreachable("the lint checks built-ins");
+  }
+
+  Value* builtin(Builtin which, unsigned axis) {
+    if (Value* value = layout_.runsInLockstep ? builtinInLockstep(which, axis) : nullptr) return value;
+    return passes::createBuiltin(builder_,
+                                 {function_.getArg(kGlobalsParameter), function_.getArg(kInvocationParameter),
+                                  layout_.workgroupSize, abi::kSubgroupSize},
+                                 which, axis);
   }
 
   const ShaderLayout& layout_;
@@ -90,27 +103,20 @@ class LaunchValues {
   IRBuilder<> builder_;
 };
 
-void returnOutcomes(Function& function) {
-  auto returnAt = [&](BasicBlock* block, abi::Action action, uint32_t site) {
-    Value* outcome = ConstantInt::get(function.getReturnType(), abi::packOutcome(action, site));
-    ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(function.getContext(), outcome));
-  };
-  for (ReturnInst* end : ir::collect<ReturnInst>(function))
-    returnAt(end->getParent(), abi::Action::Finish, 0);
-  for (ir::LeaveOp* leave : ir::collect<ir::LeaveOp>(function)) {
-    returnAt(leave->getParent(), leave->action(), leave->site());
-    leave->eraseFromParent();
-  }
-  // The scheduler must get an outcome even from a shader that the optimiser has found to be undefined.
-  for (UnreachableInst* end : ir::collect<UnreachableInst>(function))
-    returnAt(end->getParent(), abi::Action::Finish, 0);
-}
-
 }  // namespace
 
-PreservedAnalyses LowerContinuationsPass::run(Module& module, ModuleAnalysisManager& analyses) {
+Expected<LowerContinuationsPass> LowerContinuationsPass::parse(StringRef parameters) {
+  LowerContinuationsPass pass;
+  if (!parameters.empty() && parameters.getAsInteger(10, pass.lockstepLanes))
+    return createStringError("the parameter must be a number of lanes");
+  return pass;
+}
+
+PreservedAnalyses LowerContinuationsPass::run(Module& module, ModuleAnalysisManager& analyses) const {
   analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager().clear();
   ShaderLayout layout = describeShader(module);
+  layout.runsInLockstep = lockstepLanes;
+  layout.lanes = lockstepLanes;
   bool frameEscapes = ir::shadersOf(module).front()->hasFnAttribute(ir::kFrameEscapes);
   Type* pointer = PointerType::getUnqual(module.getContext());
   auto* type =
@@ -123,7 +129,7 @@ PreservedAnalyses LowerContinuationsPass::run(Module& module, ModuleAnalysisMana
       parameter.setName(text);
       if (parameter.getArgNo() != kFrameParameter || !frameEscapes) parameter.addAttr(Attribute::NoAlias);
     }
-    returnOutcomes(function);
+    passes::returnOutcomes(function, std::identity());
     for (CallInst* call : ir::collect<CallInst>(function))
       if (std::optional<ir::Op> op = ir::opOf(*call))
         if (Value* value = LaunchValues(layout, call).lower(*call, *op)) ir::replace(call, value);

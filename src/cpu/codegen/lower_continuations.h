@@ -12,7 +12,12 @@ namespace rl::cpu {
 enum Parameter : unsigned { kGlobalsParameter, kWorkgroupParameter, kInvocationParameter, kFrameParameter };
 
 struct LowerContinuationsPass : llvm::PassInfoMixin<LowerContinuationsPass> {
-  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
+  unsigned lockstepLanes = 0;  // if not 0, rl.subgroup.lane remains, and numbers that many lanes
+
+  // Takes nothing, or the lanes.
+  static llvm::Expected<LowerContinuationsPass> parse(llvm::StringRef parameters);
+
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) const;
 };
 
 }  // namespace rl::cpu

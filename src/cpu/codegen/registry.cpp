@@ -3,7 +3,6 @@
 #include "cpu/codegen/cluster_accesses.h"
 #include "cpu/codegen/exchange_at_stops.h"
 #include "cpu/codegen/expand_memory_intrinsics.h"
-#include "cpu/codegen/expand_scans.h"
 #include "cpu/codegen/lower_continuations.h"
 #include "cpu/codegen/vectorise.h"
 #include "passes/registry.h"
@@ -14,7 +13,6 @@ void registerPasses(llvm::PassBuilder& builder) {
   passes::registerPass<ClusterAccessesPass>(builder, "cluster-accesses");
   passes::registerPass<ExchangeAtStopsPass>(builder, "exchange-at-stops");
   passes::registerPass<ExpandMemoryIntrinsicsPass>(builder, "expand-memory-intrinsics");
-  passes::registerPass<ExpandScansPass>(builder, "expand-scans");
   passes::registerPass<LowerContinuationsPass>(builder, "lower-continuations");
   passes::registerPass<VectorisePass>(builder, "vectorise");
 }

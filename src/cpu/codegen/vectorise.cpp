@@ -66,11 +66,11 @@ void callForEachLane(Function& continuation) {
   builder.CreateRetVoid();
 }
 
-void vectorise(Function& continuation, VectorShape shape) {
+void vectorise(Function& continuation, VectorShape shape, bool interleavesFrame) {
   DominatorTree dominators(continuation);
   LoopInfo loops(dominators);
   passes::BlockNest nest(continuation, dominators, loops);
-  Divergence divergence(continuation, nest, loops);
+  Divergence divergence(continuation, nest, loops, interleavesFrame);
 
   BatchFunction batch(continuation);
   batch.function->setSubprogram(continuation.getSubprogram());
@@ -99,9 +99,10 @@ void vectorise(Function& continuation, VectorShape shape) {
 
 Expected<VectorisePass> VectorisePass::parse(StringRef parameters) {
   unsigned lanes = 0;
+  bool inLockstep = parameters.consume_back(";lockstep");
   if (parameters.getAsInteger(10, lanes) || !is_contained({1u, 8u, 16u}, lanes))
     return createStringError("the width must be 1, 8 or 16");
-  return VectorisePass{.shape = {lanes, true}};
+  return VectorisePass{.shape = {lanes, true}, .inLockstep = inLockstep};
 }
 
 PreservedAnalyses VectorisePass::run(Module& module, ModuleAnalysisManager& analyses) const {
@@ -109,11 +110,15 @@ PreservedAnalyses VectorisePass::run(Module& module, ModuleAnalysisManager& anal
   SmallVector<Function*> continuations;
   for (Function& function : module)
     if (!function.isDeclaration()) continuations.push_back(&function);
+  bool interleavesFrame = inLockstep && all_of(continuations, [](Function* continuation) {
+                            Argument& frame = *continuation->getArg(kFrameParameter);
+                            return frame.use_empty() || commonAccessSize(frame) == sizeof(uint32_t);
+                          });
   for (Function* continuation : continuations) {
     if (shape.lanes == 1) {
       callForEachLane(*continuation);
     } else {
-      vectorise(*continuation, shape);
+      vectorise(*continuation, shape, interleavesFrame);
       continuation->eraseFromParent();
     }
   }

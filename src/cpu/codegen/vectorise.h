@@ -13,8 +13,9 @@ namespace rl::cpu {
 
 struct VectorisePass : llvm::PassInfoMixin<VectorisePass> {
   VectorShape shape;
+  bool inLockstep = false;  // a batch keeps its lanes, so their frames can be interleaved
 
-  // Takes the width, as in `vectorise<8>`.
+  // Takes the width, as in `vectorise<8>` or `vectorise<8;lockstep>`.
   static llvm::Expected<VectorisePass> parse(llvm::StringRef parameters);
 
   llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) const;

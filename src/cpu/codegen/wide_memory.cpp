@@ -21,6 +21,12 @@ static_assert(kRow * kWord <= abi::kReadAhead);
 }  // namespace
 
 void WideMemory::addParameter(Argument* parameter, Value* memory, Value* offsets) {
+  if (divergence_.interleavedVariable(parameter)) {
+    Value* first = builder_.CreateLoad(builder_.getInt32Ty(), offsets);
+    interleaved_[parameter] =
+        builder_.CreatePtrAdd(memory, builder_.CreateZExt(first, builder_.getInt64Ty()));
+    return values_.set(parameter, Constant::getNullValue(parameter->getType()));
+  }
   parameters_[parameter] = {memory, offsets};
   Value* narrow = builder_.CreateAlignedLoad(builder_.vectorOf(builder_.getInt32Ty()), offsets, Align(kWord));
   values_.set(parameter, builder_.CreatePtrAdd(
@@ -202,7 +208,7 @@ void WideMemory::emitAtLanes(Instruction& access, const Lanes& addresses) {
   values_.set(&access, wide);
 }
 
-void WideMemory::emitInterleaved(Instruction& access, AllocaInst& variable) {
+void WideMemory::emitInterleaved(Instruction& access, Value& variable) {
   Value* address = getLoadStorePointerOperand(&access);
   Type* type = getLoadStoreType(&access);
   uint64_t size = access.getDataLayout().getTypeStoreSize(type);
@@ -222,7 +228,7 @@ void WideMemory::emitInterleaved(Instruction& access, AllocaInst& variable) {
 
 void WideMemory::emit(ArrayRef<Instruction*> accesses) {
   Instruction& first = *accesses[0];
-  if (AllocaInst* variable = divergence_.interleavedVariable(getLoadStorePointerOperand(&first)))
+  if (Value* variable = divergence_.interleavedVariable(getLoadStorePointerOperand(&first)))
     return emitInterleaved(first, *variable);
   if (wordsOf(first)) return isa<LoadInst>(first) ? emitLoads(accesses) : emitStores(accesses);
   auto [base, offset] = splitAddress(first);

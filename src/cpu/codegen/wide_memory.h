@@ -41,7 +41,7 @@ class WideMemory {
   void emitLoads(llvm::ArrayRef<llvm::Instruction*> loads);
   void emitStores(llvm::ArrayRef<llvm::Instruction*> stores);
   void emitAtLanes(llvm::Instruction& access, const Lanes& addresses);
-  void emitInterleaved(llvm::Instruction& access, llvm::AllocaInst& variable);
+  void emitInterleaved(llvm::Instruction& access, llvm::Value& variable);
 
   WideBuilder& builder_;
   const Divergence& divergence_;
@@ -50,7 +50,7 @@ class WideMemory {
   llvm::AllocaInst* scratch_ = nullptr;
   llvm::AllocaInst* addresses_ = nullptr;
   llvm::DenseMap<llvm::Value*, std::pair<llvm::Value*, llvm::Value*>> parameters_;
-  llvm::DenseMap<llvm::AllocaInst*, llvm::AllocaInst*> interleaved_;
+  llvm::DenseMap<llvm::Value*, llvm::Value*> interleaved_;              // where each starts
   llvm::DenseMap<std::pair<llvm::Value*, int64_t>, Lanes> blockLanes_;  // by base and window
 };
 

@@ -110,6 +110,7 @@ Value* Widener::widenValue(Instruction& instruction) {
 
 Value* Widener::widenSubgroupOperation(CallInst& call) {
   if (ir::opOf(call) == ir::Op::Never) return builder_.getFalse();
+  if (ir::opOf(call) == ir::Op::SubgroupLane) return builder_.laneNumbers(builder_.getInt32Ty());
   Value* value = values_.wide(call.getArgOperand(0));
   value = builder_.blend(mask_, value, Constant::getNullValue(value->getType()));
   if (ir::opOf(call) == ir::Op::SubgroupBallot) return builder_.maskToBits(value);

@@ -39,7 +39,6 @@ bool Population::openGroup() {
 
   Workgroup& workgroup = workgroups_[prototype_.workgroup = idleWorkgroups_.back()];
   idleWorkgroups_.pop_back();
-  std::ranges::copy(id, workgroup.id);
   workgroup.unfinished = unspawned_;
   prototype_.workgroupMemory = workgroup.memory;
   std::memset(reinterpret_cast<void*>(workgroup.memory), 0, launch_.plan.workgroupStride);

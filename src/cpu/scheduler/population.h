@@ -15,9 +15,6 @@ class Population {
   // What each new invocation starts as.
   abi::Invocation& prototype() { return prototype_; }
 
-  // For a shader that runs one workgroup at a time.
-  const abi::Workgroup* onlyWorkgroup() const { return workgroups_.data(); }
-
   size_t inFlight() const { return launch_.plan.invocations - idle_.size(); }
 
   // Starts the invocations of the next subgroups, `most` at most and all of one workgroup, in order. The
@@ -31,7 +28,8 @@ class Population {
   std::span<const Task> takeReleased() { return released_.takeAll(); }
 
  private:
-  struct Workgroup : abi::Workgroup {
+  struct Workgroup {
+    uint64_t memory = 0;
     size_t unfinished = 0;
     std::vector<Task> atBarrier;
   };

@@ -1,5 +1,6 @@
 #include "cpu/scheduler/scheduler.h"
 
+#include "cpu/scheduler/lockstep.h"
 #include "cpu/scheduler/worker.h"
 
 namespace rl::cpu {
@@ -48,10 +49,7 @@ Result<WorkerPlan> planWorkers(const Program& program, const Launch& launch) {
   plan.queueStride = oddLines(plan.invocations * sizeof(uint32_t));
   if (shader && shader->sharesWithinWorkgroup()) {
     plan.workgroups =
-        shader->runsOneWorkgroupAtATime()
-            ? 1
-            : std::min<uint32_t>(plan.invocations, 2 * plan.invocations / volumeOf(shader->workgroupSize));
-    plan.workgroups = std::max(plan.workgroups, 1u);
+        std::clamp<uint32_t>(2 * plan.invocations / volumeOf(shader->workgroupSize), 1, plan.invocations);
     plan.workgroupStride = alignUp(shader->workgroupMemory, kCacheLine);
   }
   return plan;
@@ -120,9 +118,15 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
                     Supply(groups, groupSize, launch.firstWorkgroup, workers_.threads()),
                     end};
 
+  const ShaderLayout* shader = program.computeShader();
+  bool inLockstep = shader && shader->runsInLockstep;
   auto work = [&]() -> Status {
-    Pages memory = RL_TRY(borrowMemory(state.plan.memorySize()));
-    Status status = Worker(state, memory.data()).run();
+    Pages memory = RL_TRY(borrowMemory(inLockstep ? Lockstep::memorySize(*shader) : state.plan.memorySize()));
+    Status status;
+    if (inLockstep)
+      Lockstep(state, memory.data()).run();
+    else
+      status = Worker(state, memory.data()).run();
     returnMemory(std::move(memory));
     return status;
   };

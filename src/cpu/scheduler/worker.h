@@ -33,7 +33,7 @@ class Worker {
   void runBatches(const Site& site, std::span<const uint32_t> invocations);
   bool runTeams();
   void call(const Site& site, abi::Batch& batch) {
-    site.function(&launch_.globals, population_.onlyWorkgroup(), memory_.base, &batch);
+    site.function(&launch_.globals, nullptr, memory_.base, &batch);
   }
   void obeyAll(const Site& site, Run& run);
   void obey(const Site& site, uint32_t outcome, std::span<const uint32_t> invocations);

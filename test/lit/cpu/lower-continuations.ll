@@ -1,5 +1,15 @@
 ; RUN: cat %s %S/../declarations.inc | raylathe-opt -passes='function(lower-stops),split,lower-continuations' > %t
 ; RUN: FileCheck %s --implicit-check-not='call {{.*}}@rl.' < %t
+; RUN: cat %s %S/../declarations.inc | raylathe-opt -passes='function(lower-stops),split,lower-continuations<4>' \
+; RUN:   | FileCheck %s --check-prefix=LOCKSTEP
+
+; In lockstep, a batch of 4 is one row of this workgroup, so its y is the same in all lanes.
+; LOCKSTEP-NOT: i8, ptr %invocation
+; LOCKSTEP: [[FIRST:%.*]] = load i32, ptr
+; LOCKSTEP-NEXT: [[ROW:%.*]] = udiv i32 [[FIRST]], 4
+; LOCKSTEP-NEXT: %local = urem i32 [[ROW]], 5
+; LOCKSTEP-NEXT: getelementptr i8, ptr %workgroup,
+; LOCKSTEP-NEXT: %shared = load ptr
 
 @memory = external global [64 x i32]
 
@@ -8,7 +18,7 @@
 ; CHECK: [[FIELD:%.*]] = getelementptr i8, ptr %invocation, i64
 ; CHECK-NEXT: [[ID:%.*]] = load i32, ptr [[FIELD]], {{.*}} !invariant.load
 ; CHECK-NEXT: %local = urem i32 [[ID]], 5
-; CHECK: getelementptr i8, ptr %workgroup,
+; CHECK: getelementptr i8, ptr %invocation,
 ; CHECK-NEXT: %shared = load ptr
 ; CHECK: store i32 %word, ptr %frame
 ; CHECK-NEXT: ret i32 [[#16 + 2]]

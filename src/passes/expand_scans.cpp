@@ -1,4 +1,4 @@
-#include "cpu/codegen/expand_scans.h"
+#include "passes/expand_scans.h"
 
 #include "ir/continuations.h"
 #include "ir/shader.h"
@@ -6,7 +6,7 @@
 
 using namespace llvm;
 
-namespace rl::cpu {
+namespace rl::passes {
 namespace {
 
 using ir::ScanKind;
@@ -69,9 +69,9 @@ Value* createLane(IRBuilderBase& builder) {
 }
 
 // One bit for each active lane that contributes to this lane's result.
-Value* createContributors(IRBuilderBase& builder, const ir::SubgroupScanOp& scan) {
+Value* createContributors(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, unsigned subgroupSize) {
   Value* lanes = ir::createOp(builder, ir::Op::SubgroupBallot, {builder.getTrue()});
-  if (unsigned size = scan.clusterSize(); size && size < abi::kSubgroupSize) {
+  if (unsigned size = scan.clusterSize(); size && size < subgroupSize) {
     Value* first = builder.CreateAnd(createLane(builder), -size);
     lanes = builder.CreateAnd(lanes, builder.CreateShl(builder.getInt32((1u << size) - 1), first));
   }
@@ -81,21 +81,24 @@ Value* createContributors(IRBuilderBase& builder, const ir::SubgroupScanOp& scan
   return builder.CreateAnd(lanes, builder.CreateSub(bound, builder.getInt32(1)));
 }
 
-Value* expand(IRBuilderBase& builder, const ir::SubgroupScanOp& scan) {
-  Value* contributors = createContributors(builder, scan);
+Value* expand(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, unsigned subgroupSize) {
+  Value* contributors = createContributors(builder, scan, subgroupSize);
   Value* result = identityOf(scan.scanOperator(), scan.getType());
-  for (unsigned lane = 0; lane < abi::kSubgroupSize; ++lane) {
+  for (unsigned lane = 0; lane < subgroupSize; ++lane) {
     Value* share = ir::createOp(builder, ir::Op::SubgroupShuffle, {scan.value(), builder.getInt32(lane)});
     Value* combined = combine(builder, scan.scanOperator(), result, share);
-    result = builder.CreateSelect(passes::createHasAny(builder, contributors, 1u << lane), combined, result);
+    result = builder.CreateSelect(createHasAny(builder, contributors, 1u << lane), combined, result);
   }
   return result;
 }
 
 }  // namespace
 
-PreservedAnalyses ExpandScansPass::run(Function& function, FunctionAnalysisManager&) {
-  return passes::preserveControlFlow(passes::lowerEach<ir::SubgroupScanOp>(function, expand));
+PreservedAnalyses ExpandScansPass::run(Function& function, FunctionAnalysisManager&) const {
+  auto lower = [&](IRBuilderBase& builder, const ir::SubgroupScanOp& scan) {
+    return expand(builder, scan, subgroupSize);
+  };
+  return preserveControlFlow(lowerEach<ir::SubgroupScanOp>(function, lower));
 }
 
-}  // namespace rl::cpu
+}  // namespace rl::passes

@@ -4,10 +4,14 @@
 
 #include <llvm/IR/PassManager.h>
 
-namespace rl::cpu {
+#include "abi/invocation.h"
+
+namespace rl::passes {
 
 struct ExpandScansPass : llvm::PassInfoMixin<ExpandScansPass> {
-  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+  unsigned subgroupSize = abi::kSubgroupSize;
+
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) const;
 };
 
-}  // namespace rl::cpu
+}  // namespace rl::passes
