@@ -18,7 +18,7 @@ function(rl_bitcode output)
 endfunction()
 
 # The oldest architecture and PTX version (that of CUDA 11.8) that the GPU device works with.
-set(RL_NVPTX_FLAGS --target=nvptx64-nvidia-cuda -march=sm_80 "-Xclang;-target-feature;-Xclang;+ptx78")
+set(RL_NVPTX_FLAGS --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx78)
 
 # rl_gpu_bitcode(OUTPUT SOURCES file... [FLAGS flag...]) is rl_bitcode for NVIDIA GPUs.
 function(rl_gpu_bitcode output)
