@@ -4,6 +4,7 @@
 
 #include <cfenv>
 
+#include "bvh/hard_cases.h"
 #include "bvh/tracer.h"
 #include "support/scene_generator.h"
 
@@ -60,17 +61,8 @@ TEST(Build, ReachesUnboundedBoxes) {
   EXPECT_THAT(everythingOn(scene, rayAlongZ(1e9f)), ElementsAre(Name{0, 0, 50}, Name{1, 0, 50}));
 }
 
-// As triangles, boxes and instances, all across the z axis.
 void expectAllReachable(const std::vector<float>& sizes, const std::vector<float>& depths) {
-  Part triangles, boxes;
-  Scene instanced{{{wallAt(0)}}, {}};
-  for (size_t i = 0; i < sizes.size(); ++i) {
-    float s = sizes[i], z = depths[i];
-    triangles.addTriangle({-s, -s, z}, {0, s, z}, {s, -s, z});
-    boxes.boxes.push_back({{{-s, -s, z}, {s, s, z}}});
-    instanced.instances.push_back({0, {s, 0, 0, 0, 0, s, 0, 0, 0, 0, 1, z}});
-  }
-  for (const Scene& scene : {Scene{{{triangles}}}, Scene{{{boxes}}}, instanced}) {
+  for (const Scene& scene : layersOf(sizes, depths)) {
     BuiltScene built(scene);
     for (const abi::Ray& ray : {rayAlongZ(), rayFrom({0, 0, 2 * depths.back()}, {0, 0, -1})}) {
       std::vector<Name> names = everythingOn(built, ray);
@@ -78,13 +70,6 @@ void expectAllReachable(const std::vector<float>& sizes, const std::vector<float
       EXPECT_EQ(std::ranges::adjacent_find(names), names.end());
     }
   }
-}
-
-std::vector<float> progression(size_t count, double first, double last) {
-  std::vector<float> terms(count);
-  for (size_t i = 0; i < count; ++i)
-    terms[i] = float(first * std::pow(last / first, double(i) / double(count)));
-  return terms;
 }
 
 TEST(Build, CopesWithCoincidentPrimitives) {
@@ -160,22 +145,6 @@ TEST(Build, RefusesWhatItCannotDo) {
               HasSubstr("holds instances"));
   EXPECT_THAT(refusal({bvh::Level::Bottom, {{bvh::Boxes{}, 1 << 29}}}, storage.bytes(), scratch.bytes()),
               HasSubstr("limit"));
-}
-
-// Moves everything to a new random place, and parts corners that coincided.
-void scramble(Scene& scene, SceneGenerator& random) {
-  for (Mesh& mesh : scene.meshes) {
-    for (Part& part : mesh) {
-      Point centre = random.near({}, 1);
-      for (Point& vertex : part.vertices) vertex = random.near(centre, 1);
-      part.boxes = random.boxes(part.boxes.size()).boxes;
-    }
-  }
-  for (Placement& instance : scene.instances) {
-    instance.transform = random.transform();
-    instance.mask = 0xff;
-    if (instance.mesh != kNoMesh) instance.mesh = random.below(scene.meshes.size());
-  }
 }
 
 TEST(Update, GivesTheResultsOfAFreshBuild) {

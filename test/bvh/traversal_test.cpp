@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "bvh/hard_cases.h"
 #include "bvh/tracer.h"
 #include "support/scene_generator.h"
 
@@ -119,15 +120,8 @@ TEST(Traversal, OffersNearCandidatesFirst) {
 }
 
 TEST(Traversal, SettlesEqualDistancesByIndex) {
-  SceneGenerator random(1);
-  Part sheet = random.sheet(6), shuffled;
-  for (size_t end = sheet.indices.size(); end > 0; end -= 3) {
-    auto corner = [&](size_t i) { return sheet.vertices[sheet.indices[end - i]]; };
-    shuffled.addTriangle(corner(1), corner(2), corner(3));
-  }
-  BuiltScene scene({{{sheet, shuffled, sheet}}, std::vector<Placement>(9)});
-  std::vector<Query> queries(2000);
-  for (uint32_t i = 0; i < queries.size(); ++i) queries[i] = {random.ray(), i % 2 * abi::kRayNoOpaque};
+  auto [repeated, queries] = repeatedSheets();
+  BuiltScene scene(repeated);
   size_t hits = 0;
   for (const Outcome& outcome : trace(scene.address(), queries, {commitAll})) {
     if (!outcome.committed) continue;
@@ -169,18 +163,7 @@ TEST(Traversal, MissesWithoutATopLevel) {
 }
 
 TEST(Traversal, MissesWithAnInvalidRay) {
-  std::vector<Query> queries;
-  for (uint32_t flags : {0u, uint32_t{abi::kRayFirstHit}}) {
-    for (float bad : {NAN, -NAN, INFINITY, -INFINITY}) {
-      for (size_t i = 0; i < 6; ++i) {
-        abi::Ray& ray = queries.emplace_back(Query{rayFrom({0.1f, 0.1f, -3}, {0.1f, 0.1f, 1}), flags}).ray;
-        (i < 3 ? ray.origin : ray.direction)[i % 3] = bad;
-      }
-    }
-    for (auto [tMin, tMax] : {std::pair{NAN, 9.f}, {0, NAN}, {9, 1}, {-9, -1}, {INFINITY, INFINITY}})
-      queries.push_back({rayFrom({0, 0, -3}, {0, 0, 1}, tMin, tMax), flags});
-    queries.push_back({rayFrom({}, {}), flags});
-  }
+  std::vector<Query> queries = invalidQueries();
   for (uint32_t seed = 0; seed < 20; ++seed) {
     BuiltScene scene(SceneGenerator(seed).scene());
     for (cpu::InstructionSet set : availableSets())
@@ -189,29 +172,8 @@ TEST(Traversal, MissesWithAnInvalidRay) {
 }
 
 TEST(Traversal, SurvivesExtremeNumbers) {
-  const float extremes[] = {0,     -0.f,   1e-44f, -1e-38f, 1e-20f,   1,         -1,
-                            1e19f, -1e30f, 3e38f,  -3e38f,  INFINITY, -INFINITY, NAN};
   for (uint32_t seed = 0; seed < 40; ++seed) {
-    SceneGenerator random(seed);
-    auto spoil = [&](std::span<float> numbers, uint32_t rarity) {
-      for (float& number : numbers)
-        if (random.below(rarity) == 0) number = extremes[random.below(std::size(extremes))];
-    };
-    Scene scene = random.scene();
-    for (Mesh& mesh : scene.meshes) {
-      for (Part& part : mesh) {
-        for (Point& vertex : part.vertices) spoil(vertex, 30);
-        for (auto& box : part.boxes) spoil(box[random.below(2)], 10);
-      }
-    }
-    for (Placement& instance : scene.instances) spoil(instance.transform, 40);
-    std::vector<Query> queries = randomQueries(seed, 400);
-    for (size_t i = 0; i < queries.size(); ++i) {
-      spoil(queries[i].ray.origin, 4);
-      spoil(queries[i].ray.direction, 4);
-      if (i % 64 > 8)
-        std::ranges::copy(queries[i - 1].ray.origin, queries[i].ray.origin), queries[i].ray.tMin = 0;
-    }
+    auto [scene, queries] = extremeNumbers(seed);
     BuiltScene built(scene);
     std::vector<Outcome> alone =
         trace(built.address(), queries, {ignoreAll, cpu::InstructionSet::Baseline, 1});

@@ -103,7 +103,7 @@ RL_INLINE bool meetsBox(const Slot& slot, const Block& box) {
   clip(0, ray.origin.x, ray.slopeX);
   clip(1, ray.origin.y, ray.slopeY);
   clip(2, ray.origin.z, 1);
-  return entry * (1 - 2 * kDistanceMargin) <= exit;
+  return entry * (1 - kDistanceMargin) <= exit;
 }
 
 RL_INLINE bool visitBox(Slot& slot, const Block& box, abi::Hit& hit) {
@@ -122,7 +122,7 @@ RL_INLINE bool visitLeaf(Slot& slot) {
   abi::QueryRecord& query = slot.query;
   Block leaf = loadBlock(slot);
   bool isBox = slot.instance & abi::gpu::kInstanceOfBoxes;
-  abi::Hit hit;
+  abi::Hit hit{};  // an undefined value would hold registers round the whole loop
   if (!(isBox ? visitBox(slot, leaf, hit) : visitPair(slot, leaf, hit))) return false;
   query.potential = hit;
   query.objectRay = toObjectSpace(hit.instance, query.ray);

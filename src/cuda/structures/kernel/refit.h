@@ -53,9 +53,9 @@ inline uint32_t endingIn(float value, uint32_t byte) {
 }
 
 // Sets a node's origin and scale, and converts points to its steps.
-class Grid {
+class NodeGrid {
  public:
-  Grid(abi::gpu::Node& node, const bvh::Box& bounds) {
+  NodeGrid(abi::gpu::Node& node, const bvh::Box& bounds) {
     float largest = bvh::largestOfXyz(bvh::max(bvh::abs(bounds.lower), bvh::abs(bounds.upper)));
     float step = bvh::largestOfXyz({bvh::largestOfXyz(bounds.upper - bounds.lower) / abi::gpu::kLastPlane,
                                     largest * 0x1p-23f, kFinestStep});
@@ -85,7 +85,7 @@ inline bvh::Box refit(const Job& job, abi::gpu::Node& stored) {
   abi::gpu::Node node = stored;
   bvh::Box bounds;
   forEachChild(node, [&](uint32_t, uint32_t block) { bounds.add(blockBounds(job, block)); });
-  Grid grid(node, bounds.isEmpty() ? bvh::Box{0, 0} : withinReach(bounds));
+  NodeGrid grid(node, bounds.isEmpty() ? bvh::Box{0, 0} : withinReach(bounds));
   auto setPlanes = [&](uint32_t slot, bvh::Float4 lower, bvh::Float4 upper) {
     for (uint32_t axis = 0; axis < 3; ++axis) {
       node.planes[axis][slot / 2][0][slot % 2] = uint8_t(__builtin_floorf(lower[axis]));
