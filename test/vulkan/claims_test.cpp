@@ -75,5 +75,76 @@ TEST_F(Claims, LanesGatherFromAndWriteToImagesOfTheirOwn) {
   EXPECT_THAT(texelsOf(images[3], {2, 1, 1}), ElementsAre(1011, 1112));
 }
 
+TEST_F(Claims, CubeArraysMirrorClampingAndStorageImagesOfAnyFormat) {
+  constexpr VkDescriptorType kTypes[] = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                         VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
+  VkImage faces = image(VK_FORMAT_R32_UINT, {1, 1, 1}, 1, 12), row = image(VK_FORMAT_R32_UINT, {4, 1, 1});
+  VkImage bytes = image(VK_FORMAT_R8G8B8A8_UINT, {2, 1, 1}), halves = image(VK_FORMAT_R16G16_UINT, {2, 1, 1});
+  fill(faces, upload(sequence(12, 50)), {1, 1, 1}, 12);
+  fill(row, upload(sequence(4)), {4, 1, 1});
+  fill(bytes, upload({0x04030201, 0x08070605}), {2, 1, 1});
+  const VkImageView views[] = {make(vkCreateImageView, vkDestroyImageView,
+                                    {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = faces,
+                                     .viewType = VK_IMAGE_VIEW_TYPE_CUBE_ARRAY,
+                                     .format = VK_FORMAT_R32_UINT,
+                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 12}}),
+                               view(row, VK_FORMAT_R32_UINT), view(bytes, VK_FORMAT_R8G8B8A8_UINT),
+                               view(halves, VK_FORMAT_R16G16_UINT)};
+  VkSampler sampler = make(vkCreateSampler, vkDestroySampler,
+                           {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                            .addressModeU = VK_SAMPLER_ADDRESS_MODE_MIRROR_CLAMP_TO_EDGE});
+  VkDescriptorSetLayout layout = setLayout({{0, kTypes[0]}, {1, kTypes[0]}, {2, kTypes[1]}, {3, kTypes[1]}});
+  VkDescriptorSet set = allocateSet(layout);
+  for (uint32_t i = 0; i < std::size(views); ++i) {
+    const VkDescriptorImageInfo info{sampler, views[i], VK_IMAGE_LAYOUT_GENERAL};
+    update(set,
+           {.dstBinding = i, .descriptorCount = 1, .descriptorType = kTypes[i / 2], .pImageInfo = &info});
+  }
+  const Buffer results = zeros(24);
+  dispatch(compute("image_features.comp", {layout}), {results.address}, set);
+  Words expected = sequence(12, 50);
+  expected.insert(expected.end(), {3, 3, 3, 2, 1, 0, 0, 1, 2, 3, 3, 3});
+  EXPECT_EQ(results.read(), expected);
+  EXPECT_THAT(texelsOf(halves, {2, 1, 1}), ElementsAre(0x00030004, 0x00070008));
+}
+
+TEST_F(Claims, ArraysOfEveryTypeAreIndexedByLaneAndUpdatedAfterBinding) {
+  constexpr uint32_t kTypes = 6;
+  auto typeOf = [](uint32_t binding) { return VkDescriptorType(VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE + binding); };
+  std::vector<Binding> bindings(kTypes);
+  for (uint32_t i = 0; i < kTypes; ++i)
+    bindings[i] = {i, typeOf(i), 3,
+                   VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT | VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT};
+  VkDescriptorSetLayout layout = setLayout(bindings);
+  VkDescriptorSet set = allocateSet(layout);
+  const Program program = compute("every_array.comp", {layout});
+  const Buffer results = zeros(2 * kTypes);
+  VkCommandBuffer reader = record([&](VkCommandBuffer commands) {
+    bind(commands, program, {results.address}, set);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  for (uint32_t i = 0; i < 2 * kTypes; ++i) {
+    const Buffer words = upload(sequence(4, 100 + i));
+    VkImage texel = image(VK_FORMAT_R32_UINT, {1, 1, 1});
+    fill(texel, words, {1, 1, 1});
+    const VkDescriptorImageInfo asImage{VK_NULL_HANDLE, view(texel, VK_FORMAT_R32_UINT),
+                                        VK_IMAGE_LAYOUT_GENERAL};
+    const VkDescriptorBufferInfo asBuffer = words.range();
+    VkBufferView asTexels = make(
+        vkCreateBufferView, vkDestroyBufferView,
+        {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, nullptr, 0, words.handle, VK_FORMAT_R32_UINT, 0, 16});
+    update(set, {.dstBinding = i / 2,
+                 .dstArrayElement = i % 2,
+                 .descriptorCount = 1,
+                 .descriptorType = typeOf(i / 2),
+                 .pImageInfo = &asImage,
+                 .pBufferInfo = &asBuffer,
+                 .pTexelBufferView = &asTexels});
+  }
+  CHECK_VK(wait(submit(reader)));
+  EXPECT_EQ(results.read(), sequence(2 * kTypes, 100));
+}
+
 }  // namespace
 }  // namespace rl::test

@@ -182,8 +182,10 @@ Buffer Gpu::buffer(size_t size, uint8_t fill) {
 }
 
 VkImage Gpu::image(VkFormat format, VkExtent3D extent, uint32_t levels, uint32_t layers) {
+  const VkImageCreateFlags flags =
+      layers % 6 == 0 && extent.width == extent.height ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0;
   VkImage handle = make(vkCreateImage, vkDestroyImage,
-                        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, 0,
+                        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, flags,
                          extent.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D, format, extent, levels,
                          layers, VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_TILING_OPTIMAL,
                          VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |

@@ -7,7 +7,7 @@ namespace {
 using Region = VkStridedDeviceAddressRegionKHR;
 using Stages = std::vector<VkPipelineShaderStageCreateInfo>;
 
-constexpr uint32_t kHandleSize = 32, kRecordSize = 64;
+constexpr uint32_t kHandleSize = 32;
 
 struct Tables {
   Region rayGeneration, miss, hit, callable;
@@ -80,16 +80,16 @@ class RayPipeline : public Structures {
   }
 
   // The record of group g holds the word 10 * g.
-  Region table(VkPipeline pipeline, const Words& groups) {
-    const Buffer records = buffer(groups.size() * kRecordSize);
+  Region table(VkPipeline pipeline, const Words& groups, uint32_t stride = 64) {
+    const Buffer records = buffer(groups.size() * stride);
     std::byte* record = records.data;
     for (uint32_t group : groups) {
       CHECK_VK(EXT(vkGetRayTracingShaderGroupHandlesKHR)(device, pipeline, group, 1, kHandleSize, record));
       const uint32_t word = 10 * group;
       std::memcpy(record + kHandleSize, &word, sizeof word);
-      record += kRecordSize;
+      record += stride;
     }
-    return {records.address, kRecordSize, records.size};
+    return {records.address, stride, records.size};
   }
 
   Tables tablesOfWhole(VkPipeline pipeline) {
@@ -197,6 +197,17 @@ TEST_F(RayPipeline, IndirectLaunchesReadTheirArgumentsWhenTheyRun) {
   };
   EXPECT_THAT(launch(false), ElementsAre(20, 30, 10, 20, 30, 10, 0));
   EXPECT_THAT(launch(true), ElementsAre(20, 30, 10, 20, 30, 10, 0));
+}
+
+TEST_F(RayPipeline, RecordsMayLieTheLargestStrideApart) {
+  VkPhysicalDeviceRayTracingPipelinePropertiesKHR limits{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
+  vkGetPhysicalDeviceProperties2(physical, &properties);
+  VkPipeline pipeline = whole({});
+  Tables tables = tablesOfWhole(pipeline);
+  tables.hit = table(pipeline, {2, 3}, limits.maxShaderGroupStride);
+  EXPECT_THAT(resultsOf(pipeline, 3, threeRays(tables)), ElementsAre(20, 30, 10));
 }
 
 TEST_F(RayPipeline, ComputeBindingsLeaveRayTracingOnesAlone) {

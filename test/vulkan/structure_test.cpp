@@ -138,6 +138,23 @@ TEST_F(Structures, AnIndirectBuildReadsItsRangesWhenItRuns) {
   EXPECT_EQ(probe(topOf(bottom.target)), (Hits{{{100}, kMiss, kMiss, {100, 0, 1, 0}}}));
 }
 
+TEST_F(Structures, ADescriptorOfOneMayBeWrittenAfterItIsBound) {
+  sceneLayout = setLayout(
+      {{0, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1, VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT}});
+  VkDescriptorSet set = allocateSet(sceneLayout);
+  const Program program = compute("probe.comp", {sceneLayout});
+  const Buffer results = buffer(sizeof(Hits));
+  VkCommandBuffer reader = record([&](VkCommandBuffer commands) {
+    bind(commands, program, {results.address}, set);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  VkDescriptorSet source = setWith(topOf(build(kBottom, {triangles({1})})));
+  const VkCopyDescriptorSet copy{VK_STRUCTURE_TYPE_COPY_DESCRIPTOR_SET, nullptr, source, 0, 0, set, 0, 0, 1};
+  vkUpdateDescriptorSets(device, 0, nullptr, 1, &copy);
+  CHECK_VK(wait(submit(reader)));
+  EXPECT_EQ(results.read<Hits>()[0], (Hits{{kMiss, {100}}}));
+}
+
 TEST_F(Structures, UpdatesMoveThingsInPlaceOrIntoAnotherStructure) {
   auto updated = [&](Build next, const Structure& source, bool inPlace) {
     next.info.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
@@ -152,6 +169,33 @@ TEST_F(Structures, UpdatesMoveThingsInPlaceOrIntoAnotherStructure) {
   EXPECT_EQ(probe(top), (Hits{{{100, 0, 0, 1}}}));
   updated(prepare(kTop, {instances({place(moved.address, 1)})}), top, true);
   EXPECT_EQ(probe(top), (Hits{{kMiss, kMiss, {200, 0, 0, 1}, {200, 0, 0, 0}}}));
+}
+
+TEST_F(Structures, AnUpdateRevealsWhatWasDegenerate) {
+  auto update = [&](Build next, const Structure& target) {
+    next.info.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
+    next.info.srcAccelerationStructure = next.info.dstAccelerationStructure = target.handle;
+    execute(next);
+  };
+  Geometry points = triangles({0, 1}), specks = boxes({2});
+  points.triangles().vertexData.deviceAddress = specks.info.geometry.aabbs.data.deviceAddress =
+      zeros(18).address;
+  const Structure mesh = build(kBottom, {points}), solid = build(kBottom, {specks});
+  const Structure hollow = build(kBottom, {triangles({NAN})});
+  VkAccelerationStructureInstanceKHR flat = place(mesh.address), masked = place(mesh.address, 6);
+  flat.transform = {};
+  masked.mask = 0;
+  const Structure top = build(kTop, {instances({place(solid.address), place(hollow.address), flat, masked})});
+  EXPECT_EQ(probe(top), Hits{});
+
+  update(prepare(kBottom, {triangles({0, 1})}), mesh);
+  update(prepare(kBottom, {boxes({2})}), solid);
+  update(prepare(kTop, {instances({place(solid.address), place(mesh.address), place(mesh.address, 3),
+                                   place(mesh.address, 6)})}),
+         top);
+  EXPECT_EQ(
+      probe(top),
+      (Hits{{{100, 1}, {100, 1, 0, 1}, {50}, {100, 2}, {100, 2, 0, 1}, kMiss, {100, 3}, {100, 3, 0, 1}}}));
 }
 
 class Copies : public Structures {
