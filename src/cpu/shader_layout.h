@@ -12,6 +12,7 @@ struct ShaderLayout {
   struct Site {
     uint32_t function = 0;                  // several sites may share one
     abi::Action stop = abi::Action::Yield;  // what the shader did to get here
+    uint32_t payloadSize = 0;               // what the entry touches, or what a trace or a call passed
   };
 
   Stage stage = Stage::Compute;

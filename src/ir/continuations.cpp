@@ -4,6 +4,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "ir/payloads.h"
+
 using namespace llvm;
 
 namespace rl::ir {
@@ -42,7 +44,9 @@ void createSuspend(IRBuilderBase& builder, abi::Action action) {
 
 void leaveAt(Instruction* position, abi::Action action, uint32_t site) {
   IRBuilder<> builder(position);
-  createOp(builder, Op::Leave, {builder.getInt32(uint32_t(action)), builder.getInt32(site)});
+  CallInst* leave =
+      createOp(builder, Op::Leave, {builder.getInt32(uint32_t(action)), builder.getInt32(site)});
+  setPayloadRoom(*leave, payloadRoomOf(*position));
   changeToUnreachable(position);
 }
 

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace rl {
+#include "abi/stage.h"
 
-enum class Stage { Compute, RayGeneration, Miss, ClosestHit, AnyHit, Intersection, Callable };
+namespace rl {
 
 std::string_view stageName(Stage stage);
 std::optional<Stage> stageNamed(std::string_view name);

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "ir/payloads.h"
 #include "ir/shader.h"
 #include "passes/arguments.h"
 #include "passes/incoming_ray.h"
@@ -168,6 +169,8 @@ PreservedAnalyses FuseAnyHitPass::run(Module& module, ModuleAnalysisManager& ana
   if (!intersection) return PreservedAnalyses::all();
   analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager().clear();
   Function* anyHit = shaderOfStage(module, Stage::AnyHit);
+  if (anyHit && anyHit->hasFnAttribute(ir::kPayloadReach))
+    intersection->addFnAttr(anyHit->getFnAttribute(ir::kPayloadReach));
   Function* verdict = anyHit ? asVerdictFunction(*anyHit) : nullptr;
   // Inlined code needs a location to hang its own on.
   if (verdict && !intersection->getSubprogram()) stripDebugInfo(*verdict);

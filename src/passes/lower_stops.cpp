@@ -1,6 +1,7 @@
 #include "passes/lower_stops.h"
 
 #include "ir/continuations.h"
+#include "ir/payloads.h"
 #include "passes/query_record.h"
 
 using namespace llvm;
@@ -57,6 +58,7 @@ PreservedAnalyses LowerStopsPass::run(Function& function, FunctionAnalysisManage
     if (!ir::hasProperty(*stop, ir::kStop) || isa<ir::SuspendOp>(stop)) continue;
     IRBuilder<> builder(stop);
     ir::createSuspend(builder, storeRequest(builder, stop));
+    ir::setPayloadRoom(*stop->getPrevNode(), ir::payloadRoomOf(*stop));
     stop->eraseFromParent();
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();

@@ -8,8 +8,8 @@ namespace rl::passes {
 
 // Nothing here moves code out of loops or merges it far apart, as that would keep values live across stops.
 Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots) {
-  RL_TRY(runner.run("function(sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
-  RL_TRY(runner.run("fuse-any-hit,lower-ray-stages"));
+  RL_TRY(runner.run("function(share-tables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
+  RL_TRY(runner.run("function(measure-payloads),fuse-any-hit,lower-ray-stages"));
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));
   RL_TRY(
       runner.run("function(lower-local-root-signature,sroa<modify-cfg>,early-cse,simplifycfg,"

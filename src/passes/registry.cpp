@@ -14,8 +14,10 @@
 #include "passes/lower_local_root_signature.h"
 #include "passes/lower_ray_stages.h"
 #include "passes/lower_stops.h"
+#include "passes/measure_payloads.h"
 #include "passes/merge_allocas.h"
 #include "passes/print_lifetimes.h"
+#include "passes/share_tables.h"
 #include "passes/split.h"
 
 namespace rl::passes {

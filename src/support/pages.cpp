@@ -19,8 +19,9 @@ Result<Pages> Pages::map(size_t size, bool wantsHugePages) {
   pages.size_ = size;
   if (wantsHugePages) {
     pages.data_ += alignUp(uintptr_t(mapped), kHugePageSize) - uintptr_t(mapped);
-    madvise(pages.data_, size, MADV_HUGEPAGE);
   }
+  // Many kernels use huge pages unless they are told not to.
+  if (size >= kHugePageSize) madvise(pages.data_, size, wantsHugePages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   return pages;
 }
 

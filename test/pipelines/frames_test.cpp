@@ -1,4 +1,8 @@
 // Payloads, recursion, callable shaders, and what a shader keeps across a stop.
+#include <unistd.h>
+
+#include <fstream>
+
 #include "pipelines/fixture.h"
 
 namespace rl::test {
@@ -16,6 +20,18 @@ TEST_P(Payloads, OnlyTheFieldsWrittenOfThePayloadPassedChange) {
          {},
          {{"p.y += 10;"}}});
   expectEach([](int id) { return row(1, id % 2 ? 2 : 12, 3, 4, 5, id % 2 ? 16 : 6, 7, 8); });
+}
+
+TEST_P(Payloads, SitesThatShareAContinuationKeepTheirOwn) {
+  declarations_ = "#define Payload float[8]";
+  build({{R"(layout(location = 1) rayPayloadEXT float small;
+             void main() {
+               p[7] = 1; small = 2;
+               if (id % 2 == 0) MISS(1, 1); else MISS(0, 0);
+               emit(p[7]); emit(small);
+             })"},
+         {{"p[7] += 10;"}, {"p[0] += 20;"}}});
+  expectEach([](int id) { return id % 2 ? row(11, 2) : row(1, 22); });
 }
 
 TEST_P(Payloads, AHitShadersOwnPayloadIsApartFromItsCallers) {
@@ -129,6 +145,31 @@ TEST_P(Frames, TracesNest31DeepAndEachCallerKeepsItsLocalsBuiltInsAndAttributes)
          {{hit}, {hit, "", intersection}}})
       .maxRecursionDepth = 31;
   expectEach([](int id) { return row(1 + id * 7 % 31); });
+}
+
+int64_t residentBytes() {
+  int64_t mapped = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * getpagesize();
+}
+
+TEST_P(Frames, AStackCostsMemoryOnlyAsDeepAsItIsUsed) {
+  if (GetParam() == Target::Ptx) GTEST_SKIP() << "a GPU's memory is not paged";
+  constexpr int64_t kInvocations = 64, kFrame = 32 << 10;
+  size_ = {kInvocations, 1, 1};
+  build({{"layout(push_constant) uniform Constants { uint depth; };"
+          "void main() { p.x = depth; MISS(0, 0); emit(p.y); }"},
+         {{R"(float kept[8192];
+              for (int i = 0; i < 8192; ++i) kept[i] = i;
+              if (--p.x > 0) MISS(0, 0);
+              p.y += kept[id];)"}}})
+      .maxRecursionDepth = 31;
+  const int64_t before = residentBytes();
+  rig_.push(1);
+  expectEach([](int id) { return row(id); });
+  EXPECT_LT(residentBytes() - before, 8 * kInvocations * kFrame);
+  rig_.push(31);
+  expectEach([](int id) { return row(31 * id); });
 }
 
 TEST_P(Frames, AMissShaderRecursesTwiceAtEachLevel) {

@@ -227,6 +227,21 @@ TEST_P(Losses, AnIndexWhoseByteOffsetOverflows32Bits) {
                              "65536 (launch ID 0, 0, 0)"));
 }
 
+TEST_P(Losses, AnIndexWhoseByteOffsetOverflows64BitsOrATableTooSmallForAHandle) {
+  size_ = {1, 1, 1};
+  Launch& launch = build({{"MISS(4, 0);"}, numberedRecords(1)});
+  auto expectOutside = [&] {
+    Status status = tryRun();
+    ASSERT_FALSE(status);
+    EXPECT_THAT(status.error().message, testing::StartsWith("miss record 4 is outside its table"));
+  };
+  launch.miss.stride = 1ull << 62;
+  expectOutside();
+  // The address of a table of no bytes need not be valid.
+  launch.miss = {.address = 64, .size = 0, .stride = 0};
+  expectOutside();
+}
+
 TEST_P(Losses, ARecordWithoutAValidHandle) {
   size_ = {1, 1, 1};
   Launch& launch = build({{"MISS(0, 0); emit(1);"}, numberedRecords(1), numberedRecords(1)});
@@ -263,7 +278,43 @@ TEST_P(Losses, APayloadSmallerThanTheCalleeWrites) {
          {},
          {{"for (int i = 0; i < 17; ++i) p[i] = ~0u;"}}});
   EXPECT_THAT(tryRun(),
-              LosesTheDevice("a shader wrote past the end of its caller's payload (launch ID 0, 0, 0)"));
+              LosesTheDevice("a shader reaches past the end of its caller's payload (launch ID 0, 0, 0)"));
+}
+
+TEST_P(Losses, NoShaderOfAnyStageRunsWithTooSmallAPayload) {
+  if (GetParam() == Target::Ptx) GTEST_SKIP() << "a GPU notices only an overwritten return site";
+  size_ = {1, 1, 1};
+  declarations_ = "#define Payload uint[5]";
+  scene_ = {{{wall(1, kNotOpaque)}, {slab(2, 3, kNotOpaque)}}, {{.mesh = 0}, {.mesh = 1, .tableOffset = 1}}};
+  const std::string caller = R"(layout(location = 1) rayPayloadEXT uint small;
+                                layout(location = 2) callableDataEXT uint d;
+                                void main() { MISS(1, 0); )",
+                    writes = "emit(1); p[4] = 1;", report = "reportIntersectionEXT(2.5, 0);";
+  for (const Tables& tables : std::vector<Tables>{
+           {{caller + "MISS(0, 1); }"}, {{writes}, {}}},
+           {{caller + "MISS(0, 1); }"}, {{"emit(p[id + 1]);"}, {}}},
+           {{caller + "MISS(0, 1); }"}, {{"MISS(1, 0);"}, {}}},
+           {{caller + "TRACE(0, 0, 1); }"}, {{}, {}}, {{writes}, {}}},
+           {{caller + "TRACE(0, 0, 1); }"}, {{}, {}}, {{.anyHit = writes}, {}}},
+           {{caller + "TRACE(0, 0, 1); }"},
+            {{}, {}},
+            {{.anyHit = "ignoreIntersectionEXT;"}, {.anyHit = writes, .intersection = report}}},
+           {{caller + "executeCallableEXT(0, 2); }"}, {{}, {}}, {}, {{writes}}}}) {
+    build(tables).maxRecursionDepth = 2;
+    EXPECT_THAT(tryRun(),
+                LosesTheDevice("a shader reaches past the end of its caller's payload (launch ID 0, 0, 0)"));
+  }
+}
+
+TEST_P(Losses, NoneForAPayloadThatIsOnlyDeclaredTooLargeOrOverrunsIntoItsPadding) {
+  declarations_ = "#define Payload float[20]";
+  build({{R"(layout(location = 1) rayPayloadEXT vec3 small;
+             void main() {
+               float kept = rows[id][0] + 7;
+               MISS(0, 1); emit(small); emit(kept);
+             })"},
+         {{"p[0] = 1; p[1] = 2; p[2] = 3; p[3] = 4;"}}});
+  expectAll(row(1, 2, 3, 7));
 }
 
 TEST_P(Losses, AFullStack) {

@@ -1,6 +1,7 @@
 #include "cpu/codegen/describe_shader.h"
 
 #include "ir/continuations.h"
+#include "ir/payloads.h"
 #include "ir/shader.h"
 
 using namespace llvm;
@@ -19,11 +20,15 @@ ShaderLayout describeShader(Module& module) {
     layout.sites.resize(std::max(layout.sites.size(), site + 1));
     return layout.sites[site];
   };
+  siteAt(0).payloadSize = ir::numberOf(shader, ir::kPayloadReach);
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
     for (uint32_t site : ir::sitesOf(function)) siteAt(site).function = layout.functions.size();
-    for (ir::LeaveOp* leave : ir::collect<ir::LeaveOp>(function))
-      if (leave->site()) siteAt(leave->site()).stop = leave->action();
+    for (ir::LeaveOp* leave : ir::collect<ir::LeaveOp>(function)) {
+      if (!leave->site()) continue;
+      siteAt(leave->site()).stop = leave->action();
+      siteAt(leave->site()).payloadSize = ir::payloadRoomOf(*leave).value_or(UINT32_MAX);
+    }
     layout.functions.push_back(function.getName().str());
   }
   return layout;

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "cpu/shader_layout.h"
-#include "device/device.h"
+#include "device/ray_rules.h"
 
 namespace rl::cpu {
 
@@ -24,7 +24,8 @@ struct Site {
   abi::BatchFunction function = nullptr;
   const uint32_t* targets = nullptr;  // the sites that its outcomes name, by the shader's own numbers
   uint32_t frameSize = 0;
-  uint32_t lanes = 1;  // a power of two
+  uint32_t payloadSize = 0;  // as in ShaderLayout::Site
+  uint32_t lanes = 1;        // a power of two
   Stage stage = Stage::Compute;
   uint8_t result = 0;  // its TraversalResult
   bool isEntry = false;
@@ -58,34 +59,27 @@ inline TraversalResult resultOf(uint32_t state) {
   return TraversalResult(kResults[(state >> kShift) % kResults.size()]);
 }
 
-// The start of a shader identifier: entry sites.
-struct Identifier {
-  uint32_t main;
-  uint32_t candidate;
-};
-
 class Program : public Pipeline {
  public:
   explicit Program(std::span<const ShaderGroup> groups);
 
-  ShaderIdentifier identifier(size_t group) const override;
+  ShaderIdentifier identifier(size_t group) const override { return toBytes(groups_.at(group)); }
 
   std::span<const Site> sites() const { return sites_; }
 
   // Null for a ray-tracing pipeline. Its entry is site 1.
   const ShaderLayout* computeShader() const;
 
-  // What Vulkan grants a pipeline that sets no stack size.
-  uint64_t defaultStackSize(uint32_t recursionDepth) const;
+  const FrameSizes& frames() const { return frames_; }
 
  private:
   uint32_t add(const std::shared_ptr<const Shader>& shader);
 
   std::vector<std::shared_ptr<const Shader>> shaders_;
-  std::vector<Identifier> groups_;
+  std::vector<abi::Identifier> groups_;
   std::vector<Site> sites_{1};
   std::vector<std::vector<uint32_t>> targets_;
-  std::array<uint64_t, size_t(Stage::Callable) + 1> largestFrames_{};
+  FrameSizes frames_;
 };
 
 }  // namespace rl::cpu

@@ -12,7 +12,6 @@ constexpr uint32_t kRaysInFlight = 256;
 constexpr uint32_t kMostInFlight = 1024;
 // Invocations are found by 32-bit offsets.
 constexpr uint64_t kMostMemory = 3ull << 30;
-constexpr uint64_t kMostStack = 64 << 20;
 // Larger memory is mostly deep stacks, which must cost nothing until they are used.
 constexpr uint64_t kLeastHugeMemory = 256 << 10, kMostHugeMemory = 4 << 20;
 
@@ -36,13 +35,10 @@ uint32_t invocationsInFlight(const Program& program) {
   return std::max<uint32_t>(count, volumeOf(shader->workgroupSize) + abi::kSubgroupSize);
 }
 
-Result<WorkerPlan> planWorkers(const Program& program, const Launch& launch) {
+WorkerPlan planWorkers(const Program& program, uint32_t stackSize) {
   const ShaderLayout* shader = program.computeShader();
-  uint64_t stack = std::max<uint64_t>(launch.stackSize, program.defaultStackSize(launch.maxRecursionDepth));
-  if (stack > kMostStack)
-    return makeError(ErrorKind::DeviceLost, "a stack of ", stack, " bytes is past the limit of ", kMostStack);
   WorkerPlan plan{.stackStart = abi::kTraceSlotOffset + (shader ? 0 : abi::kSlotSize)};
-  plan.stackEnd = plan.stackStart + alignUp(stack, abi::kFrameAlignment);
+  plan.stackEnd = plan.stackStart + stackSize;
   plan.stride = oddLines(plan.stackEnd + sizeof(abi::FrameArguments));
   plan.invocations = std::min<uint64_t>(invocationsInFlight(program), kMostMemory / plan.stride);
   plan.queues = program.sites().size();
@@ -58,19 +54,12 @@ Result<WorkerPlan> planWorkers(const Program& program, const Launch& launch) {
 // The dispatch globals and then the root signature's words.
 class Globals {
  public:
-  explicit Globals(const Launch& launch)
+  Globals(const Launch& launch, uint32_t stackSize)
       : words_((sizeof(abi::DispatchGlobals) + launch.rootWords.size_bytes() + abi::kReadAhead) /
                sizeof(uint64_t)) {
-    abi::DispatchGlobals header{.size = {launch.size[0], launch.size[1], launch.size[2]},
-                                .maxRecursionDepth = launch.maxRecursionDepth,
-                                .zeroPage = uint64_t(kZeroPage),
-                                .discardPage = uint64_t(discardPage_),
-                                .rayGeneration = launch.rayGeneration,
-                                .miss = launch.miss,
-                                .hit = launch.hit,
-                                .callable = launch.callable,
-                                .skipFlags = launch.skipFlags};
-    header_ = new (words_.data()) abi::DispatchGlobals(header);
+    header_ = new (words_.data()) abi::DispatchGlobals(globalsOf(launch, stackSize));
+    header_->zeroPage = uint64_t(kZeroPage);
+    header_->discardPage = uint64_t(discardPage_);
     std::ranges::copy(launch.rootWords, reinterpret_cast<uint32_t*>(header_ + 1));
   }
 
@@ -110,11 +99,12 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
     for (size_t axis = 0; axis < groups.size(); ++axis)
       groups[axis] = divideUp(groups[axis], groupSize[axis]);
   }
-  Globals globals(launch);
+  uint32_t stackSize = RL_TRY(program.frames().stackSizeOf(launch));
+  Globals globals(launch, stackSize);
   LaunchState state{program,
                     globals.header(),
                     traverse_,
-                    RL_TRY(planWorkers(program, launch)),
+                    planWorkers(program, stackSize),
                     Supply(groups, groupSize, launch.firstWorkgroup, workers_.threads()),
                     end};
 

@@ -1,7 +1,5 @@
 #include "cpu/scheduler/tracer.h"
 
-#include <bit>
-
 #include "cpu/scheduler/shader_table.h"
 
 namespace rl::cpu {
@@ -10,22 +8,7 @@ namespace {
 using abi::Action;
 using abi::Invocation;
 using abi::QueryRecord;
-
-uint32_t lowBits(uint32_t word, uint32_t count) { return word & ((1 << count) - 1); }
-
-uint64_t hitRecordOf(const QueryRecord& trace, const abi::Hit& hit) {
-  uint64_t stride = lowBits(trace.tableIndices >> abi::kTableOffsetBits, abi::kTableStrideBits);
-  return reinterpret_cast<const abi::InstanceInfo*>(hit.instance)->tableOffset + hit.geometry * stride +
-         lowBits(trace.tableIndices, abi::kTableOffsetBits);
-}
-
-uint32_t missRecordOf(const QueryRecord& trace) {
-  return trace.tableIndices >> (abi::kTableOffsetBits + abi::kTableStrideBits);
-}
-
-uint32_t statusOf(const QueryRecord& trace) {
-  return (trace.state & abi::kStateStatusMask) >> abi::kStateStatusShift;
-}
+using FaultKind = abi::Fault::Kind;
 
 }  // namespace
 
@@ -36,17 +19,16 @@ Tracer::Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues)
   for (FixedList<uint32_t>& list : byResult_) list = FixedList<uint32_t>(launch.plan.invocations);
 }
 
-void Tracer::fail(uint32_t invocation, const std::string& why) {
+void Tracer::fail(uint32_t invocation, FaultKind kind, Stage stage, uint64_t record) {
   const uint32_t* id = memory_.at(invocation).id;
-  if (!error_)
-    error_ = makeError(ErrorKind::DeviceLost, why, " (launch ID ", id[0], ", ", id[1], ", ", id[2], ")");
+  if (!error_) error_ = explain({kind, stage, record, {id[0], id[1], id[2]}}, launch_.globals);
 }
 
 uint32_t Tracer::findRayGeneration(Invocation& prototype) {
   ShaderTable table(launch_.globals, Stage::RayGeneration, sites_);
   uint32_t entry = table.find(0, prototype);
   if (entry != ShaderTable::kInvalid) return entry;
-  error_ = makeError(ErrorKind::DeviceLost, table.explain(0));
+  error_ = explain({FaultKind::BadRecord, Stage::RayGeneration}, launch_.globals);
   return 0;
 }
 
@@ -64,13 +46,10 @@ inline void Tracer::pushFrame(uint32_t invocation, uint32_t returnSite, uint32_t
 
 void Tracer::popFrames(std::span<const uint32_t> invocations) {
   const std::span<const Site> sites = sites_;
-  const uint32_t stackStart = launch_.plan.stackStart;
   for (uint32_t invocation : invocations) {
     Invocation& state = memory_.at(invocation);
     const abi::FrameArguments& arguments = argumentsOf(invocation);
     uint32_t site = arguments.returnSite;
-    if (site - 1 >= sites.size() - 1 || state.frame - stackStart < sites[site].frameSize) [[unlikely]]
-      return fail(invocation, "a shader wrote past the end of its caller's payload");
     state.frame -= sites[site].frameSize;
     state.depth = arguments.callerDepth;
     queues_.push({invocation, site});
@@ -89,10 +68,11 @@ template <class RecordOf, class Otherwise>
     uint64_t record = recordOf(invocation);
     uint32_t entry = table.find(record, state);
     if (entry == ShaderTable::kInvalid) [[unlikely]]
-      return fail(invocation, ShaderTable(table).explain(record));
+      return fail(invocation, FaultKind::BadRecord, stage, record);
     if (state.frame + sites_[entry].frameSize > stackEnd) [[unlikely]]
-      return fail(invocation, "the stack of " + std::to_string(stackEnd - launch_.plan.stackStart) +
-                                  " bytes is full; set a larger ray-tracing pipeline stack size");
+      return fail(invocation, FaultKind::FullStack);
+    if (sites_[entry].payloadSize > sites_[argumentsOf(invocation).returnSite].payloadSize) [[unlikely]]
+      return fail(invocation, FaultKind::OverwrittenFrame);
     if (entry) [[likely]]
       queues_.push({invocation, entry});
     else
@@ -114,8 +94,7 @@ void Tracer::trace(std::span<const uint32_t> invocations, uint32_t returnSite) {
   for (uint32_t invocation : invocations) {
     pushFrame(invocation, returnSite, frameSize);
     if (++memory_.at(invocation).depth > mostDepth) [[unlikely]]
-      return fail(invocation,
-                  "traces nest deeper than the pipeline's recursion depth of " + std::to_string(mostDepth));
+      return fail(invocation, FaultKind::TooDeep);
     continueTraversal(invocation);
   }
   if (uint32_t flags = launch_.globals.skipFlags)
@@ -148,8 +127,7 @@ void Tracer::offerCandidates() {
 
 inline void Tracer::acceptTriangle(uint32_t invocation, bool endsSearch) {
   QueryRecord& trace = traceOf(invocation);
-  trace.committed = trace.potential;
-  trace.state = (trace.state & ~abi::kStateStatusMask) | abi::kCommittedTriangle << abi::kStateStatusShift;
+  abi::commitTriangle(trace);
   endsSearch |= (trace.flags & abi::kRayFirstHit) != 0;
   sort(invocation, kHit, endsSearch);
   continueTraversal(invocation, !endsSearch);
@@ -158,13 +136,7 @@ inline void Tracer::acceptTriangle(uint32_t invocation, bool endsSearch) {
 void Tracer::endTraces() {
   auto prepareClosestHit = [&](uint32_t invocation) {
     const QueryRecord& trace = traceOf(invocation);
-    if (statusOf(trace) == abi::kCommittedTriangle) {
-      abi::FrameArguments& arguments = argumentsOf(invocation);
-      arguments.hitKind =
-          trace.committed.flags & abi::kHitBackFace ? abi::kHitKindBackFace : abi::kHitKindFrontFace;
-      arguments.attributes[0] = std::bit_cast<uint32_t>(trace.committed.u);
-      arguments.attributes[1] = std::bit_cast<uint32_t>(trace.committed.v);
-    }
+    abi::describeCommittedHit(trace, argumentsOf(invocation));
     return hitRecordOf(trace, trace.committed);
   };
   auto returnAtOnce = [&](uint32_t invocation) { byResult_[kSkipsClosestHit].add(invocation); };

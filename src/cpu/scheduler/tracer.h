@@ -43,7 +43,7 @@ class Tracer {
   void sort(uint32_t invocation, size_t result, bool isKept = true);
   void offerCandidates();
   void endTraces();
-  [[gnu::cold]] void fail(uint32_t invocation, const std::string& why);
+  [[gnu::cold]] void fail(uint32_t invocation, abi::Fault::Kind kind, Stage stage = {}, uint64_t record = 0);
 
   abi::QueryRecord& traceOf(uint32_t invocation) const {
     return *reinterpret_cast<abi::QueryRecord*>(memory_.base + invocation + abi::kTraceSlotOffset);

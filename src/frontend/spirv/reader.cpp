@@ -134,6 +134,7 @@ llvm::Function& dropUnusedParameters(llvm::Function& draft) {
   llvm::Argument* next = shader.arg_begin();
   for (llvm::Argument& parameter : llvm::make_filter_range(draft.args(), isUsed)) {
     shader.addFnAttr(kAttributes[parameter.getArgNo()]);
+    shader.addDereferenceableParamAttr(next->getArgNo(), parameter.getDereferenceableBytes());
     parameter.replaceAllUsesWith(next++);
   }
   shader.takeName(&draft);

@@ -101,7 +101,11 @@ Pointer wordsVariable(const Type& type, Space space) {
 
 Pointer parameterVariable(Translator& t, const Type& type, Parameter parameter, unsigned qualifiers = 0) {
   require(type.size <= kMaxPrivateMemory, "the variable has more than ", kMaxPrivateMemory, " bytes");
-  return {.pointee = &type, .base = t.function.getArg(unsigned(parameter)), .qualifiers = qualifiers};
+  llvm::Argument* argument = t.function.getArg(unsigned(parameter));
+  // A shader may declare several variables for one parameter.
+  if (type.size > argument->getDereferenceableBytes())
+    t.function.addDereferenceableParamAttr(unsigned(parameter), type.size);
+  return {.pointee = &type, .base = argument, .qualifiers = qualifiers};
 }
 
 Pointer hitAttributeVariable(Translator& t, const Type& type) {

@@ -1,0 +1,28 @@
+#include "ir/payloads.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Metadata.h>
+
+using namespace llvm;
+
+namespace rl::ir {
+namespace {
+
+constexpr const char* kPayloadRoom = "rl.payload-room";
+
+}  // namespace
+
+std::optional<uint32_t> payloadRoomOf(const Instruction& stop) {
+  const MDNode* room = stop.getMetadata(kPayloadRoom);
+  if (!room) return std::nullopt;
+  return mdconst::extract<ConstantInt>(room->getOperand(0))->getZExtValue();
+}
+
+void setPayloadRoom(Instruction& stop, std::optional<uint32_t> size) {
+  if (!size) return;
+  LLVMContext& context = stop.getContext();
+  Constant* number = ConstantInt::get(Type::getInt32Ty(context), *size);
+  stop.setMetadata(kPayloadRoom, MDNode::get(context, ConstantAsMetadata::get(number)));
+}
+
+}  // namespace rl::ir
