@@ -42,6 +42,19 @@ class Compile(CommandTest):
         for section in sections:
             self.assertIn("continuation", section)
 
+    def test_a_table_in_old_spirv_is_not_copied(self) -> None:
+        self.write("table.comp", f"""#version 450
+layout(binding = 0) buffer Data {{ int value; }};
+const int table[] = {{{", ".join(map(str, range(4096)))}}};
+void main() {{ while (value > 0) value -= table[value]; }}""")
+        self.execute("glslangValidator", "--target-env", "vulkan1.0", "table.comp", "-o", "table.spv")
+        self.assertIn("frame: 0 bytes", self.execute(RAYLATHE, "compile", "--stats", "table.spv").stdout)
+
+    def test_repeated_compiles_give_the_same_text(self) -> None:
+        for shader in ("pathtracer/trace.comp", "pipeline/camera.rgen"):
+            first, second = (self.execute(RAYLATHE, "compile", ROOT / "examples" / shader).stdout for _ in range(2))
+            self.assertEqual(first, second)
+
     def test_an_error_leaves_the_old_output(self) -> None:
         self.write("a.s", "old")
         self.assertIn("b.comp:1: ", self.refused("compile", "a.comp", self.write("b.comp", "oops oops"), "-o", "a.s"))

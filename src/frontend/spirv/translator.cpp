@@ -139,8 +139,8 @@ llvm::BasicBlock* Translator::newBlock(const llvm::Twine& name) {
 }
 
 Scalar Translator::allocate(uint64_t size, uint64_t alignment, const llvm::Twine& name) {
-  privateMemorySize_ += size;
-  require(privateMemorySize_ <= kMaxPrivateMemory, "the shader needs more than ", kMaxPrivateMemory,
+  // The sum is left to the split: by then variables share memory, and copies of tables are gone.
+  require(size <= kMaxPrivateMemory, "the shader needs more than ", kMaxPrivateMemory,
           " bytes of private memory");
   auto* memory = new llvm::AllocaInst(llvm::ArrayType::get(b.getInt8Ty(), size), 0, nullptr,
                                       llvm::Align(alignment), name);

@@ -103,7 +103,6 @@ class Translator {
   const Instruction* instruction_ = nullptr;
   std::unordered_map<Id, Meaning> meanings_;
   uint64_t work_ = 0;
-  uint64_t privateMemorySize_ = 0;
 };
 
 // Applies `function` to the leaves at each position of lists of one length.
