@@ -51,7 +51,7 @@ constexpr uint64_t sizeOf(const Header& header) {
 
 constexpr uint32_t kBottomRootRow = sizeof(Header) / kRowSize;
 
-// A node's planes lie on a grid with one step, a power of two, for all axes. Its own unit of length is 2^24
+// A node's planes lie on a grid with one step for all axes. Its own unit of length is 2^24
 // steps, so a plane's byte is also its position as a half-precision number.
 constexpr float kStep = 0x1p-24f;
 constexpr uint32_t kLastPlane = 255;
@@ -59,11 +59,19 @@ constexpr uint32_t kLastPlane = 255;
 // Bit a of a slot's number is set if its child lies towards the upper end of axis a.
 struct alignas(kBlockSize) Node {
   uint8_t planes[3][4][2][2];  // [axis][slot / 2][lower, upper][slot % 2], in steps from the origin
-  // Floats in the node's unit. Their lowest bytes double as the mask of slots that hold nodes, the mask
-  // of used slots, and the biased exponent of the factor that turns lengths into the node's unit.
+  // Floats in the node's unit. Their lowest bits double as the mask of slots that hold nodes, the mask of
+  // used slots, and the scale.
   uint32_t origin[3];
   uint32_t firstRow;
 };
+
+// The scale turns lengths into a node's unit. Only these leading bits of it are kept, after the sign.
+constexpr uint32_t kScaleBits = 10;
+constexpr uint32_t kScaleShift = 31 - kScaleBits;
+
+inline float scaleOf(uint32_t originZ) {
+  return __builtin_fabsf(__builtin_bit_cast(float, originZ << kScaleShift));
+}
 
 // A leaf's last word has this bit, and a node's never does.
 constexpr uint32_t kLeafMark = 1;

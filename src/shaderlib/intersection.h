@@ -38,10 +38,23 @@ static constexpr Real greater(Real a, Real b) {
   return a > b ? a : b;
 }
 
+template <class Real>
+static constexpr Real quotient(Real a, Real b) {
+  return a / b;
+}
+
 #ifdef __NVPTX__
 // One instruction instead of two. They drop a NaN, but it still reaches the distance.
 static inline float lesser(float a, float b) { return __builtin_fminf(a, b); }
 static inline float greater(float a, float b) { return __builtin_fmaxf(a, b); }
+
+// A GPU's own division without its slow path, which even a zero dividend takes. Both `b` and its reciprocal
+// must be normal.
+static inline float quotient(float a, float b) {
+  float rough = __nvvm_rcp_approx_ftz_f(b),
+        inverse = __builtin_fmaf(rough, __builtin_fmaf(-b, rough, 1), rough);
+  return __builtin_fmaf(inverse, __builtin_fmaf(-b, a * inverse, a), a * inverse);
+}
 #endif
 
 template <class Real>
@@ -84,7 +97,7 @@ static inline Real distanceOf(const Weights<Real>& weights, Real sum, Real a, Re
                               float directionZ) {
   auto [u, v, w] = weights.of;
   Real base = lesser(lesser(a, b), c);
-  return (base + (u * (a - base) + v * (b - base) + w * (c - base)) / sum) / Real(directionZ);
+  return quotient(base + quotient(u * (a - base) + v * (b - base) + w * (c - base), sum), Real(directionZ));
 }
 
 // The side of an edge that the ray passes: 1, -1, or 0 if the edge is a point. A ray exactly on the edge

@@ -38,6 +38,13 @@ RL_INLINE uint32_t pickBytes(uint32_t low, uint32_t high, uint32_t selector) {
   return __nvvm_prmt(low, high, selector);
 }
 
+// All ones for 0.
+RL_INLINE uint32_t highestBitOf(uint32_t bits) {
+  uint32_t position;
+  asm("bfind.u32 %0, %1;" : "=r"(position) : "r"(bits));
+  return position;
+}
+
 // Good to one unit in the last place.
 RL_INLINE float reciprocal(float value) { return __nvvm_rcp_approx_ftz_f(value); }
 
@@ -77,6 +84,7 @@ RL_INLINE uint32_t pickBytes(uint32_t low, uint32_t high, uint32_t selector) {
   return picked;
 }
 
+RL_INLINE uint32_t highestBitOf(uint32_t bits) { return bits ? 31 - __builtin_clz(bits) : ~0u; }
 RL_INLINE float reciprocal(float value) { return 1 / value; }
 
 RL_INLINE Half2 fusedOrZero(Half2 a, Half2 b, Half2 c) {

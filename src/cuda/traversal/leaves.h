@@ -23,62 +23,73 @@ RL_INLINE abi::Hit hitOn(const Slot& slot, uint32_t geometryWord, uint32_t primi
       .flags = opaque * abi::kHitOpaque};
 }
 
-// One triangle of a pair, sheared.
-struct Triangle {
-  shaderlib::Point<float> corners[3];
-  uint32_t geometryWord, primitiveWord;
+// A pair of triangles in the ray's sheared space.
+class ShearedPair {
+ public:
+  RL_INLINE ShearedPair(const shaderlib::ShearedRay& ray, const Block& pair)
+      : a_(corner(ray, pair, 0)),
+        b_(corner(ray, pair, 1)),
+        c_(corner(ray, pair, 2)),
+        d_(corner(ray, pair, 3)),
+        first_(shaderlib::weigh(a_, b_, c_)),
+        second_(shaderlib::weigh(c_, d_, a_)) {}
+
+  RL_INLINE float clearance(bool first) const {
+    return pick(first, shaderlib::clearanceOf(first_), shaderlib::clearanceOf(second_));
+  }
+
+  // For a triangle whose clearance is not negative.
+  RL_INLINE shaderlib::ExactCrossing cross(bool first, float directionZ) const {
+    auto weight = [&](uint32_t i) { return pick(first, first_.of[i], second_.of[i]); };
+    auto either = [&](const Corner& p, const Corner& q) {
+      return Corner{pick(first, p.x, q.x), pick(first, p.y, q.y), pick(first, p.z, q.z)};
+    };
+    shaderlib::Weights<float> weights{weight(0), weight(1), weight(2)};
+    float sum = shaderlib::sumOf(weights);
+    Corner a = either(a_, c_), b = either(b_, d_), c = either(c_, a_);
+    if (clearance(first) == 0 || !isModerate(sum)) [[unlikely]]
+      return shaderlib::crossExactly({a, b, c}, directionZ);
+    return {true, weights, sum, shaderlib::distanceOf(weights, sum, a.z, b.z, c.z, directionZ)};
+  }
+
+ private:
+  using Corner = shaderlib::Point<float>;
+
+  RL_INLINE static Corner corner(const shaderlib::ShearedRay& ray, const Block& pair, uint32_t i) {
+    return shaderlib::shear(
+        ray, Corner{floatOf(pair.axes[0][i]), floatOf(pair.axes[1][i]), floatOf(pair.axes[2][i])});
+  }
+
+  Corner a_, b_, c_, d_;
+  shaderlib::Weights<float> first_, second_;
 };
 
-// Gives false unless the ray's line crosses one of the pair. If it may cross both, the second stays in hand.
-RL_INLINE bool findCrossed(Slot& slot, const Block& pair, Triangle& triangle) {
-  using shaderlib::pick;
-  auto corner = [&](uint32_t i) {
-    auto at = [&](uint32_t axis) { return floatOf(pair.axes[axis][i]); };
-    return shaderlib::shear(slot.ray.sheared, shaderlib::Point<float>{at(0), at(1), at(2)});
-  };
-  shaderlib::Point<float> a = corner(0), b = corner(1), c = corner(2), d = corner(3);
-  bool first = (slot.visit == kVisitLeaf) & (shaderlib::clearanceOf(shaderlib::weigh(a, b, c)) >= 0);
-  bool second = shaderlib::clearanceOf(shaderlib::weigh(c, d, a)) >= 0;
-  slot.visit = first && second ? kVisitSecondTriangle : kVisitNothing;
-  auto either = [&](const auto& p, const auto& q) {
-    return shaderlib::Point<float>{pick(first, p.x, q.x), pick(first, p.y, q.y), pick(first, p.z, q.z)};
-  };
-  triangle = {{either(a, c), either(b, d), either(c, a)}, pair.last.x, first ? pair.last.y : pair.last.z};
-  return first | second;
-}
-
-RL_INLINE shaderlib::ExactCrossing cross(const Triangle& triangle, float directionZ) {
-  const auto& [a, b, c] = triangle.corners;
-  shaderlib::Weights<float> weights = shaderlib::weigh(a, b, c);
-  if (shaderlib::clearanceOf(weights) == 0) [[unlikely]]
-    return shaderlib::crossExactly(triangle.corners, directionZ);
-  float sum = shaderlib::sumOf(weights);
-  return {true, weights, sum, shaderlib::distanceOf(weights, sum, a.z, b.z, c.z, directionZ)};
-}
-
-RL_INLINE abi::Hit triangleHit(const Slot& slot, const Triangle& triangle,
+RL_INLINE abi::Hit triangleHit(const Slot& slot, uint32_t geometryWord, uint32_t primitiveWord,
                                const shaderlib::ExactCrossing& crossing) {
-  abi::Hit hit = hitOn(slot, triangle.geometryWord, triangle.primitiveWord & abi::kPrimitiveIndexMask);
+  abi::Hit hit = hitOn(slot, geometryWord, primitiveWord & abi::kPrimitiveIndexMask);
   auto [first, second, third] = crossing.weights.of;
   // In reverse order, turning by the rotation undoes it.
-  auto weights = rotated(first, third, second, triangle.primitiveWord >> abi::kRotationShift);
+  auto weights = rotated(first, third, second, primitiveWord >> abi::kRotationShift);
   hit.t = crossing.t;
-  hit.u = magnitude(weights.z / crossing.sum);
-  hit.v = magnitude(weights.y / crossing.sum);
+  hit.u = magnitude(shaderlib::quotient(weights.z, crossing.sum));
+  hit.v = magnitude(shaderlib::quotient(weights.y, crossing.sum));
   bool alongNormal = shaderlib::runsAlongNormal(crossing.sum, slot.ray.sheared.directionZ);
   hit.flags |= shaderlib::isBackFace(instanceFlagsOf(slot), alongNormal) * abi::kHitBackFace;
   return hit;
 }
 
-// Returns whether `hit` is a candidate.
+// Returns whether `hit` is a candidate. If the ray may cross both triangles, the second stays in hand.
 RL_INLINE bool visitPair(Slot& slot, const Block& pair, abi::Hit& hit) {
   abi::QueryRecord& query = slot.query;
-  Triangle triangle;
-  if (!findCrossed(slot, pair, triangle)) return false;
-  shaderlib::ExactCrossing crossing = cross(triangle, slot.ray.sheared.directionZ);
+  ShearedPair sheared(slot.ray.sheared, pair);
+  bool first = sheared.clearance(true) >= 0 && slot.visit == kVisitLeaf,
+       second = sheared.clearance(false) >= 0;
+  slot.visit = first && second ? kVisitSecondTriangle : kVisitNothing;
+  if (!first && !second) return false;
+  shaderlib::ExactCrossing crossing = sheared.cross(first, slot.ray.sheared.directionZ);
   if (!(crossing.inside & (crossing.t > larger(query.ray.tMin, 0.f)) & (crossing.t <= query.committed.t)))
     return false;
-  hit = triangleHit(slot, triangle, crossing);
+  hit = triangleHit(slot, pair.last.x, first ? pair.last.y : pair.last.z, crossing);
   if (!shaderlib::triangleCounts(query.flags, instanceFlagsOf(slot), hit, query.committed, statusOf(slot)))
     return false;
   if (!(hit.flags & abi::kHitOpaque)) return true;
@@ -113,22 +124,21 @@ RL_INLINE bool visitBox(Slot& slot, const Block& box, abi::Hit& hit) {
   return meetsBox(slot, box) && !shaderlib::isCulledByOpacity(slot.query.flags, hit.flags & abi::kHitOpaque);
 }
 
-RL_INLINE bool isAtLeaf(const Slot& slot) {
-  return (slot.visit | kVisitSecondTriangle) == kVisitSecondTriangle && slot.visit;
-}
+RL_INLINE bool isAtLeaf(const Slot& slot) { return (slot.visit | 1) == kVisitSecondTriangle; }
 
-// Returns whether it has put a candidate in the record.
-RL_INLINE bool visitLeaf(Slot& slot) {
+// Calls `onCandidate` once the record describes a candidate.
+template <class OnCandidate>
+RL_INLINE void visitLeaf(Slot& slot, const OnCandidate& onCandidate) {
   abi::QueryRecord& query = slot.query;
   Block leaf = loadBlock(slot);
   bool isBox = slot.instance & abi::gpu::kInstanceOfBoxes;
-  abi::Hit hit{};  // an undefined value would hold registers round the whole loop
-  if (!(isBox ? visitBox(slot, leaf, hit) : visitPair(slot, leaf, hit))) return false;
+  abi::Hit hit;
+  if (!(isBox ? visitBox(slot, leaf, hit) : visitPair(slot, leaf, hit))) return;
   query.potential = hit;
   query.objectRay = toObjectSpace(hit.instance, query.ray);
   query.state = (query.state & ~abi::kStateControlMask) | abi::kControlContinue |
                 isBox * abi::kStateProceduralCandidate;
-  return true;
+  onCandidate();
 }
 
 }  // namespace rl::cuda

@@ -26,6 +26,11 @@ RL_INLINE float paceOf(float slope, float direction) {
   return __builtin_copysignf(float(_Float16(pace)), direction);
 }
 
+// Whether shaderlib::quotient can divide by it.
+RL_INLINE bool isModerate(float value) {
+  return magnitude(value) >= 0x1p-126f && magnitude(value) <= 0x1p126f;
+}
+
 // Fails for a ray that is not finite or has no direction.
 RL_INLINE bool prepare(LevelRay& level, const abi::Ray& ray, uint32_t levelBit) {
   const float *o = ray.origin, *d = ray.direction;
@@ -33,7 +38,8 @@ RL_INLINE bool prepare(LevelRay& level, const abi::Ray& ray, uint32_t levelBit) 
   uint32_t axisX = shaderlib::pick(magnitude(d[0]) >= longest, 1u, magnitude(d[1]) == longest ? 2u : 0u);
   auto direction = rotated(d[0], d[1], d[2], axisX);
   auto axes = rotated(0u, 1u, 2u, axisX);
-  float slopeX = direction.x / -direction.z, slopeY = direction.y / -direction.z;
+  float slopeX = shaderlib::quotient(direction.x, -direction.z),
+        slopeY = shaderlib::quotient(direction.y, -direction.z);
   uint32_t octant = !descends(d[0]) | !descends(d[1]) << 1 | !descends(d[2]) << 2;
   auto nearBytes = [](float along) { return descends(along) ? kUpperPlanes : kLowerPlanes; };
   auto slotBits = [&](uint32_t slots) { return pickBytes(0x08040201, 0x80402010, slots ^ octant * 0x1111); };
@@ -44,8 +50,8 @@ RL_INLINE bool prepare(LevelRay& level, const abi::Ray& ray, uint32_t levelBit) 
            {nearBytes(direction.x), nearBytes(direction.y), nearBytes(direction.z)},
            {slotBits(0x3210), slotBits(0x7654)},
            octant | levelBit};
-  float size = magnitude(o[0]) + magnitude(o[1]) + magnitude(o[2]) + magnitude(direction.z);
-  return size + (slopeX + slopeY) < shaderlib::kInfinity;
+  float size = magnitude(o[0]) + magnitude(o[1]) + magnitude(o[2]);
+  return size + (slopeX + slopeY) < shaderlib::kInfinity && isModerate(direction.z);
 }
 
 RL_INLINE bool isAtLevelChange(const Slot& slot) {

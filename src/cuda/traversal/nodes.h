@@ -9,6 +9,7 @@ namespace rl::cuda {
 using shaderlib::floatOf;
 using shaderlib::fused;
 using shaderlib::magnitude;
+using shaderlib::pick;
 
 // Slot::visit is one of these, plus abi::gpu::kGroupInTop for a child in the top level.
 enum Visit : uint32_t {
@@ -38,7 +39,6 @@ struct Block {
 
 template <class T>
 RL_INLINE shaderlib::Point<T> rotated(T x, T y, T z, uint32_t axisX) {
-  using shaderlib::pick;
   bool one = axisX == 1, two = axisX == 2;
   return {pick(one, y, pick(two, z, x)), pick(one, z, pick(two, x, y)), pick(one, x, pick(two, y, z))};
 }
@@ -57,7 +57,7 @@ struct GridRay {
 
 RL_INLINE GridRay toGrid(const Slot& slot, Row origin) {
   const shaderlib::ShearedRay& ray = slot.ray.sheared;
-  float scale = magnitude(floatOf(origin.z << 23)), sign = slot.ray.pace[2] / kLeastPace;
+  float scale = abi::gpu::scaleOf(origin.z), sign = slot.ray.pace[2] / kLeastPace;
   auto corner = rotated(floatOf(origin.x), floatOf(origin.y), floatOf(origin.z), slot.ray.axes[0]);
   float x = fused(ray.origin.x, scale, -corner.x), y = fused(ray.origin.y, scale, -corner.y),
         z = fused(ray.origin.z, scale, -corner.z);
@@ -116,9 +116,10 @@ RL_INLINE bool isAtNode(const Slot& slot) {
 // The stack grows by one group at most for each node on the path.
 RL_INLINE void visitNode(Slot& slot, Stack& stack) {
   Block node = loadBlock(slot);
-  if (hasWaiting(slot.group)) stack.groups[slot.depth++] = slot.group;
+  uint32_t hits = testBoxes(slot, node);
   uint32_t masks = pickBytes(slot.ray.groupBits, pickBytes(node.last.x, node.last.y, 0x40), 0x540);
-  slot.group = {node.last.w, pickBytes(masks, testBoxes(slot, node), 0x4210)};
+  if (hasWaiting(slot.group)) stack.groups[slot.depth++] = {slot.group.firstRow, slot.group.bits};
+  slot.group = {node.last.w, pickBytes(masks, hits, 0x4210)};
 }
 
 // Takes the nearest waiting child in hand. With a wide margin a ray can meet an unused slot, which gives
@@ -126,11 +127,14 @@ RL_INLINE void visitNode(Slot& slot, Stack& stack) {
 RL_INLINE void takeNext(Slot& slot, const Stack& stack) {
   using namespace abi::gpu;
   bool exhausted = !hasWaiting(slot.group), ends = exhausted && slot.depth == 0;
-  if (exhausted && !ends) slot.group = stack.groups[--slot.depth];
+  if (exhausted && !ends) {
+    Stack::Entry entry = stack.groups[--slot.depth];
+    slot.group = {entry.x, entry.y};
+  }
   constexpr uint32_t kUsed = 0xff << kGroupUsedShift;
-  uint32_t bits = slot.group.bits, highest = 31 - __builtin_clz(bits | 1);
+  uint32_t bits = slot.group.bits, highest = highestBitOf(bits);
   uint32_t child = (highest ^ bits) & kGroupOctantMask;
-  slot.group.bits = bits ^ 1u << highest;
+  slot.group.bits = bits ^ 1u << (highest & 31);
   slot.row = slot.group.firstRow + kRowsPerBlock * __builtin_popcount(bits & kUsed & ~(kUsed << child));
   slot.visit = ends ? kVisitEnd : (bits >> child & kVisitNode) | (bits & kGroupInTop);
 }

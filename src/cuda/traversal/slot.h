@@ -32,7 +32,8 @@ struct Slot {
 };
 
 struct Stack {
-  abi::gpu::Group groups[2 * abi::gpu::kMaxDepth];
+  using Entry = uint32_t __attribute__((ext_vector_type(2)));  // a group
+  Entry groups[2 * abi::gpu::kMaxDepth];
 };
 
 }  // namespace rl::cuda

@@ -35,8 +35,8 @@ RL_INLINE void resume(Slot& slot) {
 }
 
 // Lanes that reach a leaf wait while most of the others are still at nodes, since a warp pays for each kind
-// of step that any of its lanes takes. Returns whether there is a candidate.
-RL_INLINE bool runRound(Slot& slot, Stack& stack) {
+// of step that any of its lanes takes.
+RL_INLINE void advanceToLeaf(Slot& slot, Stack& stack) {
   uint32_t quorum = lanesHere() / 2;
   if (slot.visit == kVisitNothing) takeNext(slot, stack);
   if (isAtLevelChange(slot)) changeLevel(slot);
@@ -45,7 +45,6 @@ RL_INLINE bool runRound(Slot& slot, Stack& stack) {
     takeNext(slot, stack);
     goesOn = isAtNode(slot) && lanesHere() > quorum;
   }
-  return isAtLeaf(slot) && visitLeaf(slot);
 }
 
 // `onCandidate` returns whether to go on. Returns whether the ray has paused.
@@ -55,7 +54,12 @@ RL_INLINE bool traverse(Slot& slot, Stack& stack, uint32_t leastLanes, const OnC
   presumeDone(slot);
   bool goesOn;
   do {
-    goesOn = !runRound(slot, stack) || onCandidate();
+    advanceToLeaf(slot, stack);
+    // So the last candidate holds no registers among the nodes.
+    slot.query.potential = {};
+    slot.query.objectRay = {};
+    goesOn = true;
+    if (isAtLeaf(slot)) visitLeaf(slot, [&] { goesOn = onCandidate(); });
     goesOn &= slot.visit != kVisitEnd;
   } while (goesOn && (leastLanes == 0 || lanesHere() >= leastLanes));
   if (goesOn) slot.query.state = (slot.query.state & ~abi::kStateControlMask) | abi::kControlContinue;

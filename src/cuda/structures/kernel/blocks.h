@@ -36,7 +36,7 @@ void forEachChild(const abi::gpu::Node& node, const Visit& visit) {
 }
 
 inline bvh::Box boundsOf(const abi::gpu::Node& node, uint32_t slot) {
-  float scale = __builtin_bit_cast(float, (node.origin[2] & 0xff) << 23);
+  float scale = abi::gpu::scaleOf(node.origin[2]);
   auto side = [&](uint32_t upper) {
     auto plane = [&](uint32_t axis) {
       return __builtin_bit_cast(float, node.origin[axis]) +

@@ -44,12 +44,12 @@ inline bvh::Box withinReach(const bvh::Box& box) {
   return {clamp(box.lower), clamp(box.upper)};
 }
 
-// The bits of a float that is a little below `value` and ends in `byte`.
-inline uint32_t endingIn(float value, uint32_t byte) {
+// The bits of a float that is a little less than `value`, and whose lowest `count` bits are `ending`.
+inline uint32_t endingIn(float value, uint32_t ending, uint32_t count) {
   if (__builtin_fabsf(value) < 0x1p-40f) value = -0x1p-40f;
-  uint32_t bits = (__builtin_bit_cast(uint32_t, value) & ~0xffu) | byte;
-  if (__builtin_bit_cast(float, bits) > value) bits += value < 0 ? 256 : -256;
-  return bits;
+  uint32_t bits = __builtin_bit_cast(uint32_t, value) >> count << count | ending;
+  if (__builtin_bit_cast(float, bits) < value) return bits;
+  return value < 0 ? bits + (1 << count) : bits - (1 << count);
 }
 
 // Sets a node's origin and scale, and converts points to its steps.
@@ -59,18 +59,20 @@ class NodeGrid {
     float largest = bvh::largestOfXyz(bvh::max(bvh::abs(bounds.lower), bvh::abs(bounds.upper)));
     float step = bvh::largestOfXyz({bvh::largestOfXyz(bounds.upper - bounds.lower) / abi::gpu::kLastPlane,
                                     largest * 0x1p-23f, kFinestStep});
-    uint32_t exponent = __builtin_bit_cast(uint32_t, abi::gpu::kStep / step) >> 23;
+    uint32_t scaleBits = __builtin_bit_cast(uint32_t, abi::gpu::kStep / step) >> abi::gpu::kScaleShift;
     do {
-      scale_ = __builtin_bit_cast(float, exponent << 23);
-      const uint32_t bytes[] = {innerSlotsOf(node), usedSlotsOf(node), exponent--};
-      for (uint32_t axis = 0; axis < 3; ++axis) {
-        node.origin[axis] = endingIn(bounds.lower[axis] * scale_, bytes[axis]);
-        origin_[axis] = __builtin_bit_cast(float, node.origin[axis]);
-      }
+      scale_ = abi::gpu::scaleOf(scaleBits);
+      bvh::Float4 lower = bounds.lower * scale_;
+      node.origin[0] = endingIn(lower.x, innerSlotsOf(node), abi::kNodeWidth);
+      node.origin[1] = endingIn(lower.y, usedSlotsOf(node), abi::kNodeWidth);
+      node.origin[2] = endingIn(lower.z, scaleBits--, abi::gpu::kScaleBits);
+      origin_ = bvh::loadXyz(node.origin);
     } while (bvh::largestOfXyz(stepsTo(bounds.upper)) > abi::gpu::kLastPlane);
   }
 
-  bvh::Float4 stepsTo(bvh::Float4 point) const { return (point * scale_ - origin_) / abi::gpu::kStep; }
+  bvh::Float4 stepsTo(bvh::Float4 point) const {
+    return __builtin_elementwise_fma(point, bvh::Float4(scale_), -origin_) / abi::gpu::kStep;
+  }
 
  private:
   bvh::Float4 origin_ = 0;
