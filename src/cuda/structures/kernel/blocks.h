@@ -29,10 +29,8 @@ inline uint32_t usedSlotsOf(const abi::gpu::Node& node) { return node.origin[1] 
 // Calls `visit(slot, block)`.
 template <class Visit>
 void forEachChild(const abi::gpu::Node& node, const Visit& visit) {
-  uint32_t block = node.firstRow / abi::gpu::kRowsPerBlock, used = usedSlotsOf(node);
-#pragma unroll
-  for (uint32_t slot = 0; slot < abi::kNodeWidth; ++slot)
-    if (used >> slot & 1) visit(slot, block++);
+  uint32_t block = node.firstRow / abi::gpu::kRowsPerBlock;
+  for (uint32_t used = usedSlotsOf(node); used; used &= used - 1) visit(__builtin_ctz(used), block++);
 }
 
 inline bvh::Box boundsOf(const abi::gpu::Node& node, uint32_t slot) {

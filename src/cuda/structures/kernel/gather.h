@@ -51,7 +51,7 @@ inline bvh::Box boundsInWorld(const abi::InstanceRecord& record) {
     forEachChild(root, [&](uint32_t slot, uint32_t block) {
       if (isLeaf(bottom, block)) return addChild(root, slot);
       const abi::gpu::Node& node = nodeAt(bottom, block);
-      for (uint32_t used = usedSlotsOf(node); used; used &= used - 1) addChild(node, __builtin_ctz(used));
+      forEachChild(node, [&](uint32_t below, uint32_t) { addChild(node, below); });
     });
   });
 }

@@ -83,8 +83,7 @@ inline bvh::Box& blockBounds(const Job& job, uint32_t block) {
   return job.blockBounds[block - job.structure->levels[0]];
 }
 
-inline bvh::Box refit(const Job& job, abi::gpu::Node& stored) {
-  abi::gpu::Node node = stored;
+inline bvh::Box refit(const Job& job, abi::gpu::Node& node) {
   bvh::Box bounds;
   forEachChild(node, [&](uint32_t, uint32_t block) { bounds.add(blockBounds(job, block)); });
   NodeGrid grid(node, bounds.isEmpty() ? bvh::Box{0, 0} : withinReach(bounds));
@@ -94,13 +93,13 @@ inline bvh::Box refit(const Job& job, abi::gpu::Node& stored) {
       node.planes[axis][slot / 2][1][slot % 2] = uint8_t(__builtin_ceilf(upper[axis]));
     }
   };
+#pragma unroll
   for (uint32_t slot = 0; slot < kNodeWidth; ++slot) setPlanes(slot, abi::gpu::kLastPlane, 0);
   forEachChild(node, [&](uint32_t slot, uint32_t block) {
     if (blockBounds(job, block).isEmpty()) return;
     bvh::Box box = withinReach(blockBounds(job, block));
     setPlanes(slot, grid.stepsTo(box.lower), grid.stepsTo(box.upper));
   });
-  stored = node;
   return bounds;
 }
 

@@ -73,10 +73,9 @@ inline uint64_t bestSplitAt(const Job& job, const Place* places, Place place) {
   const bvh::Item* items = job.items;
   const bvh::Item own = items[place.item];
   uint64_t best = kNoChoice;
-#pragma unroll
   for (uint32_t axis = 0; axis < kKeyAxes; ++axis) {
     Side first, second;
-#pragma unroll 4
+#pragma unroll 2
     for (uint32_t i = 0; i < place.size; ++i) {
       const bvh::Item other = items[places[place.begin + i].item];
       bool before = precedes(other, own, axis);
