@@ -87,7 +87,6 @@ class Bench : public testing::TestWithParam<std::string> {
 };
 
 #define RL_ON_HOST_AND_GPU(Suite)                                   \
-  using Suite = Bench;                                              \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("host", "ptx"), \
                            [](const auto& info) { return info.param; })
 

@@ -7,6 +7,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+using GpuStructures = Bench;
 RL_ON_HOST_AND_GPU(GpuStructures);
 
 constexpr bvh::Version kVersion{{1, 2, 3}, {4, 5, 6}};
@@ -58,6 +59,20 @@ TEST_P(GpuStructures, StayShallowForCoincidentAndGeometricallySpacedPrimitives) 
       }
     }
   }
+}
+
+// Each box dwarfs all those before it, so the cheapest tree is a chain.
+TEST_P(GpuStructures, CutAChainShort) {
+  constexpr uint32_t kCount = 240;
+  Part boxes;
+  for (int i = 0; i < int{kCount}; ++i) {
+    Point corner;
+    for (int axis = 0; axis < 3; ++axis) corner[axis] = std::ldexp(1.f, (i + axis) / 3 - 40);
+    boxes.boxes.push_back({{{-corner[0], -corner[1], -corner[2]}, corner}});
+  }
+  PlacedScene placed = build(Scene{{{boxes}}});
+  EXPECT_EQ(download<abi::gpu::Header>(placed.bottoms[0].address, 1)[0].depth, abi::gpu::kMaxDepth);
+  EXPECT_EQ(probe(placed.top.address, kThroughEverything)[0].candidates.size(), kCount);
 }
 
 TEST_P(GpuStructures, BuildEveryCountInOneBatch) {

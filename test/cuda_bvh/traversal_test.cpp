@@ -9,6 +9,7 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::SizeIs;
 
+using GpuTraversal = Bench;
 RL_ON_HOST_AND_GPU(GpuTraversal);
 
 HardCase randomCase(uint32_t seed) { return {SceneGenerator(seed).scene(), randomQueries(seed, 300)}; }
@@ -62,10 +63,10 @@ TEST_P(GpuTraversal, GivesOneOutcomeInEveryForm) {
 
 TEST_P(GpuTraversal, IsWatertight) {
   for (uint32_t seed = 0; seed < kSeamSeeds + 2; ++seed) {
+    if (GetParam() == "host" && seed < kSeamSeeds && seed % 5 != 0) continue;
     auto [scene, queries] = seed < kSeamSeeds ? raysAtSeams(seed)
                             : seed % 2        ? raysExactlyOnSeams()
                                               : raysBetweenSlivers();
-    if (GetParam() == "host" && seed < kSeamSeeds && seed % 5 != 0) continue;
     for (Query& query : queries) query.flags = abi::kRayNoOpaque;
     for (const Outcome& outcome : probe(build(scene).top.address, queries, {.capacity = 1}))
       ASSERT_THAT(outcome.candidates, SizeIs(1)) << "seed " << seed;

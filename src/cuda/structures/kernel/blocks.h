@@ -37,8 +37,8 @@ inline bvh::Box boundsOf(const abi::gpu::Node& node, uint32_t slot) {
   float scale = abi::gpu::scaleOf(node.origin[2]);
   auto side = [&](uint32_t upper) {
     auto plane = [&](uint32_t axis) {
-      return __builtin_bit_cast(float, node.origin[axis]) +
-             node.planes[axis][slot / 2][upper][slot % 2] * abi::gpu::kStep;
+      uint8_t steps = node.planes[axis][slot / 2][upper][slot % 2];
+      return __builtin_bit_cast(float, node.origin[axis]) + steps * abi::gpu::kStep;
     };
     return bvh::Float4{plane(0), plane(1), plane(2), 0} / scale;
   };
