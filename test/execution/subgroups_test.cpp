@@ -256,6 +256,24 @@ TEST_P(Subgroups, ABlockThatLeavesALoopHasOnlyTheLanesOfItsIteration) {
   }
 }
 
+TEST_P(Subgroups, ABranchThatDecidesALoopsTestHasOnlyTheLanesOfItsIteration) {
+  auto emitted = run(R"(
+    void main() {
+      uint turn = 0;
+      bool isMine;
+      do {
+        isMine = id % 4 == turn++;
+        if (isMine) emit(subgroupAdd(1u));
+      } while (!isMine);
+      bool isDone = false;
+      while (!isDone)
+        if (subgroupBroadcastFirst(id % 2) == id % 2) { emit(subgroupAdd(1u)); isDone = true; }
+    })",
+                     {.workgroupSize = 64});
+  uint32_t size = rig_.device().subgroupSize();
+  expectEach(emitted, [&](uint32_t) { return Words{size / 4, size / 2}; });
+}
+
 TEST_P(Subgroups, AResultIsKeptAfterItsLaneLeavesTheLoop) {
   auto emitted = run(R"(void main() {
     uint count, i = 0;

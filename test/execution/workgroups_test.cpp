@@ -220,6 +220,24 @@ TEST_P(Workgroups, EveryAtomicCountsEveryActiveInvocation) {
   EXPECT_EQ(totals[0], expected);
 }
 
+TEST_P(Workgroups, ALockThatIsReleasedInsideItsLoopLetsEveryLaneIn) {
+  for (const char* loop :
+       {"for (;;) if (take()) { addAndRelease(); break; }",
+        "for (;;) if (take()) { addAndRelease(); return; }",
+        "bool has; do { has = take(); if (has) addAndRelease(); } while (!has);",
+        "bool done = false; while (!done) if (take()) { addAndRelease(); done = true; }"}) {
+    std::span words = rig_.bindOutput<uint32_t>(0, 2);
+    run(std::string(R"(
+      layout(binding = 0) coherent buffer Locked { uint lock, sum; };
+      bool take() { return atomicCompSwap(lock, 0, 1) == 0; }
+      void addAndRelease() { memoryBarrierBuffer(); sum += id; memoryBarrierBuffer(); atomicExchange(lock, 0); }
+      void main() {)") +
+            loop + "}",
+        {.workgroupSize = 20, .workgroups = 3});
+    EXPECT_THAT(words, testing::ElementsAre(0, 60 * 59 / 2)) << loop;
+  }
+}
+
 TEST_P(Workgroups, AtomicsReturnEachValueOnce) {
   std::span<uint32_t> words = rig_.bindOutput<uint32_t>(0, 2);
   auto emitted = run(R"(

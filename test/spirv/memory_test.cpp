@@ -101,7 +101,7 @@ TEST_F(Code, AConstantArrayIsATableInTheNaturalLayout) {
   EXPECT_THAT(words, ElementsAre(7, 1, 0x3f800000, 9, 0, 0xc0000000));
 }
 
-TEST_F(Code, ExitsStayInTheirLoopsOnlyForCrossLaneInstructions) {
+TEST_F(Code, ExitsStayInTheirLoopsOnlyForCrossLaneInstructionsAndAtomics) {
   auto neversWith = [&](const std::string& statement) {
     read(
         compileGlsl("shared int n; void main() { for (int i = 0; i < n; ++i) for (int j = 0; j < n; ++j) {"
@@ -110,7 +110,15 @@ TEST_F(Code, ExitsStayInTheirLoopsOnlyForCrossLaneInstructions) {
     return all<ir::OpCall<ir::Op::Never>>().size();
   };
   EXPECT_EQ(neversWith("n = 0;"), 0);
-  EXPECT_EQ(neversWith("n = subgroupBroadcastFirst(j);"), 3);  // the break leaves one loop, the return two
+  // Each loop's test and the break leave one loop, and the return two.
+  EXPECT_EQ(neversWith("n = subgroupBroadcastFirst(j);"), 5);
+  EXPECT_EQ(neversWith("atomicExchange(n, 0);"), 5);
+}
+
+TEST_F(Code, ALoopWhoseCrossLaneInstructionComesBeforeAnyChoiceCanBeUnrolled) {
+  read(compileGlsl(R"(shared int n;
+                      void main() { for (int i = 0; i < 3; ++i) if (subgroupBroadcastFirst(n) > i) n = 0; })"));
+  EXPECT_THAT(all<ir::OpCall<ir::Op::Never>>(), testing::IsEmpty());
 }
 
 TEST_F(Code, PreciseOperationsAreNotFused) {

@@ -13,7 +13,17 @@ namespace {
 struct Loop {
   llvm::BasicBlock* header;
   Id merge;
-  const Loop* outer;
+  Loop* outer;
+  uint64_t forksBefore;
+  bool keepsExitsInside = false;  // see rl.never
+};
+
+// An edge out of `innermost`, and out of all loops around it if the edge ends the function.
+struct LoopExit {
+  llvm::BasicBlock* from;
+  llvm::BasicBlock* to;
+  const Loop* innermost;
+  bool endsFunction;
 };
 
 // Each OpPhi has a variable, which a predecessor sets to the operand at `word`. SROA makes it a phi again.
@@ -24,16 +34,22 @@ struct PhiInput {
 
 struct Block {
   llvm::BasicBlock* code = nullptr;
-  std::optional<const Loop*> loop;  // the innermost one; known once an earlier block has named this one
-  bool isLoopTest = false;          // a header, the block that follows one, or a continue target
+  std::optional<Loop*> loop;  // the innermost one; known once an earlier block has named this one
   std::vector<PhiInput> phiInputs;
+};
+
+// Of the instructions translated so far.
+struct Counts {
+  uint64_t forks = 0;  // choices other than whether to leave a loop
+  uint64_t crossLane = 0;
+  uint64_t atomics = 0;
 };
 
 struct CallStack {
   Translator& t;
   DebugLines& lines;
-  bool keepsExitsInLoops;
   std::vector<Id> functions;
+  Counts counts;
 };
 
 // One translation of one function's body.
@@ -56,6 +72,7 @@ class Call {
     for (const Instruction& instruction : body) t_.visit(instruction, [&] { translate(); });
     require(block_ && hasEnded(), "function %", function, " does not end with a whole block");
     stack_.functions.pop_back();
+    for (const LoopExit& exit : loopExits_) keepInside(exit);
     enter(exit_);
     t_.b.SetCurrentDebugLocation(site);
     return result_ ? std::optional(load(t_, *result_)) : std::nullopt;
@@ -82,6 +99,8 @@ class Call {
       return;
     }
     require(block_ && !hasEnded(), "it is outside any block");
+    stack_.counts.crossLane += isCrossLane(t_);
+    stack_.counts.atomics += t_.opcode() >= Op::OpAtomicLoad && t_.opcode() <= Op::OpAtomicXor;
     for (bool (*family)(Translator&) :
          {translateMemory, translateArithmetic, translateComposite, translateConversion,
           translateLinearAlgebra, translateImage, translateAtomic, translateSubgroup, translateRayQuery,
@@ -118,9 +137,7 @@ class Call {
         [[fallthrough]];
       case Op::OpReturn:
       case Op::OpUnreachable:
-        leaveLoops();
-        t_.b.CreateBr(exit_);
-        return;
+        return leaveFunction(exit_);
       case Op::OpIgnoreIntersectionKHR:
       case Op::OpIgnoreIntersectionNV:
         return endShader(ir::Op::IgnoreHit);
@@ -133,7 +150,7 @@ class Call {
   }
 
   bool hasEnded() const { return t_.b.GetInsertBlock()->getTerminator(); }
-  const Loop* loop() const { return block_->loop.value_or(nullptr); }
+  Loop* loop() const { return block_->loop.value_or(nullptr); }
 
   Block& blockAt(unsigned word) {
     Block& block = blocks_[t_.word(word)];
@@ -141,7 +158,7 @@ class Call {
     return block;
   }
 
-  static void place(Block& block, const Loop* loop) {
+  static void place(Block& block, Loop* loop) {
     if (!block.loop) block.loop = loop;
   }
 
@@ -156,41 +173,52 @@ class Call {
     if (!block_) t_.b.CreateBr(block.code);
     require(hasEnded(), "the block before it has no end");
     block_ = &block;
+    beforeBlock_ = stack_.counts;
     enter(block.code);
   }
 
   void startLoop() {
     place(blockAt(1), loop());
-    block_->loop = &loops_.emplace_back(block_->code, t_.word(1), loop());
-    block_->isLoopTest = blockAt(2).isLoopTest = true;
+    block_->loop = &loops_.emplace_back(block_->code, t_.word(1), loop(), beforeBlock_.forks);
     place(blockAt(2), loop());
   }
 
-  // See rl.never.
-  void stayIn(const Loop& loop) {
-    t_.spend(1);
-    llvm::BasicBlock* out = t_.newBlock("leave");
-    t_.b.CreateCondBr(t_.op(ir::Op::Never), loop.header, out);
-    t_.b.SetInsertPoint(out);
+  // Code on the way out of a loop must run in its own iteration if it has a cross-lane instruction, or if it
+  // may release a lock that other lanes spin on. Other loops are left alone, so that they can be unrolled.
+  void markLoopsAroundBlock() {
+    const Counts& now = stack_.counts;
+    bool hasAtomic = now.atomics > beforeBlock_.atomics;
+    if (!hasAtomic && now.crossLane == beforeBlock_.crossLane) return;
+    for (Loop* around = loop(); around; around = around->outer) {
+      t_.spend(1);
+      around->keepsExitsInside |= hasAtomic || now.forks > around->forksBefore;
+    }
   }
 
-  void leaveLoops() {
-    for (const Loop* left = loop(); stack_.keepsExitsInLoops && left; left = left->outer) stayIn(*left);
+  void keepInside(LoopExit exit) {
+    for (const Loop* left = exit.innermost; left; left = exit.endsFunction ? left->outer : nullptr) {
+      t_.spend(1);
+      if (!left->keepsExitsInside) continue;
+      t_.b.SetInsertPoint(t_.newBlock("leave"));
+      exit.from->getTerminator()->replaceSuccessorWith(exit.to, t_.b.GetInsertBlock());
+      exit.from = t_.b.CreateCondBr(t_.op(ir::Op::Never), left->header, exit.to)->getParent();
+    }
   }
+
+  void leaveFunction(llvm::BasicBlock* to) {
+    markLoopsAroundBlock();
+    loopExits_.push_back({t_.b.GetInsertBlock(), to, loop(), true});
+    t_.b.CreateBr(to);
+  }
+
+  bool leavesLoop(unsigned word) const { return loop() && loop()->merge == t_.word(word); }
 
   // Where to branch to for the label at `word`.
   llvm::BasicBlock* edgeTo(unsigned word) {
     Block& target = blockAt(word);
     place(target, loop());
-    // A loop's own test needs no help to stay inside, and without it the loop can still be unrolled.
-    if (!stack_.keepsExitsInLoops || !loop() || loop()->merge != t_.word(word) || block_->isLoopTest)
-      return target.code;
-    llvm::IRBuilderBase::InsertPointGuard guard(t_.b);
-    llvm::BasicBlock* edge = t_.newBlock("break");
-    t_.b.SetInsertPoint(edge);
-    stayIn(*loop());
-    t_.b.CreateBr(target.code);
-    return edge;
+    if (leavesLoop(word)) loopExits_.push_back({t_.b.GetInsertBlock(), target.code, loop(), false});
+    return target.code;
   }
 
   void storePhiInputs() {
@@ -200,19 +228,21 @@ class Call {
   }
 
   void branch() {
+    markLoopsAroundBlock();
     storePhiInputs();
     if (t_.opcode() == Op::OpSwitch) return branchByValue();
     if (t_.opcode() == Op::OpBranch) {
-      if (loop() && loop()->header == block_->code) blockAt(1).isLoopTest |= !blockAt(1).loop;
       t_.b.CreateBr(edgeTo(1));
       return;
     }
+    stack_.counts.forks += !leavesLoop(2) && !leavesLoop(3);
     Scalar condition = t_.scalar(1, t_.b.getInt1Ty());
     llvm::BasicBlock* taken = edgeTo(2);
     t_.b.CreateCondBr(condition, taken, edgeTo(3));
   }
 
   void branchByValue() {
+    ++stack_.counts.forks;
     Scalar selector = t_.numbers(1, Number::Int, 1)[0];
     unsigned bits = selector->getType()->getScalarSizeInBits();
     unsigned literalWords = bits > 32 ? 2 : 1;
@@ -227,7 +257,9 @@ class Call {
 
   void endShader(ir::Op op) {
     t_.requireStage({Stage::AnyHit});
-    leaveLoops();
+    llvm::BasicBlock* end = t_.newBlock("end");
+    leaveFunction(end);
+    enter(end);
     t_.op(op);
     t_.b.CreateUnreachable();
     // NVIDIA's forms do not end their block.
@@ -243,20 +275,15 @@ class Call {
   std::unordered_map<Id, Block> blocks_;
   std::unordered_map<Id, Pointer> phiSlots_;
   std::deque<Loop> loops_;
+  std::vector<LoopExit> loopExits_;
   Block* block_ = nullptr;
+  Counts beforeBlock_;
 };
-
-bool hasCrossLaneInstruction(Translator& t) {
-  bool found = false;
-  for (const auto& [id, body] : t.binary.functions)
-    for (const Instruction& instruction : body) t.visit(instruction, [&] { found |= isCrossLane(t); });
-  return found;
-}
 
 }  // namespace
 
 void translateEntryPoint(Translator& t, DebugLines& lines, Id function) {
-  CallStack stack{t, lines, hasCrossLaneInstruction(t)};
+  CallStack stack{t, lines};
   Call(stack, {}, nullptr).run(function);
 }
 
