@@ -122,6 +122,27 @@ TEST_PROGRAM(SwitchesFallThrough,
     emit(x);
   })
 
+TEST_PROGRAM(EachCaseChangesFewOfManyVariables,
+  void main() {
+    uint a = id, b = 2u, c = pushed, d = 4u;
+    for (uint i = 0u; i < 9u; ++i) {
+      switch (hash(id + i) % 6u) {
+        case 0u: a += b; emit(a); break;
+        case 1u: b ^= a; emit(b); break;
+        case 2u: emit(i); continue;
+        case 3u: while (d % 5u != id % 5u) { d += 1u; emit(d); } break;
+        case 4u: if (pushed == i) a = 0u; emit(c); break;
+      }
+      switch ((pushed + i) % 4u) {
+        case 0u: b += 3u; emit(b); break;
+        case 1u: emit(d); break;
+        case 2u: d = i; emit(a); break;
+      }
+      c += a;
+    }
+    emit(a); emit(b); emit(c); emit(d);
+  })
+
 TEST_PROGRAM(ASwitchThatIsATable,
   uint lookUp(uint key) {
     switch (key) { case 0u: return 17u; case 1u: return 4u; case 2u: return 90u; case 3u: return 8u;
@@ -238,6 +259,23 @@ TEST_P(Control, ConstantTables) {
     void main() { emit(kTable[id % 3].v[id / 3 % 3]); emit(kTable[id / 2 % 3].f); })");
   expectEach(emitted,
              [](uint id) { return Words{id % 3 * 3 + id / 3 % 3 + 1, bitsOf(float(id / 2 % 3) + 0.5f)}; });
+}
+
+// The copies add up to more than an invocation may have.
+TEST_P(Control, ALargeTableIsReadInManyPlaces) {
+  constexpr uint kEntries = 4096, kPlaces = 80;
+  std::string entries, reads;
+  for (uint i = 0; i < kEntries; ++i) entries += std::to_string(hash(i)) + "u,";
+  for (uint i = 0; i < kPlaces; ++i) reads += "x = next(kTable, x);";
+  auto emitted = run("const uint kTable[] = {" + entries + R"(};
+    uint next(uint table[4096], uint x) { return table[(x + id) % 4096]; }
+    void main() { uint x = 0;)" +
+                     reads + "emit(x); }");
+  expectEach(emitted, [](uint id) {
+    uint x = 0;
+    for (uint i = 0; i < kPlaces; ++i) x = hash((x + id) % kEntries);
+    return Words{x};
+  });
 }
 
 TEST_P(Control, AWildIndexStaysInItsOwnArray) {

@@ -1,4 +1,5 @@
 // Scalar operations on every pair of some awkward values.
+#include <cfenv>
 #include <cfloat>
 #include <cmath>
 
@@ -11,6 +12,7 @@ template <class In, class Out = In>
 struct Operation {
   std::string glsl;  // of a and b
   Out (*expected)(In a, In b);
+  bool gpuApproximates = false;  // in single precision
 };
 
 template <class T>
@@ -18,6 +20,13 @@ bool same(T got, T expected) {
   if constexpr (std::is_floating_point_v<T>)
     if (std::isnan(expected)) return std::isnan(got);
   return got == expected;
+}
+
+// Vulkan allows a division 2.5 units in the last place, and anything where numbers may be flushed to zero.
+bool approximates(float got, float exact, float a, float b) {
+  auto isSubnormal = [](float x) { return std::fpclassify(x) == FP_SUBNORMAL; };
+  return std::ranges::any_of(std::array{exact, a, b, 1 / b}, isSubnormal) ||
+         std::abs(got - exact) <= std::ldexp(2.5f, std::ilogb(std::isnormal(exact) ? exact : 0x1p-126f) - 23);
 }
 
 template <class In, class Out>
@@ -38,10 +47,13 @@ void check(Rig& rig, const std::string& in, const std::string& out, const std::v
   const Out* result = rig.bindOutput<Out>(1, operations.size() * count * count).data();
   rig.dispatch(
       substitute(substitute(substitute(shader + "}", "COUNT", std::to_string(count)), "IN", in), "OUT", out));
-  for (const auto& [glsl, expected] : operations) {
+  for (const auto& [glsl, expected, gpuApproximates] : operations) {
     for (uint32_t i = 0; i < count * count; ++i) {
       In a = values[i % count], b = values[i / count];
       if (same(result[i], expected(a, b))) continue;
+      if constexpr (std::is_same_v<In, float> && std::is_same_v<Out, float>)
+        if (gpuApproximates && rig.device().discrete() && approximates(result[i], expected(a, b), a, b))
+          continue;
       ADD_FAILURE() << out << '(' << glsl << ") with " << in << " a = " << +a << ", b = " << +b << " is "
                     << +result[i] << " and not " << +expected(a, b);
       break;
@@ -155,7 +167,7 @@ void checkFloats(Rig& rig, const std::string& type) {
                  {AS_IN_CPP(a + b),
                   AS_IN_CPP(a - b),
                   AS_IN_CPP(a * b),
-                  AS_IN_CPP(a / b),
+                  {"a / b", IS(a / b), true},
                   AS_IN_CPP(-a),
                   AS_IN_CPP(a == b),
                   AS_IN_CPP(a != b),
@@ -166,7 +178,7 @@ void checkFloats(Rig& rig, const std::string& type) {
                   AS_IN_CPP(floor(a)),
                   AS_IN_CPP(ceil(a)),
                   AS_IN_CPP(trunc(a)),
-                  AS_IN_CPP(sqrt(a)),
+                  {"sqrt(a)", IS(sqrt(a)), true},
                   AS_IN_CPP(abs(a)),
                   AS_IN_CPP(isnan(a)),
                   AS_IN_CPP(isinf(a)),
@@ -324,6 +336,17 @@ TEST_P(Numbers, PreciseProductsAreRoundedBeforeTheyAreAdded) {
   expectEach(run(R"(layout(push_constant) uniform Push { float x; };
                     void main() { precise float y = x * (x + float(id & 0x100000)) - 1; emit(y); })"),
              [](uint32_t) { return Words{bitsOf(0x1p-11f)}; });
+}
+
+TEST_P(Numbers, TheCallersRoundingModeHasNoEffectAndIsKept) {
+  rig_.push(1.0f);
+  std::fesetround(FE_UPWARD);
+  std::vector<Words> emitted = run(R"(layout(push_constant) uniform Push { float one; };
+                                      void main() { emit(one + 1e-20); })");
+  int modeAfter = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(modeAfter, FE_UPWARD);
+  expectEach(emitted, [](uint32_t) { return Words{bitsOf(1)}; });
 }
 
 TEST_P(Numbers, AnIdleLanesZeroDivisorIsHarmless) {

@@ -69,13 +69,13 @@ Spirv compileGlsl(const std::string& text, Stage stage) {
   return spirv;
 }
 
-Spirv assemble(const std::string& text) {
+Spirv assemble(const std::string& text, bool validates) {
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
   std::string log;
   tools.SetMessageConsumer(
       [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { log += message; });
   Spirv spirv;
-  if (!tools.Assemble(text, &spirv) || !tools.Validate(spirv)) throw std::runtime_error(log);
+  if (!tools.Assemble(text, &spirv) || (validates && !tools.Validate(spirv))) throw std::runtime_error(log);
   return spirv;
 }
 

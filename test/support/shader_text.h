@@ -14,6 +14,6 @@ using Spirv = std::vector<uint32_t>;
 // The text has no #version, and finds the usual extensions enabled.
 Spirv compileGlsl(const std::string& text, Stage stage = Stage::Compute);
 
-Spirv assemble(const std::string& text);
+Spirv assemble(const std::string& text, bool validates = true);
 
 }  // namespace rl::test

@@ -84,6 +84,27 @@ void Lineariser::close(const Scope& scope) {
   builder_.SetInsertPoint(after);
 }
 
+// Where many paths meet, as after a switch, each changes few variables. A phi starts as the value that most
+// edges bring, and those edges then cost nothing.
+void Lineariser::presetPhis(unsigned position) {
+  ArrayRef<passes::BlockNest::Node> nodes = nest_.nodes();
+  Loop* loop = loops_.getLoopFor(nodes[position].block);
+  for (unsigned child = position + 1; child < nodes[position].end; child = nodes[child].end) {
+    BasicBlock* block = nodes[child].block;
+    if (loops_.getLoopFor(block) != loop) continue;
+    for (PHINode& phi : block->phis()) {
+      SmallDenseMap<Value*, unsigned> counts;
+      unsigned most = 1;
+      for (Value* incoming : phi.incoming_values()) {
+        if ((isa<Instruction>(incoming) && !values_.has(incoming)) || ++counts[incoming] <= most) continue;
+        ++most;
+        presets_[&phi] = incoming;
+      }
+      if (most > 1) builder_.CreateStore(inFormOf(phi, presets_[&phi]), variables_[&phi]);
+    }
+  }
+}
+
 // `isTaken` is null where the branch diverges.
 void Lineariser::followEdge(BasicBlock* from, BasicBlock* to, Value* isTaken, Value* mask) {
   if (AllocaInst* lanes = variables_.lookup(to))
@@ -92,11 +113,14 @@ void Lineariser::followEdge(BasicBlock* from, BasicBlock* to, Value* isTaken, Va
 
   // The first edge may write every lane, as later edges overwrite their own. So may a back edge: lanes that
   // have left took their values with them.
-  bool overwrites =
+  bool mayOverwrite =
       loops_.isLoopHeader(to) || (reached_.insert(to).second && !divergence_.leavesDivergentLoop(from, to));
   for (PHINode& phi : to->phis()) {
     Value* incoming = phi.getIncomingValueForBlock(from);
-    Value* value = divergence_.varies(&phi) ? values_.wide(incoming) : values_.get(incoming);
+    Value* preset = presets_.lookup(&phi);
+    if (incoming == preset) continue;
+    bool overwrites = mayOverwrite && !preset;
+    Value* value = inFormOf(phi, incoming);
     AllocaInst* variable = variables_[&phi];
     if (!overwrites && !divergence_.planOf(to).hasOneWayIn)
       value = builder_.blend(mask, value, load(variable));
@@ -135,6 +159,7 @@ Value* Lineariser::run(Value* mask) {
   for (auto [position, node] : enumerate(nest_.nodes())) {
     enter(position);
     widener_.widen(*node.block, maskOf(node.block));
+    presetPhis(position);
     leave(node.block);
     while (!scopes_.empty() && scopes_.back().end == position + 1) close(scopes_.pop_back_val());
   }

@@ -46,8 +46,12 @@ class Lineariser {
   void guard(llvm::Value* isEntered, unsigned end);
   void enter(unsigned position);
   void close(const Scope& scope);
+  void presetPhis(unsigned position);
   void leave(llvm::BasicBlock* block);
   void followEdge(llvm::BasicBlock* from, llvm::BasicBlock* to, llvm::Value* isTaken, llvm::Value* mask);
+  llvm::Value* inFormOf(const llvm::PHINode& phi, llvm::Value* incoming) const {
+    return divergence_.varies(&phi) ? values_.wide(incoming) : values_.get(incoming);
+  }
   llvm::Value* maskOf(const llvm::BasicBlock* block) const {
     return masks_.at(divergence_.planOf(block).maskOwner);
   }
@@ -61,6 +65,7 @@ class Lineariser {
   llvm::SmallVector<Scope> scopes_;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::Value*> masks_;
   llvm::DenseMap<const llvm::Value*, llvm::AllocaInst*> variables_;  // of a block's mask or flag, or of a phi
+  llvm::DenseMap<const llvm::PHINode*, llvm::Value*> presets_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 16> reached_;
   llvm::SmallVector<llvm::AllocaInst*> allVariables_;
   llvm::AllocaInst* result_ = nullptr;

@@ -116,3 +116,28 @@ define i32 @ballots_and_broadcasts_are_uniform(ptr %globals, ptr %workgroup, ptr
   %sum = add i32 %lanes, %third
   ret i32 %sum
 }
+
+; Otherwise a switch would cost a blend for every case and variable.
+; CHECK-LABEL: @only_edges_that_change_a_value_blend_it(
+; CHECK: select <8 x i1> {{.*}}, <8 x float> splat (float 2.0{{.*}}), <8 x float> %old
+; CHECK-NOT: select {{.*}} <8 x float>
+; CHECK: ret void
+define i32 @only_edges_that_change_a_value_blend_it(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+entry:
+  %loaded = load float, ptr %invocation
+  %old = fneg float %loaded
+  %isFirst = fcmp oeq float %old, 0.0
+  br i1 %isFirst, label %join, label %second
+second:
+  %isSecond = fcmp oeq float %old, 1.0
+  br i1 %isSecond, label %join, label %third
+third:
+  %isThird = fcmp oeq float %old, 3.0
+  br i1 %isThird, label %join, label %changed
+changed:
+  br label %join
+join:
+  %value = phi float [%old, %entry], [%old, %second], [%old, %third], [2.0, %changed]
+  %bits = bitcast float %value to i32
+  ret i32 %bits
+}
