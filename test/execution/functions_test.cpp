@@ -239,6 +239,7 @@ TEST_P(Functions, ComponentsByIndexAndSwizzle) {
 }
 
 TEST_P(Functions, ResultsHaveTheSameBitsAsOnTheScalarTarget) {
+  if (GetParam() == Target::Ptx) GTEST_SKIP() << "a GPU approximates divisions and square roots";
   auto results = [](Rig& rig) {
     std::span<uint32_t> words = rig.bindOutput<uint32_t>(0, 4 * 256);
     rig.dispatch(R"(

@@ -214,6 +214,9 @@ TEST_P(Images, EachLaneSamplesItsOwnTexture) {
       }
     })",
                      {50, 4});
+  for (CombinedDescriptor& texture : textures)
+    if (texture.image.address)
+      texture.image.address = reinterpret_cast<uint64_t>(rig_.hostPointerTo(texture.image.address));
   textures.emplace_back();
   expectEach(emitted, [&](uint32_t id) {
     Words words(4 * (id % 3));

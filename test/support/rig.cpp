@@ -64,6 +64,13 @@ uint64_t Rig::addressOf(const void* host) const {
   throw std::runtime_error("this is not the rig's memory");
 }
 
+std::byte* Rig::hostPointerTo(uint64_t address) const {
+  for (const auto& [memory, size] : allocations_)
+    if (uint64_t offset = address - memory->address(); offset <= kGuardSize + size)
+      return memory->host() + offset;
+  throw std::runtime_error("this is not the rig's memory");
+}
+
 std::vector<uint64_t> Rig::buildAll(std::span<const bvh::BuildInput> inputs) {
   std::vector<uint64_t> addresses;
   for (std::unique_ptr<Memory>& structure : valueOf(buildStructures(*device_, inputs)))

@@ -59,6 +59,7 @@ class Rig {
   HostImage allocateImage(const ImageLayout& layout) { return {layout, allocateBytes(layout.size)}; }
 
   uint64_t addressOf(const void* host) const;
+  std::byte* hostPointerTo(uint64_t address) const;
 
   // The top level lives as long as the rig.
   abi::StructureDescriptor build(const Scene& scene);
