@@ -189,7 +189,7 @@ class GroupLowering {
     Value* word = state();
     HitSource source{record, committedHit(record, word), createHasAny(builder_, word, abi::kStateStatusMask),
                      false};
-    if (getter.value() == ir::RayValue::T) {
+    if (getter.value() == ir::RayValue::T && !kind_.isInRegisters) {
       // Without a hit the distance is the ray's limit, also before the first traversal has copied that.
       constexpr int64_t kHitAroundLimit = offsetof(QueryRecord, ray.tMax) - offsetof(abi::Hit, t);
       source.hit = builder_.CreateSelect(source.exists, source.hit,
@@ -213,7 +213,12 @@ class GroupLowering {
   }
 
   Value* read(const ir::QueryValueOp& getter) {
-    return loadRayValue(builder_, sourceOf(getter), getter.value(), getter.component());
+    HitSource source = sourceOf(getter);
+    Value* value = loadRayValue(builder_, source, getter.value(), getter.component());
+    if (!kind_.isInRegisters || source.isCandidate || getter.value() != ir::RayValue::T) return value;
+    Value* limit = ir::createOffset(builder_, source.record, offsetof(QueryRecord, ray.tMax));
+    return builder_.CreateSelect(source.exists, value,
+                                 builder_.CreateFreeze(builder_.CreateLoad(value->getType(), limit)));
   }
 
   const QueryGroup& group_;

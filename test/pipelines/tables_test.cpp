@@ -43,6 +43,37 @@ TEST_P(Launches, ANullRayGenerationRecordRunsNothing) {
 
 RL_PIPELINE_SUITE(Records);
 
+// A GPU moves invocations between threads for such a pipeline.
+TEST_P(Records, ManyLargeHitShadersEachGetTheirOwnRayRecordAndPayload) {
+  constexpr uint32_t kShaders = 6, kSteps = 300, kBounces = 3;
+  size_ = {2300, 1, 1};
+  declarations_ = "#define Payload uint[40]";
+  std::string steps;
+  for (uint32_t step = 0; step < kSteps; ++step) steps += "x = (x ^ x >> 7) * FACTOR;";
+  std::vector<Record> records;
+  for (uint32_t shader = 0; shader < kShaders; ++shader)
+    records.push_back(
+        {.shader = "RECORD(uint name)\n#define FACTOR " + std::to_string(2 * shader + 3) +
+                   "u\nvoid main() { uint x = p[id % 40] + name + uint(gl_WorldRayOriginEXT.x);" + steps +
+                   "p[id % 40] = x; }",
+         .data = {100 + shader}});
+  build({{R"(p[id % 40] = id;
+             for (uint i = 0; i <= id % 3; ++i)
+               traceRayEXT(scene, 0, 0xff, (p[id % 40] >> 8) % 6, 1, 0, vec3(id % 50, 0, 0), 0, up, 9, 0);
+             emit(p[id % 40] >> 8);)"},
+         {},
+         records});
+  expectEach([&](uint32_t id) {
+    uint32_t x = id;
+    for (uint32_t bounce = 0; bounce <= id % kBounces; ++bounce) {
+      uint32_t shader = (x >> 8) % kShaders;
+      x += 100 + shader + id % 50;
+      for (uint32_t step = 0; step < kSteps; ++step) x = (x ^ x >> 7) * (2 * shader + 3);
+    }
+    return row(x >> 8);
+  });
+}
+
 TEST_P(Records, TheHitRecordIsInstanceOffsetPlusGeometryTimesStridePlusRayOffset) {
   scene_ = {{{wall(1), wall(2), wall(3)}},
             {{.tableOffset = 1}, {.transform = translation(0, 0, 3), .tableOffset = 7}}};
@@ -250,7 +281,8 @@ TEST_P(Losses, ARecordWithoutAValidHandle) {
   EXPECT_THAT(tryRun(), LosesTheDevice(line));
   launch.miss = launch.rayGeneration;
   EXPECT_THAT(tryRun(), LosesTheDevice(line));
-  for (uint32_t word : {2u, 1000u, ~0u}) {
+  uint32_t returnSite = GetParam() == Target::Ptx ? 3 : 2;
+  for (uint32_t word : {returnSite, 1000u, ~0u}) {
     launch.miss = {rig_.addressOf(rig_.upload(std::vector<uint32_t>(8, word)).data()), 32, 32};
     EXPECT_THAT(tryRun(), LosesTheDevice(line)) << word;
   }

@@ -6,6 +6,7 @@
 #include <llvm/Support/WithColor.h>
 
 #include "cpu/codegen/registry.h"
+#include "cuda/codegen/registry.h"
 #include "ir/ops.h"
 #include "ir/shader.h"
 #include "passes/check_each.h"
@@ -35,6 +36,7 @@ rl::Status runPipeline(Module& module, StringRef pipeline) {
   RL_TRY(rl::passes::check(module));
   rl::passes::PassRunner runner(module, /*checksEachPass=*/true);
   rl::cpu::registerPasses(runner.builder());
+  rl::cuda::registerPasses(runner.builder());
   return runner.run(pipeline);
 }
 

@@ -1,0 +1,1 @@
+rl_layer(cuda_codegen LLVM USES rl_passes rl_device rl_cuda_scheduler rl_cuda_traversal)

@@ -1,0 +1,84 @@
+#include "cuda/codegen/shader_code.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
+
+#include <set>
+
+#include "cuda/codegen/lower_traversals.h"
+#include "cuda/codegen/registry.h"
+#include "cuda/scheduler/plan.h"
+#include "ir/continuations.h"
+#include "ir/shader.h"
+#include "passes/expand_scans.h"
+#include "passes/pipeline.h"
+
+using namespace llvm;
+
+namespace rl::cuda {
+namespace {
+
+// A yield could mix the lanes of two subgroups between their operations.
+void forbidYieldsInSubgroups(Function& shader) {
+  if (any_of(instructions(shader), [](Instruction& i) { return ir::hasProperty(i, ir::kCrossLane); }))
+    shader.addFnAttr(ir::kKeepsSubgroups);
+}
+
+Status lower(Module& module, const RootSignature& root, const CompileOptions& options) {
+  passes::PassRunner runner(module, options.checksEachPass);
+  registerPasses(runner.builder());
+  RL_TRY(runner.run("allow-approximation"));
+  RL_TRY(passes::prepareShader(runner, root, kSlotKind));
+  forbidYieldsInSubgroups(*ir::shadersOf(module).front());
+  RL_TRY(runner.runOnFunctions(passes::ExpandScansPass{.subgroupSize = kWarpSize}));
+  RL_TRY(runner.run("function(instsimplify,lower-traversals,align-payloads,approximate),lower-to-warps"));
+  RL_TRY(passes::splitShader(runner, options.report));
+  return runner.run(
+      "function(make-reducible,loop-simplify,lower-subgroups,early-cse<memssa>,simplifycfg,dse,adce,merge-"
+      "loads)");
+}
+
+void describeContinuations(Module& module, ShaderCode& code) {
+  std::set<uint32_t> resumptions;
+  for (Function& function : module) {
+    for (ir::LeaveOp* leave : ir::collect<ir::LeaveOp>(function)) {
+      if (leave->site() && leave->action() != abi::Action::Yield) resumptions.insert(leave->site());
+      code.recurses |= leave->action() == abi::Action::Trace
+                           ? code.stage != Stage::RayGeneration
+                           : leave->action() == abi::Action::Call && code.stage == Stage::Callable;
+    }
+  }
+  for (Function& function : module) {
+    SmallVector<uint32_t> sites = ir::sitesOf(function);
+    if (sites.empty()) continue;
+    using enum Continuation::Start;
+    bool isResumed = any_of(sites, [&](uint32_t site) { return resumptions.contains(site); });
+    code.continuations.push_back({function.getName().str(),
+                                  sites.front() == 0 ? Entry
+                                  : isResumed        ? Resumption
+                                                     : Yield,
+                                  {sites.begin(), sites.end()}});
+  }
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const ShaderCode>> compileShader(Module& module, const RootSignature& root,
+                                                        const CompileOptions& options) {
+  StripDebugInfo(module);
+  RL_TRY(lower(module, root, options));
+  const Function& shader = *ir::shadersOf(module).front();
+  auto code = std::make_shared<ShaderCode>();
+  code->stage = *ir::stageOf(shader);
+  code->workgroupSize = ir::workgroupSizeOf(shader);
+  code->workgroupMemory = ir::numberOf(shader, ir::kWorkgroupMemorySize);
+  code->frameBytes = alignTo(ir::numberOf(shader, ir::kFrameSize), kFrameAlignment);
+  code->rootWords = root.words;
+  code->instructions = module.getInstructionCount();
+  describeContinuations(module, *code);
+  raw_string_ostream stream(code->bitcode);
+  WriteBitcodeToFile(module, stream);
+  return code;
+}
+
+}  // namespace rl::cuda

@@ -1,0 +1,43 @@
+// One shader, compiled as far as it can be without its pipeline.
+#pragma once
+
+#include "device/device.h"
+
+namespace llvm {
+class raw_ostream;
+}
+
+namespace rl::cuda {
+
+struct Continuation {
+  enum class Start { Entry, Resumption, Yield };
+
+  std::string name;
+  Start start = Start::Yield;
+  std::vector<uint32_t> sites;  // by the shader's own numbers
+};
+
+struct ShaderCode : CompiledShader {
+  Stage stage = Stage::Compute;
+  std::array<uint32_t, 3> workgroupSize{1, 1, 1};
+  uint32_t workgroupMemory = 0;
+  uint32_t frameBytes = 0;
+  uint32_t rootWords = 0;
+  uint32_t instructions = 0;
+  bool recurses = false;                    // it may start a shader of its own level
+  std::vector<Continuation> continuations;  // the entry first
+  std::string bitcode;
+
+  uint32_t frameSize() const override { return frameBytes; }
+};
+
+struct CompileOptions {
+  bool checksEachPass = false;
+  llvm::raw_ostream* report = nullptr;  // for statistics
+};
+
+// Leaves the module as the bitcode has it.
+Result<std::shared_ptr<const ShaderCode>> compileShader(llvm::Module& module, const RootSignature& root,
+                                                        const CompileOptions& options = {});
+
+}  // namespace rl::cuda

@@ -1,0 +1,25 @@
+#include "cuda/launch/gpu_pipeline.h"
+
+namespace rl::cuda {
+
+Result<const LoadedKernel*> GpuPipeline::kernelFor(uint32_t stackSize) const {
+  KernelShape wanted = shapeFor(program_, stackSize);
+  std::scoped_lock lock(mutex_);
+  for (const LoadedKernel& loaded : kernels_)
+    if (loaded.shape.plan.hasLocalStack
+            ? loaded.shape.localStack >= program_.stackNeed(stackSize)
+            : loaded.shape.plan.blockSize == wanted.plan.blockSize && !wanted.plan.hasLocalStack)
+      return &loaded;
+  return &kernels_.emplace_back(RL_TRY(load(wanted)));
+}
+
+Result<LoadedKernel> GpuPipeline::load(const KernelShape& shape) const {
+  std::string ptx = RL_TRY(generatePtx(program_, {.shape = shape, .isChecked = checksEachPass_}));
+  Module module = RL_TRY(gpu_.load(ptx));
+  Kernel kernel = RL_TRY(module.kernel(kKernelName));
+  if (shape.sharedBytes) RL_TRY(kernel.allowSharedBytes(shape.sharedBytes));
+  uint32_t blocks = RL_TRY(kernel.residentBlocks(shape.plan.blockSize, shape.sharedBytes));
+  return LoadedKernel{shape, std::move(module), kernel, blocks * gpu_.info().multiprocessors};
+}
+
+}  // namespace rl::cuda

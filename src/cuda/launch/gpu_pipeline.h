@@ -1,0 +1,41 @@
+// A linked pipeline and its kernels.
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "cuda/codegen/kernel.h"
+#include "cuda/driver/gpu.h"
+
+namespace rl::cuda {
+
+struct LoadedKernel {
+  KernelShape shape;
+  Module module;
+  Kernel kernel;
+  uint32_t residentBlocks;  // on the whole GPU
+};
+
+class GpuPipeline : public Pipeline {
+ public:
+  GpuPipeline(const Gpu& gpu, std::span<const ShaderGroup> groups, bool checksEachPass)
+      : gpu_(gpu), program_(groups), checksEachPass_(checksEachPass) {}
+
+  ShaderIdentifier identifier(size_t group) const override { return toBytes(program_.identifier(group)); }
+
+  const Program& program() const { return program_; }
+
+  // A local stack's size is part of the code, so an unusually large one needs a kernel of its own.
+  Result<const LoadedKernel*> kernelFor(uint32_t stackSize) const;
+
+ private:
+  Result<LoadedKernel> load(const KernelShape& shape) const;
+
+  const Gpu& gpu_;
+  Program program_;
+  bool checksEachPass_;
+  mutable std::mutex mutex_;
+  mutable std::list<LoadedKernel> kernels_;
+};
+
+}  // namespace rl::cuda
