@@ -20,7 +20,7 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
                  "instcombine<no-verify-fixpoint>,loop(loop-rotate),simplifycfg,dse,adce)"));
   // A slot that shared its memory with an array could not become registers.
   if (!slots.isInRegisters) RL_TRY(runner.run("merge-allocas"));
-  return runner.run("function(fuse-multiply-add,lower-switch,fix-irreducible,loop-simplify)");
+  return runner.run("function(fuse-multiply-add,lower-switch,make-reducible,loop-simplify)");
 }
 
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report) {

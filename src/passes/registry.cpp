@@ -14,6 +14,7 @@
 #include "passes/lower_local_root_signature.h"
 #include "passes/lower_ray_stages.h"
 #include "passes/lower_stops.h"
+#include "passes/make_reducible.h"
 #include "passes/measure_payloads.h"
 #include "passes/merge_allocas.h"
 #include "passes/print_lifetimes.h"

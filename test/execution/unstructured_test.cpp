@@ -140,7 +140,7 @@ using Unstructured = Execution;
 RL_ON_EACH_TARGET(Unstructured);
 
 TEST_P(Unstructured, JumpsAgreeWithAnInterpreter) {
-  forEachSeed(40, [&](uint32_t seed) {
+  forEachSeed(80, [&](uint32_t seed) {
     Maze maze(seed);
     std::span words = rig_.bindOutput<uint32_t>(0, kInvocations + 1);
     words.back() = hash(seed);

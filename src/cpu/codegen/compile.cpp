@@ -75,7 +75,7 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
       runner.runOnModule(LowerContinuationsPass{.lockstepLanes = layout.runsInLockstep ? layout.lanes : 0}));
   RL_TRY(
       runner.run("function(expand-memory-intrinsics,early-cse<memssa>,simplifycfg,"
-                 "loop-mssa(licm<no-allowspeculation>),dse,lower-switch,fix-irreducible,loop-simplify,lcssa,"
+                 "loop-mssa(licm<no-allowspeculation>),dse,lower-switch,make-reducible,loop-simplify,lcssa,"
                  "cluster-accesses)"));
   RL_TRY(runner.runOnModule(VectorisePass{.shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters},
                                           .inLockstep = layout.runsInLockstep}));
