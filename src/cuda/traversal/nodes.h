@@ -25,10 +25,11 @@ enum Visit : uint32_t {
 constexpr float kLeastPace = 16;
 constexpr float kMostPace = kLeastPace * 2048;
 
-// Boxes are widened by this much for half precision: 1/4 step for rounding the ray's position, which is
-// within 510 steps of any box it meets, and 1/8 for its slope over 255 steps.
-constexpr float kHalfMargin = 0.4f * abi::gpu::kStep;
-// And by this share of the way to the node, for single precision here and in the triangle test.
+// Half precision misplaces a ray by up to 1/8 step on each axis. Across z it adds up to 1/4 step times the
+// slope, or 1/8 step where the pace is capped. So boxes are widened across z, and lengthened along the ray.
+constexpr float kMarginAcross = 0.255f * abi::gpu::kStep;
+constexpr float kMarginAlong = 0.13f * abi::gpu::kStep;
+// They are also lengthened by this share of the way, for single precision here and in the triangle test.
 constexpr float kDistanceMargin = 0x1p-20f;
 
 // A node or a leaf, with its axes in the ray's order.
@@ -65,14 +66,15 @@ RL_INLINE GridRay toGrid(const Slot& slot, Row origin) {
   constexpr float kMiddle = abi::gpu::kLastPlane * abi::gpu::kStep / 2;
   float speed = magnitude(ray.directionZ) * scale;
   float start = larger(fused(sign, kMiddle - z, -kMiddle), larger(slot.query.ray.tMin, 0.f) * speed);
-  float travel = sign * start, margin = fused(start, kDistanceMargin, kHalfMargin);
-  auto offsets = [&](float position, float pace) {
-    float offset = -position * pace;
-    return toHalves(fused(-margin, magnitude(pace), offset), fused(margin, magnitude(pace), offset));
+  float travel = sign * start, along = fused(start, kDistanceMargin * kLeastPace, kMarginAlong * kLeastPace);
+  auto offsets = [&](float position, uint32_t axis) {
+    float pace = slot.ray.pace[axis],
+          margin = axis == 2 ? along : fused(magnitude(pace), kMarginAcross, along);
+    return toHalves(fused(-position, pace, -margin), fused(-position, pace, margin));
   };
-  float limit = fused(slot.query.committed.t, speed, -start) * kLeastPace;
-  return {{offsets(fused(-travel, ray.slopeX, x), slot.ray.pace[0]),
-           offsets(fused(-travel, ray.slopeY, y), slot.ray.pace[1]), offsets(z + travel, slot.ray.pace[2])},
+  float limit = fused(fused(slot.query.committed.t, speed, -start), kLeastPace, along);
+  return {{offsets(fused(-travel, ray.slopeX, x), 0), offsets(fused(-travel, ray.slopeY, y), 1),
+           offsets(z + travel, 2)},
           toHalves(limit, limit)};
 }
 
