@@ -35,7 +35,7 @@ class Dispatcher {
     choice_ = IRBuilder<>(entry).CreateSwitch(function_->getArg(0), never);
   }
 
-  void add(uint32_t site, Function& continuation, Stage stage) {
+  void add(uint32_t site, Function& continuation, Stage stage, std::optional<abi::Control> known = {}) {
     builder_.SetInsertPoint(newBlock());
     choice_->addCase(builder_.getInt32(site), builder_.GetInsertBlock());
     Value *globals = function_->getArg(1), *thread = function_->getArg(2), *frame = function_->getArg(3);
@@ -44,10 +44,20 @@ class Dispatcher {
           builder_.getInt32Ty(), ir::createOffset(builder_, thread, offsetof(abi::Invocation, frame)));
       frame = builder_.CreateInBoundsPtrAdd(frame, builder_.CreateZExt(offset, builder_.getInt64Ty()));
     }
+    if (known) restateControl(thread, *known);
     builder_.CreateRet(builder_.CreateCall(&continuation, {globals, thread, frame}));
   }
 
  private:
+  // The optimiser then drops the half of the continuation that is for the other control.
+  void restateControl(Value* thread, abi::Control control) {
+    Value* field =
+        ir::createOffset(builder_, thread, abi::kTraceSlotOffset + offsetof(abi::QueryRecord, state));
+    Value* rest =
+        builder_.CreateAnd(builder_.CreateLoad(builder_.getInt32Ty(), field), ~abi::kStateControlMask);
+    builder_.CreateStore(builder_.CreateOr(rest, control), field);
+  }
+
   BasicBlock* newBlock() { return BasicBlock::Create(builder_.getContext(), "", function_); }
 
   IRBuilder<> builder_;
@@ -72,7 +82,13 @@ void defineDispatch(Module& module, const Program& program, const Plan& plan) {
     for (const Continuation& continuation : member.code->continuations) {
       uint32_t site = member.sites[continuation.sites.front()];
       Function& function = lowerContinuation(*module.getFunction(nameOfSite(site)), member);
-      (judgesCandidates(stage) ? candidates : shaders).add(site, function, stage);
+      if (stage == Stage::Compute && continuation.start == Continuation::Start::Resumption) {
+        candidates.add(site, function, stage, abi::kControlContinue);
+        // A yield may lead to the same function, with any control.
+        shaders.add(site, function, stage, plan.yields ? std::nullopt : std::optional(abi::kControlDone));
+      } else {
+        (judgesCandidates(stage) ? candidates : shaders).add(site, function, stage);
+      }
     }
   }
   defineWords(module, "rl_plan", std::bit_cast<std::array<uint32_t, sizeof(Plan) / 4>>(plan),

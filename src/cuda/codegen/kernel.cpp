@@ -101,6 +101,10 @@ Status assemble(Module& module, const Program& program, const KernelOptions& opt
   defineDispatch(module, program, options.shape.plan);
   for (std::string_view bitcode : {schedulerBitcode(), traversalBitcode()})
     Linker::linkModules(module, read(bitcode, module, options));
+  Function* onCandidate = module.getFunction("rl_on_candidate");
+  onCandidate->replaceAllUsesWith(module.getFunction(
+      program.kind() == KernelKind::Queries ? "rl_on_query_candidate" : "rl_on_ray_candidate"));
+  onCandidate->eraseFromParent();
   RL_TRY(runner.run("link-library<define-general>"));
   defineKernel(module, program, options);
   internalize(module);

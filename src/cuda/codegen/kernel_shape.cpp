@@ -38,8 +38,6 @@ void shapeWorkgroups(const Program& program, KernelShape& shape) {
 
 void shapeQueries(KernelShape& shape) {
   shape.plan.blockSize = kBlockSize;
-  shape.plan.leastTraversing = 1;
-  shape.plan.leastShare = 16;
   shape.registers = kRegisters;
 }
 

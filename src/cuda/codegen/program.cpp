@@ -17,6 +17,7 @@ Program::Program(std::span<const ShaderGroup> groups) {
       auto code = std::static_pointer_cast<const ShaderCode>(shader);
       frames_.add(code->stage, code->frameBytes);
       std::ranges::copy(code->workgroupSize, plan_.workgroupSize);
+      plan_.yields |= code->yields;
       members_.push_back({code});
     }
   }

@@ -43,6 +43,7 @@ void describeContinuations(Module& module, ShaderCode& code) {
   for (Function& function : module) {
     for (ir::LeaveOp* leave : ir::collect<ir::LeaveOp>(function)) {
       if (leave->site() && leave->action() != abi::Action::Yield) resumptions.insert(leave->site());
+      code.yields |= leave->action() == abi::Action::Yield;
       code.recurses |= leave->action() == abi::Action::Trace
                            ? code.stage != Stage::RayGeneration
                            : leave->action() == abi::Action::Call && code.stage == Stage::Callable;

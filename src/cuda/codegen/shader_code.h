@@ -24,6 +24,7 @@ struct ShaderCode : CompiledShader {
   uint32_t frameBytes = 0;
   uint32_t rootWords = 0;
   uint32_t instructions = 0;
+  bool yields = false;
   bool recurses = false;                    // it may start a shader of its own level
   std::vector<Continuation> continuations;  // the entry first
   std::string bitcode;

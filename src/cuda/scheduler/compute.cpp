@@ -7,23 +7,38 @@ namespace {
 
 uint32_t computeEntry() { return rl_plan.entries[unsigned(Stage::Compute)].first; }
 
-// All lanes meet at one copy of the traversal, wherever their shaders stopped for it.
+// All lanes meet at one copy of the traversal, wherever their shaders stopped for it. A continuation that
+// finds a candidate runs inside the traversal.
 class QueryRunner {
  public:
   QueryRunner(const Parameters& parameters, char* frame) : parameters_(parameters), frame_(frame) {}
 
   void run(Stack& stack) {
-    for (uint32_t next; (next = leastOfWarp(site_)) != kRetiredSite;) {
-      if (next == kTraversingSite)
-        traverse(stack);
-      else if (next == rl_plan.vacantSite)
-        refill();
-      else if (next == site_)
-        obey(rl_run_shader(next, &parameters_.globals, &thread_, frame_));
+    for (;;) {
+      uint32_t next;
+      while ((next = leastOfWarp(site_)) < kTraversingSite) {
+        if (next == rl_plan.vacantSite)
+          refill();
+        else if (next == site_)
+          obey(rl_run_shader(next, &parameters_.globals, &thread_, frame_));
+      }
+      if (next == kRetiredSite) return;
+      traverse(stack);
     }
   }
 
+  void judgeCandidate() {
+    obey(rl_run_candidate_shader(resumption_, &parameters_.globals, &thread_, frame_));
+    hasLeft_ = site_ != kTraversingSite || control() == abi::kControlInitial;
+    if (!hasLeft_) return;
+    left_ = {query().state, thread_.slot.visit};
+    setControl(query(), abi::kControlDone);
+  }
+
  private:
+  abi::QueryRecord& query() { return thread_.slot.query; }
+  uint32_t control() { return query().state & abi::kStateControlMask; }
+
   void refill() {
     Supply::Outcome outcome = supply_.take(parameters_, site_ == rl_plan.vacantSite, thread_.invocation);
     if (outcome != Supply::kNothing) site_ = outcome == Supply::kTaken ? computeEntry() : kRetiredSite;
@@ -32,24 +47,27 @@ class QueryRunner {
   void obey(uint32_t outcome) {
     abi::Action action = abi::actionOf(outcome);
     resumption_ = abi::siteOf(outcome);
-    hasEnded_ = false;
     site_ = action == abi::Action::Traverse ? kTraversingSite
             : action == abi::Action::Yield  ? resumption_
                                             : rl_plan.vacantSite;
   }
 
-  // A lane with a candidate goes on at once. Those whose traversal has ended have much more to do, so they
-  // wait until they are many.
   void traverse(Stack& stack) {
-    bool isBusy = site_ == kTraversingSite && !hasEnded_;
-    uint32_t leastLanes = countWhere(isBusy) * rl_plan.leastShare / kWarpSize;
+    uint32_t leastLanes = leastToGoOn(site_ == kTraversingSite);
     forgetCandidate(thread_.slot);
-    if (isBusy && !rl_traverse_or_pause(&thread_.slot, &stack, leastLanes)) {
-      hasEnded_ = (thread_.slot.query.state & abi::kStateControlMask) == abi::kControlDone;
-      if (!hasEnded_) site_ = resumption_;
+    if (site_ != kTraversingSite) return;
+    hasLeft_ = false;
+    left_ = {};
+    if (control() != abi::kControlDone) {
+      if (!rl_plan.yields) presumeNewRay(query());
+      if (rl_traverse_with_candidates(&thread_.slot, &stack, this, leastLanes)) return;
     }
-    bool areManyEnded = countWhere(isBusy && !hasEnded_) < rl_plan.leastTraversing;
-    if (site_ == kTraversingSite && hasEnded_ && areManyEnded) site_ = resumption_;
+    if (hasLeft_) {
+      query().state = left_.state;
+      thread_.slot.visit = left_.visit;
+    } else {
+      site_ = resumption_;
+    }
   }
 
   const Parameters& parameters_;
@@ -58,7 +76,12 @@ class QueryRunner {
   Supply supply_;
   uint32_t site_ = rl_plan.vacantSite;
   uint32_t resumption_ = 0;
-  bool hasEnded_ = false;
+  // A shader may go from a candidate to another ray, a yield or its end. Ending the traversal overwrites
+  // these.
+  bool hasLeft_ = false;
+  struct {
+    uint32_t state, visit;
+  } left_{};
 };
 
 }  // namespace
@@ -75,6 +98,8 @@ void rl_run_workgroup(const Parameters* parameters, char* localStack) {
   thread.invocation.id[2] = first[2] + __nvvm_read_ptx_sreg_ctaid_z() * size[2] + index / size[0] / size[1];
   rl_run_shader(computeEntry(), &parameters->globals, &thread, localStack);
 }
+
+void rl_on_query_candidate(Slot*, void* context) { static_cast<QueryRunner*>(context)->judgeCandidate(); }
 
 void rl_run_queries(const Parameters* parameters, char* localStack) {
   Stack stack;

@@ -22,14 +22,13 @@ struct Plan {
   SiteRange entries[kStageCount];
   SiteRange resumptions;  // where a trace, a call or a traversal returns
   uint32_t vacantSite;    // of a thread that needs a new invocation
+  uint32_t yields;        // whether any shader does
   uint32_t workgroupSize[3];
   uint32_t blockSize;
   uint32_t hasLocalStack;  // otherwise Parameters::stacks
   uint32_t regroups;       // only without a local stack, and without pauses
-  // Traversal pauses, so that finished lanes can go on, when fewer lanes than this are still in it.
+  // Traversal pauses, so that finished lanes can go on, when this many 32nds of its lanes are left.
   uint32_t leastTraversing;
-  // A query's traversal also pauses when this many 32nds of the lanes that entered it are left.
-  uint32_t leastShare;
 };
 
 // What an invocation takes with it to another thread, through shared memory.

@@ -183,12 +183,11 @@ class Tracer {
   }
 
   void traverse(Stack& traversalStack) {
-    uint32_t leastLanes = countWhere(site_ == kTraversingSite) * rl_plan.leastTraversing / kWarpSize;
+    uint32_t leastLanes = leastToGoOn(site_ == kTraversingSite);
     forgetCandidate(thread_.slot);
     forgetRecord();
     if (site_ != kTraversingSite) return;
-    // Without pauses, the traversal's own state then takes no registers while shaders run.
-    if (rl_plan.leastTraversing == 0) setControl(trace(), abi::kControlInitial);
+    presumeNewRay(trace());
     bool hasPaused = rl_traverse_with_candidates(&thread_.slot, &traversalStack, this, leastLanes);
     if (!hasPaused && !hasFailed()) enter(findAfterTrace());
   }
@@ -215,7 +214,7 @@ class Tracer {
 
 using namespace rl::cuda;
 
-void rl_on_candidate(Slot*, void* context) { static_cast<Tracer*>(context)->judgeCandidate(); }
+void rl_on_ray_candidate(Slot*, void* context) { static_cast<Tracer*>(context)->judgeCandidate(); }
 
 void rl_run_rays(const Parameters* parameters, char* localStack) {
   Stack traversalStack;

@@ -41,6 +41,10 @@ void rl_run_queries(const rl::cuda::Parameters*, char* localStack);
 // Persistent threads, for a ray-tracing pipeline.
 void rl_run_rays(const rl::cuda::Parameters*, char* localStack);
 
+// One of these becomes the traversal's rl_on_candidate.
+void rl_on_query_candidate(rl::cuda::Slot*, void* context);
+void rl_on_ray_candidate(rl::cuda::Slot*, void* context);
+
 // rl_traverse as a real call.
 void rl_traverse_by_call(rl::cuda::Slot*, rl::cuda::Stack*);
 }

@@ -77,4 +77,12 @@ inline void setControl(abi::QueryRecord& query, abi::Control control) {
   query.state = (query.state & ~abi::kStateControlMask) | control;
 }
 
+// The traversal pauses when fewer lanes are left in it.
+inline uint32_t leastToGoOn(bool enters) { return countWhere(enters) * rl_plan.leastTraversing / kWarpSize; }
+
+// Without pauses, the traversal's own state then takes no registers while shaders run.
+inline void presumeNewRay(abi::QueryRecord& query) {
+  if (rl_plan.leastTraversing == 0) setControl(query, abi::kControlInitial);
+}
+
 }  // namespace rl::cuda
