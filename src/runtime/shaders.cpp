@@ -43,6 +43,18 @@ Unit candidateUnitOf(const GroupDescription& group) {
   return group.intersection ? Unit{group.intersection, group.anyHit} : Unit{group.anyHit};
 }
 
+Result<std::shared_ptr<const CompiledShader>> compileUnit(Device& device, const RootSignature& root,
+                                                          std::span<const ShaderSource> shaders, Unit unit) {
+  auto code =
+      compileShader(device, root, shaders[*unit.shader], unit.anyHit ? &shaders[*unit.anyHit] : nullptr);
+  if (code) return code;
+  auto nameOf = [&](uint32_t index) {
+    return shaders[index].name.empty() ? "shader " + std::to_string(index) : shaders[index].name;
+  };
+  return makeError(code.error().kind, nameOf(*unit.shader),
+                   unit.anyHit ? " with " + nameOf(*unit.anyHit) : "", ": ", code.error().message);
+}
+
 }  // namespace
 
 Result<ShaderInterface> reflect(const ShaderSource& source) { return SourceModule().add(source); }
@@ -69,9 +81,7 @@ Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignatu
     }
   }
   device.workers().forEach(units.size(), [&](size_t index) {
-    auto [shader, anyHit] = units[index];
-    compiled.at(units[index]) =
-        compileShader(device, root, shaders[*shader], anyHit ? &shaders[*anyHit] : nullptr);
+    compiled.at(units[index]) = compileUnit(device, root, shaders, units[index]);
   });
 
   std::vector<ShaderGroup> result;

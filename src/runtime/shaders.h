@@ -14,6 +14,7 @@ struct ShaderSource {
   std::string entryPoint;                       // empty for the module's only one
   std::optional<Stage> stage;                   // tells entry points of one name apart
   std::map<uint32_t, uint64_t> specialization;  // the bits of each constant, by its ID
+  std::string name;                             // tells the user which shader of a pipeline failed
 };
 
 Result<ShaderInterface> reflect(const ShaderSource& source);

@@ -72,6 +72,17 @@ class Pipelines(CommandTest):
         self.assertIn("miss", self.refused("run", "a.rgen", "--scene", "a.gltf", "--size", "8x4"))
         self.assertFalse((self.folder / "out.png").exists())
 
+    def test_an_error_of_the_back_end_names_its_shader(self) -> None:
+        self.write("huge.rmiss", f"""{HEADER}#extension GL_EXT_ray_tracing : require
+{PAYLOAD}
+void main() {{
+  rayQueryEXT queries[4000];
+  rayQueryInitializeEXT(queries[int(color.r)], rlScene, 0, 0xff, color, 0, color, 1);
+  color.r = float(rayQueryProceedEXT(queries[int(color.g)]));
+}}""")
+        self.assertRegex(self.refused("run", "a.rgen", "huge.rmiss", "--scene", "a.gltf"),
+                         "huge.rmiss: the shader needs .* private memory")
+
     def test_shaders_that_make_no_pipeline_are_refused(self) -> None:
         self.write("a.comp", compute(""))
         for arguments, expected in (
