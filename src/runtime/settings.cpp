@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "cpu/cpu_device.h"
+#include "cuda/gpu_device.h"
 
 namespace rl {
 namespace {
@@ -35,11 +36,12 @@ Result<Settings> settingsFromEnvironment() {
 }
 
 Result<std::unique_ptr<Device>> openDevice(const Settings& settings) {
-  if (settings.target == Target::Ptx) return unsupported("there is no NVIDIA GPU device in this build");
+  unsigned threads = settings.threads ? settings.threads : availableProcessors();
+  if (settings.target == Target::Ptx) return cuda::createDevice(threads, settings.checksEachPass);
   cpu::CompileOptions options{cpu::machineFor(settings.target), settings.checksEachPass};
   if (!options.machine.runsHere)
     return unsupported("this processor cannot run the target ", targetName(settings.target));
-  return cpu::createDevice(options, settings.threads ? settings.threads : availableProcessors());
+  return cpu::createDevice(options, threads);
 }
 
 }  // namespace rl

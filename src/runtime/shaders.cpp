@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 
 #include "cpu/codegen/compile.h"
+#include "cuda/codegen/listing.h"
 #include "frontend/spirv/reader.h"
 #include "ir/shader.h"
 
@@ -96,6 +97,10 @@ Result<std::string> listShader(Target target, Listing listing, const RootSignatu
                                const ShaderSource& source, const ShaderSource* anyHit) {
   SourceModule module(true);
   RL_TRY(module.add(source, anyHit));
+  if (target == Target::Ptx) {
+    cuda::ShaderListing all = RL_TRY(cuda::listShader(module.get(), root));
+    return listing == Listing::Assembly ? all.ptx : listing == Listing::Ir ? all.ir : all.statistics;
+  }
   std::string text;
   llvm::raw_string_ostream stream(text);
   cpu::CompileOptions options{.machine = cpu::machineFor(target),

@@ -20,7 +20,8 @@ std::optional<ShaderSource> soleAnyHit(std::span<const ShaderFile> shaders) {
 Result<std::string> listAll(std::span<const ShaderFile> shaders, Target target, Listing listing) {
   RootLayout root = RL_TRY(layOutRoot(shaders, kUnsizedArrayCount));
   std::optional<ShaderSource> anyHit = soleAnyHit(shaders);
-  const char* comment = listing == Listing::Ir ? "; " : listing == Listing::Assembly ? "# " : "";
+  const char* assemblyComment = target == Target::Ptx ? "// " : "# ";
+  const char* comment = listing == Listing::Ir ? "; " : listing == Listing::Assembly ? assemblyComment : "";
   std::string text;
   for (const ShaderFile& shader : shaders) {
     const ShaderSource* fused = anyHit && shader.interface.stage == Stage::Intersection ? &*anyHit : nullptr;
