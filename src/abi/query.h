@@ -50,7 +50,7 @@ struct Ray {
 };
 
 // What shaders can ask about an instance. Matrices are three rows of four.
-struct InstanceInfo {
+struct alignas(16) InstanceInfo {
   float worldToObject[12];
   uint32_t index;
   uint32_t customIndex;

@@ -83,7 +83,8 @@ class RecordReader {
       if (source_.exists != builder_.getTrue())
         instance_ = builder_.CreateSelect(source_.exists, instance_, createZeroPage(builder_), "instance");
     }
-    return ir::createInvariantLoad(builder_, type, ir::createOffset(builder_, instance_, offset));
+    return ir::createInvariantLoad(builder_, type, ir::createOffset(builder_, instance_, offset),
+                                   commonAlignment(Align::Of<InstanceInfo>(), offset));
   }
 
   Value* hitFlag(abi::HitFlag flag) {

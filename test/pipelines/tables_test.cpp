@@ -314,7 +314,6 @@ TEST_P(Losses, APayloadSmallerThanTheCalleeWrites) {
 }
 
 TEST_P(Losses, NoShaderOfAnyStageRunsWithTooSmallAPayload) {
-  if (GetParam() == Target::Ptx) GTEST_SKIP() << "a GPU notices only an overwritten return site";
   size_ = {1, 1, 1};
   declarations_ = "#define Payload uint[5]";
   scene_ = {{{wall(1, kNotOpaque)}, {slab(2, 3, kNotOpaque)}}, {{.mesh = 0}, {.mesh = 1, .tableOffset = 1}}};

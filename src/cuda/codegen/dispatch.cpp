@@ -93,8 +93,9 @@ void defineDispatch(Module& module, const Program& program, const Plan& plan) {
   }
   defineWords(module, "rl_plan", std::bit_cast<std::array<uint32_t, sizeof(Plan) / 4>>(plan),
               NVPTXAS::ADDRESS_SPACE_GENERIC);
-  std::span<const uint32_t> sizes = program.frameSizesBySite();
-  defineWords(module, "rl_frame_sizes", {sizes.data(), sizes.size()}, NVPTXAS::ADDRESS_SPACE_CONST);
+  SmallVector<uint32_t> sizes;
+  for (SiteSizes site : program.siteSizes()) sizes.append({site.frame, site.payload});
+  defineWords(module, "rl_sites", sizes, NVPTXAS::ADDRESS_SPACE_CONST);
 }
 
 }  // namespace rl::cuda

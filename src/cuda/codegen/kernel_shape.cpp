@@ -17,7 +17,7 @@ constexpr uint64_t kMostLocalStack = 4 << 10;
 constexpr uint64_t kMostStackInBlocks = 64 << 10;
 constexpr uint32_t kModestDepth = 8;
 
-// Regrouping pays once a warp would otherwise run this many instructions for shaders beyond its largest.
+// An estimate of where regrouping pays: the instructions of all closest-hit shaders but the largest.
 constexpr uint64_t kLeastDivergence = 4000;
 
 bool diverges(const Program& program) {

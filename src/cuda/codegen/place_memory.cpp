@@ -53,7 +53,10 @@ void alignFrameAccess(Instruction& access) {
 
 void placeInvariantLoad(LoadInst& load, unsigned stackSpace) {
   std::optional<ir::Op> source = sourceOf(load);
-  if (load.getType()->isPointerTy()) place(&load, isPayload(&load) ? stackSpace : ADDRESS_SPACE_GLOBAL);
+  if (load.getType()->isPointerTy()) {
+    load.setAlignment(std::max(load.getAlign(), Align::Of<uint64_t>()));  // a field of a structure of abi/
+    place(&load, isPayload(&load) ? stackSpace : ADDRESS_SPACE_GLOBAL);
+  }
   if (source == ir::Op::Frame || source == ir::Op::Invocation)
     load.setMetadata(LLVMContext::MD_invariant_load, nullptr);
   else if (source != ir::Op::Globals)

@@ -29,18 +29,18 @@ Program::Program(std::span<const ShaderGroup> groups) {
 
 template <class Choose>
 SiteRange Program::number(Start start, Choose isChosen) {
-  uint32_t first = frameSizesBySite_.size();
+  uint32_t first = siteSizes_.size();
   for (auto& [code, sites] : members_) {
     for (const Continuation& continuation : code->continuations) {
       if (continuation.start != start || !isChosen(code->stage)) continue;
       for (uint32_t own : continuation.sites) {
         sites.resize(std::max<size_t>(sites.size(), own + 1));
-        sites[own] = frameSizesBySite_.size();
+        sites[own] = siteSizes_.size();
       }
-      frameSizesBySite_.push_back(code->frameBytes);
+      siteSizes_.push_back({code->frameBytes, continuation.payloadSize});
     }
   }
-  return {first, uint32_t(frameSizesBySite_.size()) - first};
+  return {first, uint32_t(siteSizes_.size()) - first};
 }
 
 // A site comes after those that tend to lead to it, so that its lanes gather and it runs once between
@@ -55,9 +55,9 @@ void Program::numberSites() {
   uint32_t first = number(Start::Resumption, std::not_fn(isOutermost)).first;
   number(Start::Yield, std::not_fn(isOutermost));
   number(Start::Resumption, isOutermost);
-  plan_.vacantSite = frameSizesBySite_.size();
+  plan_.vacantSite = siteSizes_.size();
   plan_.resumptions = {first, plan_.vacantSite - first};
-  frameSizesBySite_.push_back(0);
+  siteSizes_.emplace_back();
   numberEntries({Stage::RayGeneration, Stage::Compute});
   number(Start::Yield, isOutermost);
 }

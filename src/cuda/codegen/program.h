@@ -23,7 +23,7 @@ class Program {
   std::span<const Member> members() const { return members_; }
   abi::Identifier identifier(size_t group) const { return identifiers_.at(group); }
   const FrameSizes& frames() const { return frames_; }
-  std::span<const uint32_t> frameSizesBySite() const { return frameSizesBySite_; }
+  std::span<const SiteSizes> siteSizes() const { return siteSizes_; }
   uint32_t rootWords() const;
 
   // All but the choices of the kernel.
@@ -40,7 +40,7 @@ class Program {
   std::vector<Member> members_;
   std::vector<abi::Identifier> identifiers_;
   FrameSizes frames_;
-  std::vector<uint32_t> frameSizesBySite_{0};
+  std::vector<SiteSizes> siteSizes_{SiteSizes{}};
   Plan plan_{};
 };
 

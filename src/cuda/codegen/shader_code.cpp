@@ -3,12 +3,13 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 
-#include <set>
+#include <map>
 
 #include "cuda/codegen/lower_traversals.h"
 #include "cuda/codegen/registry.h"
 #include "cuda/scheduler/plan.h"
 #include "ir/continuations.h"
+#include "ir/payloads.h"
 #include "ir/shader.h"
 #include "passes/expand_scans.h"
 #include "passes/pipeline.h"
@@ -39,10 +40,11 @@ Status lower(Module& module, const RootSignature& root, const CompileOptions& op
 }
 
 void describeContinuations(Module& module, ShaderCode& code) {
-  std::set<uint32_t> resumptions;
+  std::map<uint32_t, uint32_t> resumptions;  // with the room of their payloads
   for (Function& function : module) {
     for (ir::LeaveOp* leave : ir::collect<ir::LeaveOp>(function)) {
-      if (leave->site() && leave->action() != abi::Action::Yield) resumptions.insert(leave->site());
+      if (leave->site() && leave->action() != abi::Action::Yield)
+        resumptions[leave->site()] = ir::payloadRoomOf(*leave).value_or(UINT32_MAX);
       code.yields |= leave->action() == abi::Action::Yield;
       code.recurses |= leave->action() == abi::Action::Trace
                            ? code.stage != Stage::RayGeneration
@@ -52,13 +54,14 @@ void describeContinuations(Module& module, ShaderCode& code) {
   for (Function& function : module) {
     SmallVector<uint32_t> sites = ir::sitesOf(function);
     if (sites.empty()) continue;
-    using enum Continuation::Start;
-    bool isResumed = any_of(sites, [&](uint32_t site) { return resumptions.contains(site); });
-    code.continuations.push_back({function.getName().str(),
-                                  sites.front() == 0 ? Entry
-                                  : isResumed        ? Resumption
-                                                     : Yield,
-                                  {sites.begin(), sites.end()}});
+    Continuation continuation{.sites = {sites.begin(), sites.end()}};
+    for (uint32_t site : sites) {
+      if (site != 0 && !resumptions.contains(site)) continue;
+      continuation.start = site ? Continuation::Start::Resumption : Continuation::Start::Entry;
+      continuation.payloadSize = std::max(
+          continuation.payloadSize, site ? resumptions[site] : ir::numberOf(function, ir::kPayloadReach));
+    }
+    code.continuations.push_back(std::move(continuation));
   }
 }
 

@@ -12,8 +12,8 @@ namespace rl::cuda {
 struct Continuation {
   enum class Start { Entry, Resumption, Yield };
 
-  std::string name;
   Start start = Start::Yield;
+  uint32_t payloadSize = 0;     // as in SiteSizes
   std::vector<uint32_t> sites;  // by the shader's own numbers
 };
 

@@ -17,6 +17,11 @@ struct SiteRange {
   bool holds(uint32_t site) const { return site - first < count; }
 };
 
+struct SiteSizes {
+  uint32_t frame;
+  uint32_t payload;  // what an entry touches, or the most that the traces and calls which return here pass
+};
+
 // Constants of one kernel. It consists of words alone.
 struct Plan {
   SiteRange entries[kStageCount];

@@ -34,7 +34,7 @@ class Tracer {
     uint32_t entry = find(tableOf(Stage::AnyHit), record, isProcedural ? Stage::Intersection : Stage::AnyHit,
                           isProcedural ? entriesOf(Stage::Intersection) : entriesOf(Stage::AnyHit));
     Action verdict = isProcedural ? Action::IgnoreCandidate : Action::AcceptCandidate;
-    if (entry && fits(entry))
+    if (entry && fits(entry) && fitsPayload(entry))
       verdict = abi::actionOf(rl_run_candidate_shader(entry, &parameters_.globals, &thread_, stack()));
     if (verdict == Action::AcceptCandidate || verdict == Action::AcceptAndEndSearch)
       abi::commitTriangle(trace());
@@ -63,7 +63,7 @@ class Tracer {
       if (next == rl_plan.vacantSite)
         refill();
       else if (next == site_ && fits(next))
-        obey(rl_run_shader(next, &parameters_.globals, &thread_, stack()), rl_frame_sizes[next]);
+        obey(rl_run_shader(next, &parameters_.globals, &thread_, stack()), rl_sites[next].frame);
     }
     return rl_plan.regroups ? __nvvm_bar0_or(next == kTraversingSite) : next == kTraversingSite;
   }
@@ -131,9 +131,17 @@ class Tracer {
   // --- Frames. There is room for arguments past the stack's end.
 
   bool fits(uint32_t site) {
-    if (state().frame + rl_frame_sizes[site] <= parameters_.globals.stackSize) [[likely]]
+    if (state().frame + rl_sites[site].frame <= parameters_.globals.stackSize) [[likely]]
       return true;
     fail(FaultKind::FullStack);
+    return false;
+  }
+
+  bool fitsPayload(uint32_t entry) {
+    uint32_t reach = rl_sites[entry].payload;
+    if (reach == 0 || reach <= rl_sites[arguments().returnSite].payload) [[likely]]
+      return true;
+    fail(FaultKind::OverwrittenFrame);
     return false;
   }
 
@@ -156,7 +164,7 @@ class Tracer {
 
   // Returns at once if there is no shader.
   void enter(uint32_t entry) {
-    if (entry)
+    if (entry && fitsPayload(entry))
       site_ = entry;
     else if (!hasFailed())
       popFrame();

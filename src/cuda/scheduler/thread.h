@@ -25,7 +25,7 @@ extern "C" {
 // --- Generated for each pipeline.
 
 extern const rl::cuda::Plan rl_plan;
-extern const __attribute__((address_space(4))) uint32_t rl_frame_sizes[];  // by site
+extern const __attribute__((address_space(4))) rl::cuda::SiteSizes rl_sites[];
 
 // Each runs the continuation of a site, and returns its outcome. `stack` holds the first frame.
 uint32_t rl_run_shader(uint32_t site, const rl::abi::DispatchGlobals*, rl::cuda::Thread*, char* stack);
