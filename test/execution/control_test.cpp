@@ -132,11 +132,13 @@ TEST_PROGRAM(EachCaseChangesFewOfManyVariables,
         case 2u: emit(i); continue;
         case 3u: while (d % 5u != id % 5u) { d += 1u; emit(d); } break;
         case 4u: if (pushed == i) a = 0u; emit(c); break;
+        default: break;
       }
       switch ((pushed + i) % 4u) {
         case 0u: b += 3u; emit(b); break;
         case 1u: emit(d); break;
         case 2u: d = i; emit(a); break;
+        default: break;
       }
       c += a;
     }

@@ -32,7 +32,7 @@ Status lower(Module& module, const RootSignature& root, const CompileOptions& op
   RL_TRY(passes::prepareShader(runner, root, kSlotKind));
   forbidYieldsInSubgroups(*ir::shadersOf(module).front());
   RL_TRY(runner.runOnFunctions(passes::ExpandScansPass{.subgroupSize = kWarpSize}));
-  RL_TRY(runner.run("function(instsimplify,lower-traversals,align-payloads,approximate),lower-to-warps"));
+  RL_TRY(runner.run("function(lower-traversals,align-payloads,approximate),lower-to-warps"));
   RL_TRY(passes::splitShader(runner, options.report));
   return runner.run(
       "function(make-reducible,loop-simplify,lower-subgroups,early-cse<memssa>,simplifycfg,dse,adce,merge-"
