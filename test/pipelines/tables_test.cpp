@@ -51,6 +51,7 @@ TEST_P(Records, ManyLargeHitShadersEachGetTheirOwnRayRecordAndPayload) {
   std::string steps;
   for (uint32_t step = 0; step < kSteps; ++step) steps += "x = (x ^ x >> 7) * FACTOR;";
   std::vector<Record> records;
+  records.reserve(kShaders);
   for (uint32_t shader = 0; shader < kShaders; ++shader)
     records.push_back(
         {.shader = "RECORD(uint name)\n#define FACTOR " + std::to_string(2 * shader + 3) +
