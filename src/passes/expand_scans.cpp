@@ -81,8 +81,19 @@ Value* createContributors(IRBuilderBase& builder, const ir::SubgroupScanOp& scan
   return builder.CreateAnd(lanes, builder.CreateSub(bound, builder.getInt32(1)));
 }
 
+// One ballot holds every lane's boolean. A shuffle for each would need more predicates than NVIDIA's driver
+// can allocate.
+Value* expandBoolean(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, Value* contributors) {
+  Value* votes =
+      builder.CreateAnd(ir::createOp(builder, ir::Op::SubgroupBallot, {scan.value()}), contributors);
+  if (scan.scanOperator() == ScanOperator::And) return builder.CreateICmpEQ(votes, contributors);
+  if (scan.scanOperator() == ScanOperator::Or) return builder.CreateIsNotNull(votes);
+  return builder.CreateTrunc(builder.CreateUnaryIntrinsic(Intrinsic::ctpop, votes), builder.getInt1Ty());
+}
+
 Value* expand(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, unsigned subgroupSize) {
   Value* contributors = createContributors(builder, scan, subgroupSize);
+  if (scan.getType()->isIntegerTy(1)) return expandBoolean(builder, scan, contributors);
   Value* result = identityOf(scan.scanOperator(), scan.getType());
   for (unsigned lane = 0; lane < subgroupSize; ++lane) {
     Value* share = ir::createOp(builder, ir::Op::SubgroupShuffle, {scan.value(), builder.getInt32(lane)});

@@ -12,6 +12,7 @@ lit_config: Any
 config.name = "raylathe"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll"]
+config.substitutions += [(path, f'"{path}"') for path in ("%s", "%S", "%t")]  # they may hold spaces
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = lit_config.params["output"]
 config.environment["PATH"] = os.pathsep.join([lit_config.params["path"], config.environment["PATH"]])

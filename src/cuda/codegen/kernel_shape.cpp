@@ -7,9 +7,10 @@
 namespace rl::cuda {
 namespace {
 
-// With fewer, the traversal spills. A multiprocessor then holds 512 threads.
-constexpr uint32_t kRegisters = 128;
-constexpr uint32_t kBlockSize = 128, kRegroupedBlockSize = 512;
+// Chosen by measurement on an H100: more threads hide more latency than the spills cost. Larger blocks sort
+// better.
+constexpr uint32_t kRegisters = 80, kRegroupedRegisters = 64;
+constexpr uint32_t kBlockSize = 128, kRegroupedBlockSize = 1024;
 
 // The driver reserves local memory for every thread that the GPU could hold.
 constexpr uint64_t kMostLocalStack = 4 << 10;
@@ -53,7 +54,7 @@ void shapeRays(const Program& program, uint32_t stackSize, KernelShape& shape) {
   plan.blockSize = isHuge ? kWarpSize : plan.regroups ? kRegroupedBlockSize : kBlockSize;
   shape.localStack = plan.hasLocalStack ? std::min(need(kModestDepth), kMostLocalStack) : 0;
   shape.sharedBytes = plan.regroups ? sharedBytesToRegroup(plan.blockSize) : 0;
-  shape.registers = kRegisters;
+  shape.registers = plan.regroups ? kRegroupedRegisters : kRegisters;
 }
 
 }  // namespace

@@ -37,3 +37,14 @@ define void @clusters_of_four() "rl.stage"="compute" {
   %sum = call i32 @rl.subgroup.scan.i32(i32 %value, i32 0, i32 0, i32 4)
   ret void
 }
+
+; CHECK-LABEL: @votes_on_booleans(
+; CHECK: [[ACTIVE:%.*]] = call i32 @rl.subgroup.ballot(i1 true)
+; CHECK-NEXT: [[ALL:%.*]] = call i32 @rl.subgroup.ballot(i1 %value)
+; CHECK-NEXT: [[VOTES:%.*]] = and i32 [[ALL]], [[ACTIVE]]
+; CHECK-NEXT: %every = icmp eq i32 [[VOTES]], [[ACTIVE]]
+define void @votes_on_booleans() "rl.stage"="compute" {
+  %value = load i1, ptr @memory
+  %every = call i1 @rl.subgroup.scan.i1(i1 %value, i32 8, i32 0, i32 0)
+  ret void
+}
