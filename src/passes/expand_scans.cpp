@@ -81,8 +81,7 @@ Value* createContributors(IRBuilderBase& builder, const ir::SubgroupScanOp& scan
   return builder.CreateAnd(lanes, builder.CreateSub(bound, builder.getInt32(1)));
 }
 
-// One ballot holds every lane's boolean. A shuffle for each would need more predicates than NVIDIA's driver
-// can allocate.
+// One ballot holds every lane's boolean, so no shuffle is needed.
 Value* expandBoolean(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, Value* contributors) {
   Value* votes =
       builder.CreateAnd(ir::createOp(builder, ir::Op::SubgroupBallot, {scan.value()}), contributors);
