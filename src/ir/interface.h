@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "abi/stage.h"
+#include "raylathe/data_type.h"
 
 namespace rl {
 
@@ -37,8 +38,9 @@ struct Resource {
   uint32_t set = 0;
   uint32_t binding = 0;
   ResourceKind kind = ResourceKind::StorageBuffer;
-  uint32_t count = 1;        // 0 for an array of no stated size
-  uint32_t imageFormat = 0;  // the VkFormat that a storage image declares, or 0
+  uint32_t count = 1;           // 0 for an array of no stated size
+  uint32_t imageFormat = 0;     // the VkFormat that a storage image declares, or 0
+  raylathe::DataType contents;  // of a buffer
 };
 
 struct ShaderInterface {
@@ -46,6 +48,7 @@ struct ShaderInterface {
   std::array<uint32_t, 3> workgroupSize{1, 1, 1};
   uint32_t pushConstantSize = 0;
   std::vector<Resource> resources;
+  raylathe::DataMember pushConstants;  // the block, under the name of its variable
 };
 
 }  // namespace rl

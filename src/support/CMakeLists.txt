@@ -1,1 +1,3 @@
 rl_layer(support USES Threads::Threads)
+# All layers share a few types with the public library.
+target_include_directories(rl_support PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -1,19 +1,18 @@
-// The result type that all layers return.
+// The result type that all layers return, and ways to make errors and pass them on.
 #pragma once
 
 #include <sstream>
 #include <string>
 #include <utility>
-#include <variant>
+
+#include "raylathe/result.h"
 
 namespace rl {
 
-enum class ErrorKind { InvalidInput, Unsupported, OutOfMemory, DeviceLost, Internal };
-
-struct Error {
-  ErrorKind kind;
-  std::string message;  // one line that names the cause, with no prefix and no full stop
-};
+using raylathe::Error;
+using raylathe::ErrorKind;
+using raylathe::Result;
+using raylathe::Status;
 
 template <class... Parts>
 Error makeError(ErrorKind kind, const Parts&... parts) {
@@ -31,30 +30,6 @@ template <class... Parts>
 Error unsupported(const Parts&... parts) {
   return makeError(ErrorKind::Unsupported, parts...);
 }
-
-template <class T>
-class [[nodiscard]] Result {
- public:
-  Result() = default;
-  Result(Error error) : content_(std::move(error)) {}
-  template <class U = T>
-    requires std::is_convertible_v<U&&, T>
-  Result(U&& value) : content_(std::in_place_index<0>, std::forward<U>(value)) {}
-
-  explicit operator bool() const { return content_.index() == 0; }
-  T& operator*() & { return std::get<0>(content_); }
-  const T& operator*() const& { return std::get<0>(content_); }
-  T&& operator*() && { return std::get<0>(std::move(content_)); }
-  T* operator->() { return &**this; }
-  const T* operator->() const { return &**this; }
-  const Error& error() const { return std::get<1>(content_); }
-
- private:
-  std::variant<T, Error> content_;
-};
-
-// Success is `return {};`.
-using Status = Result<std::monostate>;
 
 }  // namespace rl
 
