@@ -10,14 +10,16 @@
 namespace rl {
 namespace {
 
+Result<ShaderInterface> readSpirv(const ShaderSource& source, llvm::Module& into) {
+  return spirv::read(source.code, {source.entryPoint, source.stage, source.specialization}, into);
+}
+
 // Each compilation has a context of its own, so that any number can run at once.
 class SourceModule {
  public:
   explicit SourceModule(bool keepsNames = false) { context_.setDiscardValueNames(!keepsNames); }
 
-  Result<ShaderInterface> add(const ShaderSource& source) {
-    return spirv::read(source.spirv, {source.entryPoint, source.stage, source.specialization}, *module_);
-  }
+  Result<ShaderInterface> add(const ShaderSource& source) { return source.language->read(source, *module_); }
 
   Status add(const ShaderSource& source, const ShaderSource* anyHit) {
     Stage stage = RL_TRY(add(source)).stage;
@@ -57,6 +59,8 @@ Result<std::shared_ptr<const CompiledShader>> compileUnit(Device& device, const 
 }
 
 }  // namespace
+
+const Language kSpirv{"SPIR-V", readSpirv};
 
 Result<ShaderInterface> reflect(const ShaderSource& source) { return SourceModule().add(source); }
 

@@ -9,12 +9,24 @@
 
 namespace rl {
 
+struct ShaderSource;
+
+// A front end. A program links only those that it names.
+struct Language {
+  std::string_view name;
+  // Adds one shader to the module. What it adds depends on nothing but the source.
+  Result<ShaderInterface> (*read)(const ShaderSource& source, llvm::Module& into);
+};
+
+extern const Language kSpirv;
+
 struct ShaderSource {
-  std::span<const uint32_t> spirv;
+  std::span<const uint32_t> code;
   std::string entryPoint;                       // empty for the module's only one
   std::optional<Stage> stage;                   // tells entry points of one name apart
   std::map<uint32_t, uint64_t> specialization;  // the bits of each constant, by its ID
   std::string name;                             // tells the user which shader of a pipeline failed
+  const Language* language = &kSpirv;
 };
 
 Result<ShaderInterface> reflect(const ShaderSource& source);

@@ -34,7 +34,7 @@ TEST_P(RootWords, HoldATableAddressAtAnOddIndex) {
     layout(push_constant) uniform Constants { uint value; };
     layout(binding = 0) buffer Words { uint word; };
     void main() { word = value; })");
-  ShaderGroup group{valueOf(compileShader(rig.device(), root, {.spirv = spirv}))};
+  ShaderGroup group{valueOf(compileShader(rig.device(), root, {.code = spirv}))};
   std::array rootWords{42u, uint32_t(table), uint32_t(table >> 32)};
   std::unique_ptr<Pipeline> pipeline = valueOf(rig.device().link({&group, 1}));
   valueOf(rig.device().launch(*pipeline, {.rootWords = rootWords}));

@@ -11,7 +11,7 @@ struct Groups {
   std::optional<uint32_t> addShader(const std::string& text, Stage stage) {
     if (text.empty()) return std::nullopt;
     auto [entry, isNew] = indices.try_emplace({text, stage}, shaders.size());
-    if (isNew) shaders.push_back({.spirv = modules.emplace_back(compile(text, stage))});
+    if (isNew) shaders.push_back({.code = modules.emplace_back(compile(text, stage))});
     return entry->second;
   }
 

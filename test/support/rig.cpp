@@ -115,7 +115,7 @@ RootSignature Rig::root() const {
 std::unique_ptr<Pipeline> Rig::compile(const Spirv& compute,
                                        const std::map<uint32_t, uint64_t>& specialization) {
   ShaderGroup group{
-      valueOf(compileShader(*device_, root(), {.spirv = compute, .specialization = specialization}))};
+      valueOf(compileShader(*device_, root(), {.code = compute, .specialization = specialization}))};
   return valueOf(device_->link({&group, 1}));
 }
 

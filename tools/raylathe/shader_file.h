@@ -14,7 +14,7 @@ struct ShaderFile {
   std::vector<uint32_t> spirv;
   ShaderInterface interface;
 
-  ShaderSource source() const { return {.spirv = spirv, .name = path.string()}; }
+  ShaderSource source() const { return {.code = spirv, .name = path.string()}; }
 };
 
 // Takes SPIR-V or GLSL.
