@@ -48,6 +48,9 @@ struct Triangles {
   const void* indices = nullptr;
   IndexType indexType = IndexType::None;
   const void* transform = nullptr;  // three rows of four floats, or null
+  // The vertices at time 1, laid out as those at time 0 above; null if they stand still. Rays without a time
+  // see time 0. runtime/structures.h builds what the others need.
+  const void* endVertices = nullptr;
 };
 
 // Six floats each: the lower corner, then the upper one.
