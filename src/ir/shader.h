@@ -32,6 +32,9 @@ constexpr const char* kFrameSize = "rl.frame-size";
 // The frame holds addresses of its own variables, so rl.frame is not the only way to them.
 constexpr const char* kFrameEscapes = "rl.frame-escapes";
 
+// No operation of this shader may take a single-precision denormal for zero.
+constexpr const char* kKeepsDenormals = "rl.keeps-denormals";
+
 // The scheduler must keep this shader's subgroups together.
 constexpr const char* kKeepsSubgroups = "rl.keeps-subgroups";
 

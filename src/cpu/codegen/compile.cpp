@@ -1,5 +1,6 @@
 #include "cpu/codegen/compile.h"
 
+#include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
@@ -37,6 +38,12 @@ bool suitsLockstep(const ShaderLayout& layout) {
   auto [width, height, depth] = layout.workgroupSize;
   return layout.stage == Stage::Compute && !layout.stopsFor(abi::Action::Traverse) &&
          (layout.keepsSubgroups || 2 * width * height * depth > layout.lanes);
+}
+
+// A CPU's cycle counter runs steadily, and in step on all cores. LLVM would read the steady one as zero.
+void useCycleCounter(Module& module) {
+  if (Function* steady = Intrinsic::getDeclarationIfExists(&module, Intrinsic::readsteadycounter))
+    steady->replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(&module, Intrinsic::readcyclecounter));
 }
 
 }  // namespace
@@ -87,6 +94,7 @@ Result<std::string> generateCode(Module& module, const Machine& machine, CodeFor
   std::unique_ptr<TargetMachine> target = RL_TRY(createTargetMachine(machine));
   module.setTargetTriple(target->getTargetTriple());
   module.setDataLayout(target->createDataLayout());
+  useCycleCounter(module);
   for (Function& function : module)
     if (!function.isDeclaration()) function.addFnAttr("probe-stack", "inline-asm");
 

@@ -5,6 +5,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "ir/ops.h"
+#include "ir/shader.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -43,6 +44,7 @@ Value* approximate(Instruction& exact) {
 }  // namespace
 
 PreservedAnalyses AllowApproximationPass::run(Function& function, FunctionAnalysisManager&) {
+  if (function.hasFnAttribute(ir::kKeepsDenormals)) return PreservedAnalyses::all();
   for (Instruction& instruction : instructions(function))
     if (isDivisionOrRoot(instruction))
       instruction.setMetadata(LLVMContext::MD_fpmath, MDBuilder(function.getContext()).createFPMath(2.5f));

@@ -9,6 +9,7 @@
 namespace rl::cuda {
 
 // Puts !fpmath on single-precision divisions and square roots, which can then still be folded exactly.
+// A shader that keeps denormals gets none.
 struct AllowApproximationPass : llvm::PassInfoMixin<AllowApproximationPass> {
   static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
 };
