@@ -12,6 +12,10 @@ namespace {
 using ir::ScanKind;
 using ir::ScanOperator;
 
+// Shuffles from fixed lanes are cheap in a vector. For a warp, their 32 predicates would not fit its
+// registers.
+constexpr unsigned kMostLanesInOrder = 8;
+
 Constant* identityOf(ScanOperator scanOperator, Type* type) {
   unsigned bits = type->getScalarSizeInBits();
   switch (scanOperator) {
@@ -90,9 +94,42 @@ Value* expandBoolean(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, Val
   return builder.CreateTrunc(builder.CreateUnaryIntrinsic(Intrinsic::ctpop, votes), builder.getInt1Ty());
 }
 
+Value* shuffleFromLast(IRBuilderBase& builder, Value* value, Value* lanes) {
+  Value* zeros = builder.CreateBinaryIntrinsic(Intrinsic::ctlz, lanes, builder.getFalse());
+  return ir::createOp(builder, ir::Op::SubgroupShuffle, {value, builder.CreateXor(zeros, 31)});
+}
+
+// Each step doubles the block within which lanes know their prefixes. A lane in the upper half of a block
+// takes in the total of the lower half, which is the prefix of that half's last active lane.
+Value* expandByBlocks(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, unsigned subgroupSize) {
+  Value* active = ir::createOp(builder, ir::Op::SubgroupBallot, {builder.getTrue()});
+  Value* lane = createLane(builder);
+  auto firstOfBlock = [&](unsigned size) {
+    return builder.CreateShl(builder.getInt32(1), builder.CreateAnd(lane, -size));
+  };
+  Value* inclusive = scan.value();
+  Value* exclusive = identityOf(scan.scanOperator(), scan.getType());
+  unsigned cluster = scan.clusterSize() ? std::min(scan.clusterSize(), subgroupSize) : subgroupSize;
+  for (unsigned half = 1; half < cluster; half *= 2) {
+    Value* ownHalf = firstOfBlock(half);
+    Value* lowerHalf = builder.CreateAnd(active, builder.CreateSub(ownHalf, firstOfBlock(2 * half)));
+    Value* total = shuffleFromLast(builder, inclusive, lowerHalf);
+    Value* hasLowerHalf = builder.CreateIsNotNull(lowerHalf);
+    auto extend = [&](Value* prefix) {
+      return builder.CreateSelect(hasLowerHalf, combine(builder, scan.scanOperator(), total, prefix), prefix);
+    };
+    inclusive = extend(inclusive);
+    if (scan.kind() == ScanKind::Exclusive) exclusive = extend(exclusive);
+  }
+  if (scan.kind() != ScanKind::Reduce) return scan.kind() == ScanKind::Inclusive ? inclusive : exclusive;
+  return shuffleFromLast(builder, inclusive, createContributors(builder, scan, subgroupSize));
+}
+
 Value* expand(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, unsigned subgroupSize) {
+  bool isBoolean = scan.getType()->isIntegerTy(1);
+  if (!isBoolean && subgroupSize > kMostLanesInOrder) return expandByBlocks(builder, scan, subgroupSize);
   Value* contributors = createContributors(builder, scan, subgroupSize);
-  if (scan.getType()->isIntegerTy(1)) return expandBoolean(builder, scan, contributors);
+  if (isBoolean) return expandBoolean(builder, scan, contributors);
   Value* result = identityOf(scan.scanOperator(), scan.getType());
   for (unsigned lane = 0; lane < subgroupSize; ++lane) {
     Value* share = ir::createOp(builder, ir::Op::SubgroupShuffle, {scan.value(), builder.getInt32(lane)});
@@ -103,6 +140,15 @@ Value* expand(IRBuilderBase& builder, const ir::SubgroupScanOp& scan, unsigned s
 }
 
 }  // namespace
+
+Expected<ExpandScansPass> ExpandScansPass::parse(StringRef parameters) {
+  ExpandScansPass pass;
+  if (parameters.empty()) return pass;
+  if (parameters.getAsInteger(10, pass.subgroupSize) || !isPowerOf2_32(pass.subgroupSize) ||
+      pass.subgroupSize > 32)
+    return createStringError("the size of a subgroup must be a power of two up to 32");
+  return pass;
+}
 
 PreservedAnalyses ExpandScansPass::run(Function& function, FunctionAnalysisManager&) const {
   auto lower = [&](IRBuilderBase& builder, const ir::SubgroupScanOp& scan) {
