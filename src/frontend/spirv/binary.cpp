@@ -97,7 +97,6 @@ void Binary::index(const Instruction& instruction) {
     case Op::OpSourceContinued:
     case Op::OpSourceExtension:
     case Op::OpModuleProcessed:
-    case Op::OpMemberName:
     case Op::OpExtension:  // all that matters in one comes with a capability or an instruction
     case Op::OpMemoryModel:
     case Op::OpDecorationGroup:
@@ -120,6 +119,9 @@ void Binary::index(const Instruction& instruction) {
       return;
     case Op::OpName:
       names_[word(1)] = instruction.string(2);
+      return;
+    case Op::OpMemberName:
+      memberNames_[{word(1), word(2)}] = instruction.string(3);
       return;
     case Op::OpDecorate:
       return decorate(word(1), kWhole, instruction, 2);
@@ -156,6 +158,11 @@ void Binary::applyGroup(Id group, Id id, uint32_t member) {
 std::optional<uint32_t> Binary::decoration(Id id, spv::Decoration decoration, uint32_t member) const {
   auto found = decorations_.find({id, member, decoration});
   return found == decorations_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string_view Binary::memberName(Id structure, uint32_t member) const {
+  auto found = memberNames_.find({structure, member});
+  return found == memberNames_.end() ? std::string_view() : found->second;
 }
 
 std::string_view Binary::name(Id id) const {

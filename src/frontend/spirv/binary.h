@@ -65,6 +65,7 @@ class Binary {
   // The decoration's first operand, or 0 if it has none.
   std::optional<uint32_t> decoration(Id id, spv::Decoration decoration, uint32_t member = kWhole) const;
   std::string_view name(Id id) const;
+  std::string_view memberName(Id structure, uint32_t member) const;
 
   std::vector<spv::Capability> capabilities;
   std::vector<EntryPoint> entryPoints;
@@ -81,6 +82,7 @@ class Binary {
 
   std::vector<Instruction>* openFunction_ = nullptr;
   std::unordered_map<Id, std::string> names_;
+  std::map<std::pair<Id, uint32_t>, std::string> memberNames_;
   std::map<std::tuple<Id, uint32_t, spv::Decoration>, uint32_t> decorations_;
 };
 

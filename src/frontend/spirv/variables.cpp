@@ -4,6 +4,7 @@
 #include "frontend/spirv/image_formats.h"
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/pointers.h"
+#include "frontend/spirv/reflection.h"
 #include "support/align.h"
 
 namespace rl::spirv {
@@ -85,6 +86,7 @@ Pointer resourceVariable(Translator& t, const Type& type, StorageClass storage) 
     require(!__builtin_mul_overflow(resource.count, array->count, &resource.count), "too many descriptors");
   if (resource.kind == ResourceKind::StorageImage)
     resource.imageFormat = vulkanFormatOf(element.image.format);
+  if (element.kind == Kind::Struct) resource.contents = describeBlock(t, element);
   t.spend(resource.blockName.size());
   t.interface.resources.push_back(resource);
   bool isUniform = resource.kind == ResourceKind::UniformBuffer;
@@ -135,6 +137,8 @@ Pointer variable(Translator& t) {
     case StorageClass::PushConstant:
       t.interface.pushConstantSize =
           std::max<uint64_t>(t.interface.pushConstantSize, alignUp(type.extent({.isExplicit = true}), 4));
+      t.interface.pushConstants = {.name = std::string(t.binary.name(t.word(2))),
+                                   .type = describeBlock(t, type)};
       return wordsVariable(type, Space::PushConstants);
     case StorageClass::ShaderRecordBufferKHR:
       require(t.interface.stage != Stage::Compute, "a compute shader has no shader record");
