@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "abi/batch.h"
+#include "abi/push.h"
 #include "ir/interface.h"
 
 namespace rl::cpu {
@@ -24,6 +25,7 @@ struct ShaderLayout {
   bool runsInLockstep = false;  // see abi::Workgroup
   std::vector<Site> sites;
   std::vector<std::string> functions;
+  std::vector<abi::PushedWord> pushed;  // the shader finds word i at i + 1 words before its globals
 
   bool stopsFor(abi::Action action) const {
     return std::ranges::any_of(sites, [&](const Site& site) { return site.stop == action; });

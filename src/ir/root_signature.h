@@ -15,12 +15,18 @@ struct RootBinding {
   uint32_t offset = 0;
   uint32_t stride = 0;
   uint32_t samplerOffset = 0;  // within an element; not 0 only for combined images and samplers
+  // Its buffers may be read ahead of the shaders: no launch writes them, and no descriptor is stale.
+  bool isPushable = false;
 };
+
+// How words of constant buffers are chosen for pushing: as ranges, one by one, or not at all.
+enum class PushMode : uint32_t { Default, Simple, Gather, None };
 
 struct RootSignature {
   uint32_t words = 0;
   uint32_t constantWords = 0;  // push constants come first
   std::vector<RootBinding> bindings;
+  PushMode pushMode = PushMode::Default;
 };
 
 }  // namespace rl
