@@ -3,6 +3,7 @@
 
 #include "abi/invocation.h"
 #include "ir/ops.h"
+#include "ir/ray_value.h"
 
 namespace rl::ir {
 
@@ -23,47 +24,6 @@ enum class DescriptorPart : uint32_t { Main, Sampler };
 // Add and Multiply take integers and floats. Booleans use And, Or and Xor on i1.
 enum class ScanOperator : uint32_t { Add, Multiply, SMin, SMax, UMin, UMax, FMin, FMax, And, Or, Xor };
 enum class ScanKind : uint32_t { Reduce, Inclusive, Exclusive };
-
-enum class RayValue : uint32_t {
-  // float
-  WorldOrigin,
-  WorldDirection,
-  TMin,
-  T,  // for IncomingValue, the ray's current far limit
-  ObjectOrigin,
-  ObjectDirection,
-  Barycentrics,
-  ObjectToWorld,  // component = 4 * row + column
-  WorldToObject,
-  // i32
-  Flags,
-  CullMask,
-  InstanceIndex,
-  InstanceCustomIndex,
-  InstanceTableOffset,
-  GeometryIndex,
-  PrimitiveIndex,
-  FrontFace,  // 0 or 1
-  Opaque,     // 0 or 1
-  HitKind,    // IncomingValue only
-};
-
-constexpr unsigned componentsOf(RayValue value) {
-  switch (value) {
-    case RayValue::WorldOrigin:
-    case RayValue::WorldDirection:
-    case RayValue::ObjectOrigin:
-    case RayValue::ObjectDirection:
-      return 3;
-    case RayValue::Barycentrics:
-      return 2;
-    case RayValue::ObjectToWorld:
-    case RayValue::WorldToObject:
-      return 12;
-    default:
-      return 1;
-  }
-}
 
 struct BuiltinOp : OpCall<Op::Builtin> {
   Builtin builtin() const { return constant<Builtin>(0); }
@@ -102,6 +62,10 @@ struct QueryValueOp : OpCall<Op::QueryValue> {
   RayValue value() const { return constant<RayValue>(1); }
   unsigned component() const { return constant(2); }
   bool isCommitted() const { return constant<bool>(3); }
+};
+
+struct QueryInstanceOp : OpCall<Op::QueryInstance> {
+  bool isCommitted() const { return constant<bool>(1); }
 };
 
 struct TraceOp : OpCall<Op::Trace> {

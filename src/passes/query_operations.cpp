@@ -128,6 +128,8 @@ class GroupLowering {
         return bitsOf(state(), abi::kStateStatusMask);
       case Op::QueryCandidateType:
         return bitsOf(state(), abi::kStateProceduralCandidate);
+      case Op::QueryInstance:
+        return loadInstance(builder_, hitOf(cast<ir::QueryInstanceOp>(operation).isCommitted()));
       default:
         return read(cast<ir::QueryValueOp>(operation));
     }
@@ -181,19 +183,22 @@ class GroupLowering {
     return builder_.CreatePtrAdd(committed, builder_.CreateMul(steps, builder_.getInt64(kToPotential)));
   }
 
-  HitSource sourceOf(const ir::QueryValueOp& getter) {
+  HitSource hitOf(bool isCommitted) {
     Value* record = slot();
-    if (!getter.isCommitted())
+    if (!isCommitted)
       return {record, ir::createOffset(builder_, record, offsetof(QueryRecord, potential)), hasCandidate(),
               true};
     Value* word = state();
-    HitSource source{record, committedHit(record, word), createHasAny(builder_, word, abi::kStateStatusMask),
-                     false};
-    if (getter.value() == ir::RayValue::T && !kind_.isInRegisters) {
+    return {record, committedHit(record, word), createHasAny(builder_, word, abi::kStateStatusMask), false};
+  }
+
+  HitSource sourceOf(const ir::QueryValueOp& getter) {
+    HitSource source = hitOf(getter.isCommitted());
+    if (getter.isCommitted() && getter.value() == ir::RayValue::T && !kind_.isInRegisters) {
       // Without a hit the distance is the ray's limit, also before the first traversal has copied that.
       constexpr int64_t kHitAroundLimit = offsetof(QueryRecord, ray.tMax) - offsetof(abi::Hit, t);
       source.hit = builder_.CreateSelect(source.exists, source.hit,
-                                         ir::createOffset(builder_, record, kHitAroundLimit));
+                                         ir::createOffset(builder_, source.record, kHitAroundLimit));
     }
     return source;
   }
@@ -235,8 +240,9 @@ class GroupLowering {
 }  // namespace
 
 bool touchesSlot(const CallInst& operation) {
-  return is_contained({Op::QueryInitialize, Op::QueryProceed, Op::QueryCommitProcedural, Op::QueryValue},
-                      *ir::opOf(operation));
+  return is_contained(
+      {Op::QueryInitialize, Op::QueryProceed, Op::QueryCommitProcedural, Op::QueryValue, Op::QueryInstance},
+      *ir::opOf(operation));
 }
 
 void lowerQueries(const QueryGroup& group, AllocaInst& slots, unsigned firstSlot, SlotKind kind) {

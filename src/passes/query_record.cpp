@@ -77,12 +77,7 @@ class RecordReader {
   Value* ofHit(Type* type, size_t offset) { return load(type, source_.hit, offset); }
 
   Value* ofInstance(Type* type, size_t offset) {
-    if (!instance_) {
-      instance_ = builder_.CreateLoad(builder_.getPtrTy(),
-                                      ir::createOffset(builder_, source_.hit, offsetof(Hit, instance)));
-      if (source_.exists != builder_.getTrue())
-        instance_ = builder_.CreateSelect(source_.exists, instance_, createZeroPage(builder_), "instance");
-    }
+    if (!instance_) instance_ = loadInstance(builder_, source_);
     return ir::createInvariantLoad(builder_, type, ir::createOffset(builder_, instance_, offset),
                                    commonAlignment(Align::Of<InstanceInfo>(), offset));
   }
@@ -127,6 +122,13 @@ Value* createInitialState(IRBuilderBase& builder, Value* flags) {
   return builder.CreateSelect(createHasAny(builder, flags, abi::kRayFirstHit),
                               builder.getInt32(abi::kControlInitial | abi::kStateFirstHit),
                               builder.getInt32(abi::kControlInitial));
+}
+
+Value* loadInstance(IRBuilderBase& builder, const HitSource& source) {
+  Value* instance =
+      builder.CreateLoad(builder.getPtrTy(), ir::createOffset(builder, source.hit, offsetof(Hit, instance)));
+  if (source.exists == builder.getTrue()) return instance;
+  return builder.CreateSelect(source.exists, instance, createZeroPage(builder), "instance");
 }
 
 Value* loadRayValue(IRBuilderBase& builder, const HitSource& source, RayValue value, unsigned component) {

@@ -20,6 +20,9 @@ struct HitSource {
   bool isCandidate;  // so the record's `objectRay` belongs to it
 };
 
+// The address of the hit's abi::InstanceInfo.
+llvm::Value* loadInstance(llvm::IRBuilderBase& builder, const HitSource& source);
+
 // RayValue::T is the hit's distance, and RayValue::HitKind that of a triangle.
 llvm::Value* loadRayValue(llvm::IRBuilderBase& builder, const HitSource& source, ir::RayValue value,
                           unsigned component);
