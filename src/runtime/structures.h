@@ -4,7 +4,8 @@
 
 namespace rl {
 
-// Queues one batch of builds, each into memory of its own.
+// Queues one batch of builds, each into memory of its own. For OpenCL kernels, and so for moving triangles,
+// go on with linkStructure (structure_links.h).
 Result<std::vector<std::unique_ptr<Memory>>> buildStructures(Device& device,
                                                              std::span<const bvh::BuildInput> inputs);
 
