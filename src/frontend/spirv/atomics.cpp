@@ -1,4 +1,4 @@
-// Atomics and barriers.
+// Atomics, barriers and clocks.
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/memory.h"
 
@@ -87,10 +87,19 @@ bool controlBarrier(Translator& t) {
   bool isOfWorkgroup = !isCrossLane(t);
   if (isOfWorkgroup) t.requireStage({Stage::Compute});
   // The barrier itself orders memory among those that wait at it.
-  bool reachesFurther = syncScope(t, 2) == llvm::SyncScope::System;
+  bool reachesFurther = syncScope(t, 2) == llvm::SyncScope::System ||
+                        (!isOfWorkgroup && spv::Scope(t.constant(2)) == spv::Scope::Workgroup);
   if (reachesFurther) fence(t, 2);
   t.op(isOfWorkgroup ? ir::Op::Barrier : ir::Op::SubgroupBarrier);
   if (reachesFurther) fence(t, 2);
+  return true;
+}
+
+bool readClock(Translator& t) {
+  bool isOfDevice = spv::Scope(t.constant(3)) == spv::Scope::Device;
+  Scalar ticks = t.b.CreateIntrinsic(
+      isOfDevice ? llvm::Intrinsic::readsteadycounter : llvm::Intrinsic::readcyclecounter, {});
+  t.define(reinterpret(t, {ticks}, t.resultLeaf(Number::Int)));
   return true;
 }
 
@@ -119,6 +128,7 @@ bool translateAtomic(Translator& t) {
     case Op::OpAtomicFMaxEXT: return modify(t, AtomicRMWInst::FMax);
     case Op::OpMemoryBarrier: return fence(t, 1);
     case Op::OpControlBarrier: return controlBarrier(t);
+    case Op::OpReadClockKHR: return readClock(t);
     default: return false;
       // clang-format on
   }

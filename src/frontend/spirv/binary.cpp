@@ -13,11 +13,12 @@ constexpr Op kExtInstWithForwardReferences = Op(4433);
 
 // Those that a decoration group can hand on.
 constexpr spv::Decoration kGroupDecorations[] = {
-    spv::Decoration::Aliased,       spv::Decoration::ArrayStride, spv::Decoration::Binding,
-    spv::Decoration::BufferBlock,   spv::Decoration::BuiltIn,     spv::Decoration::Coherent,
-    spv::Decoration::DescriptorSet, spv::Decoration::Location,    spv::Decoration::MatrixStride,
-    spv::Decoration::NoContraction, spv::Decoration::NonWritable, spv::Decoration::Offset,
-    spv::Decoration::RowMajor,      spv::Decoration::SpecId,      spv::Decoration::Volatile};
+    spv::Decoration::Aliased,       spv::Decoration::ArrayStride,    spv::Decoration::Binding,
+    spv::Decoration::BufferBlock,   spv::Decoration::BuiltIn,        spv::Decoration::Coherent,
+    spv::Decoration::DescriptorSet, spv::Decoration::Location,       spv::Decoration::MatrixStride,
+    spv::Decoration::NoContraction, spv::Decoration::NonWritable,    spv::Decoration::Offset,
+    spv::Decoration::Block,         spv::Decoration::FPRoundingMode, spv::Decoration::RowMajor,
+    spv::Decoration::SpecId,        spv::Decoration::Volatile};
 
 void checkHeader(std::span<const uint32_t> words) {
   require(words.size() >= kHeaderWords, "the SPIR-V module is shorter than its header");

@@ -8,14 +8,19 @@ bool isSupported(spv::Capability capability) {
   using enum spv::Capability;
   static constexpr spv::Capability kSupported[] = {
       Matrix, Shader, DeviceGroup, VulkanMemoryModel, VulkanMemoryModelDeviceScope, ExpectAssumeKHR,
-      UniformDecoration,
+      UniformDecoration, ShaderClockKHR,
+      // Every Vulkan device takes these, so a module that also has entry points for drawing may declare them.
+      InputAttachment, DerivativeControl, MultiView, DemoteToHelperInvocation,
       // Numbers.
-      Int8, Int16, Int64, Float16, Float64, SignedZeroInfNanPreserve, RoundingModeRTE, DotProduct,
-      DotProductInputAll, DotProductInput4x8Bit, DotProductInput4x8BitPacked,
+      Int8, Int16, Int64, Float16, Float64, SignedZeroInfNanPreserve, RoundingModeRTE, RoundingModeRTZ,
+      DenormPreserve, DenormFlushToZero, DotProduct, DotProductInputAll, DotProductInput4x8Bit,
+      DotProductInput4x8BitPacked,
       // Memory.
       StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess, StoragePushConstant8,
       StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant16,
       PhysicalStorageBufferAddresses, VariablePointersStorageBuffer, VariablePointers, Int64Atomics,
+      WorkgroupMemoryExplicitLayoutKHR, WorkgroupMemoryExplicitLayout8BitAccessKHR,
+      WorkgroupMemoryExplicitLayout16BitAccessKHR, AtomicFloat16AddEXT, AtomicFloat16MinMaxEXT,
       AtomicFloat32AddEXT, AtomicFloat64AddEXT, AtomicFloat32MinMaxEXT, AtomicFloat64MinMaxEXT,
       // Images.
       Sampled1D, Image1D, SampledBuffer, ImageBuffer, SampledCubeArray, ImageCubeArray, ImageQuery,

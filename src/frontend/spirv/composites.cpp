@@ -26,6 +26,7 @@ Pointer within(Pointer whole, const Part& part) {
 Value extract(Translator& t) {
   Value whole = t.value(3);
   Part part = follow(t, *whole.type, 4);
+  if (whole.type->isLarge() && t.isInPrologue()) return extractFromTable(t, whole, part);
   if (whole.type->isLarge()) return load(t, within(memoryOf(whole), part));
   return {part.type, Leaves(llvm::ArrayRef(whole.leaves).slice(part.firstLeaf, part.type->scalarCount))};
 }
@@ -45,6 +46,7 @@ Value insert(Translator& t) {
   Value whole = t.value(4);
   Part part = follow(t, *whole.type, 5);
   Value object = t.value(3, *part.type);
+  if (whole.type->isLarge() && t.isInPrologue()) return insertInTable(t, whole, part, object);
   if (whole.type->isLarge()) {
     whole = load(t, memoryOf(whole));
     store(t, within(memoryOf(whole), part), object);

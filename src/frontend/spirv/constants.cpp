@@ -1,5 +1,8 @@
 #include "frontend/spirv/constants.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
+
+#include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/instructions.h"
 
 namespace rl::spirv {
@@ -20,11 +23,50 @@ void writeLeaves(Translator& t, const Type& type, llvm::ArrayRef<Scalar> leaves,
   }
 }
 
+llvm::Constant* contentsOf(const Value& table) {
+  return llvm::cast<llvm::GlobalVariable>(table.leaves[0])->getInitializer();
+}
+
 void write(Translator& t, const Value& value, uint8_t* bytes) {
   if (!value.type->isLarge()) return writeLeaves(t, *value.type, value.leaves, bytes);
-  llvm::Constant* contents = llvm::cast<llvm::GlobalVariable>(value.leaves[0])->getInitializer();
-  if (auto* data = llvm::dyn_cast<llvm::ConstantDataArray>(contents))
+  if (auto* data = llvm::dyn_cast<llvm::ConstantDataArray>(contentsOf(value)))
     llvm::copy(data->getRawDataValues(), bytes);
+}
+
+void readLeaves(Translator& t, llvm::Constant* contents, const Type& type, uint64_t offset, Leaves& leaves) {
+  t.spend(1);
+  if (!type.isComposite()) {
+    for (llvm::Type* leaf : type.leaves) {
+      llvm::Type* stored = leaf->isIntegerTy(1) ? t.b.getInt8Ty() : leaf;
+      // A constant holds no handle or logical pointer but a null one.
+      Scalar value = leaf->isPointerTy()
+                         ? llvm::Constant::getNullValue(leaf)
+                         : llvm::ConstantFoldLoadFromConst(contents, stored, llvm::APInt(64, offset),
+                                                           t.function.getDataLayout());
+      leaves.push_back(t.b.CreateTrunc(value, leaf));
+    }
+    return;
+  }
+  for (uint32_t index = 0; type.scalarCount && index < type.count; ++index)
+    readLeaves(t, contents, *type.part(index).type, offset + type.part(index).offset, leaves);
+}
+
+std::vector<uint8_t> bytesFor(Translator& t, const Type& type) {
+  require(type.size <= kMaxPrivateMemory, "a constant has more than ", kMaxPrivateMemory, " bytes");
+  t.spend(type.size / 16);
+  return std::vector<uint8_t>(type.size);
+}
+
+Scalar tableOfBytes(Translator& t, llvm::ArrayRef<uint8_t> bytes) {
+  llvm::Constant* data = llvm::ConstantDataArray::get(t.b.getContext(), bytes);
+  llvm::GlobalVariable*& table = t.tables[data];
+  if (!table) {
+    table = new llvm::GlobalVariable(*t.function.getParent(), data->getType(), true,
+                                     llvm::GlobalValue::PrivateLinkage, data, "table");
+    table->setAlignment(llvm::Align(8));
+    table->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+  }
+  return table;
 }
 
 Scalar scalarConstant(Translator& t, const Specialization& specialization) {
@@ -46,6 +88,7 @@ void specializedOperation(Translator& t) {
   t.visit(t.instruction().rewritten(words), [&] {
     if (!translateArithmetic(t) && !translateConversion(t) && !translateComposite(t))
       refuse("this operation in OpSpecConstantOp");
+    flushResult(t);
   });
 }
 
@@ -64,21 +107,31 @@ Value zeroOf(Translator& t, const Type& type) {
 }
 
 Scalar tableOf(Translator& t, const Type& type, llvm::ArrayRef<Value> contents) {
-  require(type.size <= kMaxPrivateMemory, "a constant has more than ", kMaxPrivateMemory, " bytes");
-  t.spend(type.size / 16);
-  std::vector<uint8_t> bytes(type.size);
+  std::vector<uint8_t> bytes = bytesFor(t, type);
   // The first part, like the whole, starts at offset 0.
   for (auto [index, value] : llvm::enumerate(contents))
     write(t, value, bytes.data() + type.part(index).offset);
-  llvm::Constant* data = llvm::ConstantDataArray::get(t.b.getContext(), bytes);
-  llvm::GlobalVariable*& table = t.tables[data];
-  if (!table) {
-    table = new llvm::GlobalVariable(*t.function.getParent(), data->getType(), true,
-                                     llvm::GlobalValue::PrivateLinkage, data, "table");
-    table->setAlignment(llvm::Align(8));
-    table->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+  return tableOfBytes(t, bytes);
+}
+
+Value extractFromTable(Translator& t, const Value& table, const Part& part) {
+  Value result{part.type};
+  if (part.type->isLarge()) {
+    std::vector<uint8_t> bytes = bytesFor(t, *table.type);
+    write(t, table, bytes.data());
+    result.leaves = {tableOfBytes(t, llvm::ArrayRef(bytes).slice(part.offset, part.type->size))};
+  } else {
+    readLeaves(t, contentsOf(table), *part.type, part.offset, result.leaves);
   }
-  return table;
+  return result;
+}
+
+Value insertInTable(Translator& t, const Value& table, const Part& part, const Value& object) {
+  std::vector<uint8_t> bytes = bytesFor(t, *table.type);
+  write(t, table, bytes.data());
+  std::fill_n(bytes.data() + part.offset, part.type->size, 0);
+  write(t, object, bytes.data() + part.offset);
+  return {table.type, {tableOfBytes(t, bytes)}};
 }
 
 bool translateConstant(Translator& t, const Specialization& specialization) {

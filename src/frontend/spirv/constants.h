@@ -13,6 +13,10 @@ Value zeroOf(Translator& t, const Type& type);
 // one value, or nothing for zeros.
 Scalar tableOf(Translator& t, const Type& type, llvm::ArrayRef<Value> contents);
 
+// These take a large constant, and give a constant.
+Value extractFromTable(Translator& t, const Value& table, const Part& part);
+Value insertInTable(Translator& t, const Value& table, const Part& part, const Value& object);
+
 bool translateConstant(Translator& t, const Specialization& specialization);
 
 }  // namespace rl::spirv

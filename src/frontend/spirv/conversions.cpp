@@ -1,12 +1,10 @@
+#include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/instructions.h"
 
 namespace rl::spirv {
 namespace {
 
 bool convert(Translator& t, Number from, Number to, auto function) {
-  std::optional<uint32_t> rounding = t.binary.decoration(t.word(2), spv::Decoration::FPRoundingMode);
-  if (rounding && spv::FPRoundingMode(*rounding) != spv::FPRoundingMode::RTE)
-    refuse("an FPRoundingMode other than RTE");
   llvm::Type* type = t.resultLeaf(to);
   return elementwise<1>(t, 3, from, [&](Scalar x) { return function(x, type); });
 }
@@ -18,8 +16,11 @@ bool floatToInteger(Translator& t, llvm::Intrinsic::ID saturating) {
 }
 
 bool integerToFloat(Translator& t, llvm::Instruction::CastOps cast) {
-  return convert(t, Number::Int, Number::Float,
-                 [&](Scalar x, llvm::Type* type) { return t.b.CreateCast(cast, x, type); });
+  return convert(t, Number::Int, Number::Float, [&](Scalar x, llvm::Type* type) {
+    return roundsTowardsZero(t, type)
+               ? integerToFloatTowardsZero(t, x, cast == llvm::Instruction::SIToFP, type)
+               : t.b.CreateCast(cast, x, type);
+  });
 }
 
 bool resizeInteger(Translator& t, bool isSigned) {
@@ -29,12 +30,7 @@ bool resizeInteger(Translator& t, bool isSigned) {
 
 // Calls no intrinsic, so that OpSpecConstantOp can fold it.
 Scalar quantize(Translator& t, Scalar x) {
-  constexpr uint64_t kExponent = 0x7c00;
-  constexpr uint64_t kSign = 0x8000;
-  Scalar bits = t.b.CreateBitCast(t.b.CreateFPCast(x, t.b.getHalfTy()), t.b.getInt16Ty());
-  Scalar isDenormal = t.b.CreateIsNull(t.b.CreateAnd(bits, kExponent));
-  bits = t.b.CreateSelect(isDenormal, t.b.CreateAnd(bits, kSign), bits);
-  return t.b.CreateFPCast(t.b.CreateBitCast(bits, t.b.getHalfTy()), x->getType());
+  return t.b.CreateFPCast(flushDenormal(t, t.b.CreateFPCast(x, t.b.getHalfTy())), x->getType());
 }
 
 void requireBits(const Type& type) {
@@ -88,7 +84,7 @@ bool translateConversion(Translator& t) {
       return resizeInteger(t, true);
     case Op::OpFConvert:
       return convert(t, Number::Float, Number::Float,
-                     [&](Scalar x, llvm::Type* type) { return t.b.CreateFPCast(x, type); });
+                     [&](Scalar x, llvm::Type* type) { return resizeFloat(t, x, type); });
     case Op::OpQuantizeToF16:
       return elementwise<1>(t, 3, Number::Float, [&](Scalar x) { return quantize(t, x); });
     case Op::OpBitcast:

@@ -1,5 +1,6 @@
 #include "frontend/spirv/floats.h"
 
+#include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/instructions.h"
 
 namespace rl::spirv {
@@ -31,8 +32,24 @@ Leaves multiply(Translator& t, size_t rows) {
 
 }  // namespace
 
-Floats::Floats(Translator& t) : b_(t.b) {
+Floats::Floats(Translator& t) : t_(t), b_(t.b) {
   flags_.setAllowContract(!t.binary.decoration(t.word(2), spv::Decoration::NoContraction));
+}
+
+Scalar Floats::add(Scalar x, Scalar y) const {
+  return roundsTowardsZero(t_, x->getType()) ? addTowardsZero(t_, x, y) : b_.CreateFAddFMF(x, y, flags_);
+}
+
+Scalar Floats::sub(Scalar x, Scalar y) const {
+  return roundsTowardsZero(t_, x->getType()) ? add(x, b_.CreateFNeg(y)) : b_.CreateFSubFMF(x, y, flags_);
+}
+
+Scalar Floats::mul(Scalar x, Scalar y) const {
+  return roundsTowardsZero(t_, x->getType()) ? multiplyTowardsZero(t_, x, y) : b_.CreateFMulFMF(x, y, flags_);
+}
+
+Scalar Floats::fma(Scalar x, Scalar y, Scalar addend) const {
+  return roundsTowardsZero(t_, x->getType()) ? add(mul(x, y), addend) : b_.CreateFMA(x, y, addend);
 }
 
 Scalar Floats::dot(llvm::ArrayRef<Scalar> x, llvm::ArrayRef<Scalar> y) const {

@@ -5,14 +5,15 @@
 
 namespace rl::spirv {
 
-// For one instruction, which decides whether its operations may be fused.
+// For one instruction, which decides how its operations round, and whether they may be fused.
 class Floats {
  public:
   explicit Floats(Translator& t);
 
-  Scalar add(Scalar x, Scalar y) const { return b_.CreateFAddFMF(x, y, flags_); }
-  Scalar sub(Scalar x, Scalar y) const { return b_.CreateFSubFMF(x, y, flags_); }
-  Scalar mul(Scalar x, Scalar y) const { return b_.CreateFMulFMF(x, y, flags_); }
+  Scalar add(Scalar x, Scalar y) const;
+  Scalar sub(Scalar x, Scalar y) const;
+  Scalar mul(Scalar x, Scalar y) const;
+  Scalar fma(Scalar x, Scalar y, Scalar addend) const;
   Scalar reciprocal(Scalar x) const { return b_.CreateFDiv(number(1, x), x); }
   Scalar sqrt(Scalar x) const { return b_.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, x); }
   // Of the same type as `model`.
@@ -27,6 +28,7 @@ class Floats {
  private:
   Scalar cofactor(const Leaves& matrix, size_t order, size_t column, size_t row) const;
 
+  Translator& t_;
   llvm::IRBuilderBase& b_;
   llvm::FastMathFlags flags_;
 };

@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/variables.h"
@@ -105,14 +106,15 @@ class Call {
          {translateMemory, translateArithmetic, translateComposite, translateConversion,
           translateLinearAlgebra, translateImage, translateAtomic, translateSubgroup, translateRayQuery,
           translateRayTracing})
-      if (family(t_)) return;
+      if (family(t_)) return flushResult(t_);
     translateControl();
   }
 
   void translateControl() {
     switch (t_.opcode()) {
       case Op::OpExtInst:
-        return translateGlsl(t_);
+        translateGlsl(t_);
+        return flushResult(t_);
       case Op::OpVariable:
         require(spv::StorageClass(t_.word(3)) == spv::StorageClass::Function,
                 "its storage class must be Function");

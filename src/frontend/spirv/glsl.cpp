@@ -1,6 +1,7 @@
 // GLSL.std.450. Its operands start at word 5.
 #include <numbers>
 
+#include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/floats.h"
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/library.h"
@@ -125,11 +126,27 @@ bool frexp(Translator& t, bool isStruct) {
   return defineTwo(t, significands, exponents, isStruct);
 }
 
+// Beyond these bounds, every type gives zero or infinity.
+Scalar clampExponent(Translator& t, Scalar exponent) {
+  Scalar wide =
+      t.b.CreateSExt(exponent, t.b.getIntNTy(std::max(32u, exponent->getType()->getIntegerBitWidth())));
+  wide =
+      t.b.CreateBinaryIntrinsic(intrinsic::smin, wide, llvm::ConstantInt::getSigned(wide->getType(), 4096));
+  wide =
+      t.b.CreateBinaryIntrinsic(intrinsic::smax, wide, llvm::ConstantInt::getSigned(wide->getType(), -4096));
+  return t.b.CreateTrunc(wide, t.b.getInt32Ty());
+}
+
 bool ldexp(Translator& t) {
   Leaves operand = t.numbers(kFirst, Number::Float);
-  auto scale = [&](Scalar x, Scalar exponent) {
-    return byWidth(t, RL_LIBRARY(rl_ldexp), RL_LIBRARY(rl_ldexp_f64), x,
-                   t.b.CreateSExtOrTrunc(exponent, t.b.getInt32Ty()));
+  auto nearestOf = [&](Scalar x, Scalar exponent) {
+    return byWidth(t, RL_LIBRARY(rl_ldexp), RL_LIBRARY(rl_ldexp_f64), x, exponent);
+  };
+  auto scale = [&](Scalar x, Scalar given) {
+    Scalar exponent = clampExponent(t, given);
+    Scalar nearest = nearestOf(x, exponent);
+    if (!roundsTowardsZero(t, x->getType())) return nearest;
+    return correctTowardsZero(t, nearest, x, nearestOf(nearest, t.b.CreateNeg(exponent)));
   };
   t.define(mapLeaves(scale, operand, t.numbers(kFirst + 1, Number::Int, operand.size())));
   return true;
@@ -146,7 +163,7 @@ bool translateElementwise(Translator& t, GLSLstd450 function) {
     case GLSLstd450Ceil: return native<1>(t, intrinsic::ceil);
     case GLSLstd450FAbs: return native<1>(t, intrinsic::fabs);
     case GLSLstd450Sqrt: return native<1>(t, intrinsic::sqrt);
-    case GLSLstd450Fma: return native<3>(t, intrinsic::fma);
+    case GLSLstd450Fma: return onFloats<3>(t, std::bind_front(&Floats::fma, f));
     case GLSLstd450FMin:
     case GLSLstd450NMin: return native<2>(t, intrinsic::minnum);
     case GLSLstd450FMax:
@@ -197,8 +214,8 @@ bool translateElementwise(Translator& t, GLSLstd450 function) {
       return onIntegers(
           t, [&](Scalar x) { return t.b.CreateBinaryIntrinsic(intrinsic::abs, x, t.b.getFalse()); });
     case GLSLstd450Fract:
-      return onFloats<1>(
-          t, [&](Scalar x) { return t.b.CreateFSub(x, t.b.CreateUnaryIntrinsic(intrinsic::floor, x)); });
+      return onFloats<1>(t,
+                         [&](Scalar x) { return f.sub(x, t.b.CreateUnaryIntrinsic(intrinsic::floor, x)); });
     case GLSLstd450Step:
       return onFloats<2>(t, [&](Scalar edge, Scalar x) {
         return t.b.CreateSelect(t.b.CreateFCmpOLT(x, edge), Floats::number(0, x), Floats::number(1, x));
@@ -297,7 +314,8 @@ Leaves unpackNormalized(Translator& t, unsigned bits, bool isSigned) {
 }
 
 Leaves castFloats(Translator& t, const Leaves& leaves, llvm::Type* type) {
-  return mapLeaves([&](Scalar x) { return t.b.CreateFPCast(x, type); }, leaves);
+  return flushIfAsked(t,
+                      mapLeaves([&](Scalar x) { return resizeFloat(t, x, type); }, flushIfAsked(t, leaves)));
 }
 
 Leaves acrossComponents(Translator& t, GLSLstd450 function) {
@@ -320,7 +338,7 @@ Leaves acrossComponents(Translator& t, GLSLstd450 function) {
     case GLSLstd450PackDouble2x32:
       return reinterpret(t, t.numbers(kFirst, Number::Int), t.b.getDoubleTy());
     case GLSLstd450UnpackDouble2x32:
-      return reinterpret(t, t.numbers(kFirst, Number::Float), t.b.getInt32Ty());
+      return reinterpret(t, flushIfAsked(t, t.numbers(kFirst, Number::Float)), t.b.getInt32Ty());
     case GLSLstd450Length:
     case GLSLstd450Distance:
     case GLSLstd450Normalize:

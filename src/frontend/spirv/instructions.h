@@ -6,7 +6,7 @@
 namespace rl::spirv {
 
 bool translateArithmetic(Translator& t);
-bool translateAtomic(Translator& t);  // and barriers
+bool translateAtomic(Translator& t);  // and barriers and clocks
 bool translateComposite(Translator& t);
 bool translateConversion(Translator& t);
 bool translateImage(Translator& t);

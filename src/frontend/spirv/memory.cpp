@@ -5,6 +5,7 @@
 #include "frontend/spirv/builtins.h"
 #include "frontend/spirv/constants.h"
 #include "frontend/spirv/pointers.h"
+#include "frontend/spirv/workgroup_memory.h"
 
 namespace rl::spirv {
 namespace {
@@ -48,13 +49,16 @@ Leaves addressesOf(Translator& t, const Pointer& pointer, llvm::ArrayRef<Field> 
   if (fields.empty()) return {};
   Scalar base = nullptr;
   uint64_t bias = pointer.offset;
-  if (pointer.space == Space::Buffer) {
-    uint64_t start = UINT64_MAX;
-    uint64_t end = 0;
-    for (const Field& field : fields) {
-      start = std::min(start, field.offset);
-      end = std::max(end, field.offset + field.size());
-    }
+  uint64_t start = UINT64_MAX;
+  uint64_t end = 0;
+  for (const Field& field : fields) {
+    start = std::min(start, field.offset);
+    end = std::max(end, field.offset + field.size());
+  }
+  if (pointer.space == Space::Workgroup) {
+    base = checkedWorkgroupAddress(t, pointer, end);
+    bias = 0;
+  } else if (pointer.space == Space::Buffer) {
     if (size_t half = fields.size() / 2; end - start > abi::kSparePageSize) {
       Leaves first = addressesOf(t, pointer, fields.take_front(half), isForWriting);
       return join(first, addressesOf(t, pointer, fields.drop_front(half), isForWriting));
@@ -176,12 +180,17 @@ void copy(Translator& t, const Pointer& target, const Pointer& source) {
 
 // A pointer operand with the memory operands that start at word `operands`, if there are any.
 Pointer accessed(Translator& t, unsigned pointerWord, unsigned operands) {
-  constexpr unsigned kSeenByOthers = unsigned(spv::MemoryAccessMask::Volatile) |
-                                     unsigned(spv::MemoryAccessMask::MakePointerAvailable) |
-                                     unsigned(spv::MemoryAccessMask::MakePointerVisible);
+  using enum spv::MemoryAccessMask;
+  auto has = [&](spv::MemoryAccessMask operand) {
+    return t.instruction().wordOrZero(operands) & unsigned(operand);
+  };
   Pointer pointer = t.pointer(pointerWord);
-  if (t.instruction().wordOrZero(operands) & kSeenByOthers && pointer.space != Space::Local)
-    pointer.qualifiers |= kVolatile;
+  // No cache lies between an invocation and its workgroup's memory.
+  bool isCached = pointer.space == Space::Buffer || pointer.space == Space::Physical;
+  if (has(Volatile) && (isCached || isInWorkgroupMemory(pointer))) pointer.qualifiers |= kVolatile;
+  if (isCached && (has(MakePointerAvailable) || has(MakePointerVisible))) pointer.qualifiers |= kVolatile;
+  // Others may write what this variable only reads.
+  if (has(NonPrivatePointer)) pointer.qualifiers |= kAliased;
   return pointer;
 }
 
@@ -203,10 +212,11 @@ void copyMemory(Translator& t) {
 Pointer accessChain(Translator& t, bool hasElement) {
   Pointer pointer = t.pointer(3);
   if (hasElement) {
-    if (pointer.space != Space::Physical && pointer.space != Space::Buffer)
+    if (isInWorkgroupMemory(pointer))
+      pointer.space = Space::Workgroup;
+    else if (pointer.space != Space::Physical && pointer.space != Space::Buffer)
       refuse("pointer arithmetic in storage class ", nameOf(pointer.type->storage));
-    uint64_t stride = pointer.type->arrayStride ? pointer.type->arrayStride : pointer.pointee->size;
-    pointer = advance(t, pointer, t.numbers(4, Number::Int, 1)[0], stride);
+    pointer = advance(t, pointer, t.numbers(4, Number::Int, 1)[0], strideOf(t, *pointer.type));
   }
   for (unsigned word = hasElement ? 5 : 4; word < t.size(); ++word)
     pointer = partOf(t, pointer, t.numbers(word, Number::Int, 1)[0]);
@@ -230,10 +240,10 @@ Scalar comparePointers(Translator& t) {
   Value first = t.value(3, Kind::Pointer);
   Leaves second = t.value(4, *first.type).leaves;
   if (t.opcode() == Op::OpPtrDiff) {
-    require(first.type->arrayStride > 0, "the pointer's type has no ArrayStride");
+    uint64_t stride = strideOf(t, *first.type);
+    require(stride > 0, "the pointer's elements have no size");
     Scalar bytes = t.b.CreateSExt(t.b.CreateSub(first.leaves.back(), second.back()), t.b.getInt64Ty());
-    return t.b.CreateTrunc(t.b.CreateSDiv(bytes, t.b.getInt64(first.type->arrayStride)),
-                           t.resultLeaf(Number::Int));
+    return t.b.CreateTrunc(t.b.CreateSDiv(bytes, t.b.getInt64(stride)), t.resultLeaf(Number::Int));
   }
   Scalar equal = t.b.CreateAnd(
       mapLeaves([&](Scalar x, Scalar y) { return t.b.CreateICmpEQ(x, y); }, first.leaves, second));

@@ -1,6 +1,7 @@
 #include "frontend/spirv/pointers.h"
 
 #include "abi/dispatch.h"
+#include "frontend/spirv/workgroup_memory.h"
 
 namespace rl::spirv {
 namespace {
@@ -83,7 +84,15 @@ Scalar usableDescriptor(Translator& t, Scalar handle) {
   return t.b.CreateSelect(t.b.CreateIsNull(handle), null, handle);
 }
 
+uint64_t strideOf(const Translator& t, const Type& pointer) {
+  bool isNatural = pointer.storage == spv::StorageClass::Workgroup && !t.workgroup.hasBlocks;
+  return pointer.arrayStride && !isNatural ? pointer.arrayStride : t.pointeeOf(pointer).size;
+}
+
 Value toValue(Translator& t, const Pointer& pointer) {
+  // The null descriptor only tells it from a null pointer.
+  if (isInWorkgroupMemory(pointer) && pointer.type->storage == spv::StorageClass::Workgroup)
+    return {pointer.type, {sparePage(t, false), offsetOf(t, pointer)}};
   bool isPhysical = pointer.type->storage == spv::StorageClass::PhysicalStorageBuffer;
   if (pointer.space != (isPhysical ? Space::Physical : Space::Buffer))
     refuse("a variable pointer to storage class ", nameOf(pointer.type->storage));
@@ -99,11 +108,16 @@ Pointer toPointer(Translator& t, const Value& value) {
     pointer.base = t.b.CreateIntToPtr(value.leaves[0], t.b.getPtrTy());
     return pointer;
   }
+  pointer.variableOffset = value.leaves[1];
+  if (value.type->storage == spv::StorageClass::Workgroup) {
+    pointer.space = Space::Workgroup;
+    pointer.layout.isExplicit = t.workgroup.hasBlocks;
+    return pointer;
+  }
   if (value.type->storage != spv::StorageClass::StorageBuffer)
     refuse("a variable pointer to storage class ", nameOf(value.type->storage));
   pointer.space = Space::Buffer;
   pointer.base = usableDescriptor(t, value.leaves[0]);
-  pointer.variableOffset = value.leaves[1];
   return pointer;
 }
 

@@ -23,6 +23,9 @@ Scalar sparePage(Translator& t, bool isForWriting);
 // A handle that was never assigned is a null pointer. This gives the null descriptor in its place.
 Scalar usableDescriptor(Translator& t, Scalar handle);
 
+// The step of arithmetic on a pointer of this type.
+uint64_t strideOf(const Translator& t, const Type& pointer);
+
 Value toValue(Translator& t, const Pointer& pointer);
 Pointer toPointer(Translator& t, const Value& value);
 

@@ -4,10 +4,11 @@
 
 #include "frontend/spirv/capabilities.h"
 #include "frontend/spirv/constants.h"
+#include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/functions.h"
 #include "frontend/spirv/variables.h"
+#include "frontend/spirv/workgroup_memory.h"
 #include "ir/shader.h"
-#include "support/align.h"
 
 namespace rl::spirv {
 namespace {
@@ -59,8 +60,6 @@ void applyExecutionMode(Translator& t, bool hasSize) {
     case spv::ExecutionMode::LocalSizeId:
       if (!hasSize) setWorkgroupSize(t, [&](unsigned axis) { return t.constant(3 + axis); });
       break;
-    case spv::ExecutionMode::SignedZeroInfNanPreserve:
-    case spv::ExecutionMode::RoundingModeRTE:
     case spv::ExecutionMode::SubgroupUniformControlFlowKHR:
       break;
     default:
@@ -80,6 +79,12 @@ bool takeWorkgroupSize(Translator& t) {
 }
 
 void readDeclarations(Translator& t, DebugLines& lines, const EntryPoint& entry, const Options& options) {
+  // Float controls bear on constants, and the other modes depend on them.
+  std::vector<const Instruction*> otherModes;
+  for (const Instruction& instruction : t.binary.executionModes)
+    t.visit(instruction, [&] {
+      if (t.word(1) == entry.function && !applyFloatControl(t)) otherModes.push_back(&instruction);
+    });
   bool hasSize = false;
   for (const Instruction& instruction : t.binary.declarations)
     t.visit(instruction, [&] {
@@ -90,22 +95,7 @@ void readDeclarations(Translator& t, DebugLines& lines, const EntryPoint& entry,
       hasSize |= takeWorkgroupSize(t);
     });
   t.b.SetCurrentDebugLocation({});
-  for (const Instruction& instruction : t.binary.executionModes)
-    t.visit(instruction, [&] {
-      if (t.word(1) == entry.function) applyExecutionMode(t, hasSize);
-    });
-}
-
-void zeroWorkgroupMemory(Translator& t) {
-  llvm::BasicBlock* zeroing = t.newBlock("zeroing");
-  llvm::BasicBlock* zeroed = t.newBlock("zeroed");
-  t.b.CreateCondBr(t.b.CreateIsNull(t.builtin(ir::Builtin::LocalIndex)), zeroing, zeroed);
-  t.b.SetInsertPoint(zeroing);
-  t.b.CreateMemSet(t.op(ir::Op::WorkgroupMemory), t.b.getInt8(0), alignUp(t.workgroupMemorySize, 4),
-                   llvm::Align(4));
-  t.b.CreateBr(zeroed);
-  t.b.SetInsertPoint(zeroed);
-  t.op(ir::Op::Barrier);
+  for (const Instruction* mode : otherModes) t.visit(*mode, [&] { applyExecutionMode(t, hasSize); });
 }
 
 void readCode(Translator& t, DebugLines& lines, const EntryPoint& entry) {
@@ -114,7 +104,7 @@ void readCode(Translator& t, DebugLines& lines, const EntryPoint& entry) {
   translateEntryPoint(t, lines, entry.function);
   t.b.CreateRetVoid();
   t.inPrologue([&] {
-    if (t.zeroesWorkgroupMemory) zeroWorkgroupMemory(t);
+    finishWorkgroupMemory(t);
     t.b.CreateBr(start);
   });
 }
@@ -169,8 +159,8 @@ ShaderInterface translate(std::span<const uint32_t> words, const Options& option
   shader.setDoesNotThrow();
   ir::setStage(shader, stage);
   if (stage == Stage::Compute) ir::setWorkgroupSize(shader, t.interface.workgroupSize);
-  if (t.workgroupMemorySize)
-    ir::setNumber(shader, ir::kWorkgroupMemorySize, alignUp(t.workgroupMemorySize, 4));
+  if (t.workgroup.size) ir::setNumber(shader, ir::kWorkgroupMemorySize, t.workgroup.size);
+  if (t.floatControls.preserved & 32) shader.addFnAttr(ir::kKeepsDenormals);
   std::ranges::sort(t.interface.resources, {}, [](const Resource& resource) {
     return std::tie(resource.set, resource.binding, resource.name);
   });

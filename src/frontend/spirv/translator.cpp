@@ -29,12 +29,14 @@ Translator::Translator(const Binary& binary, Stage stage, llvm::Function& functi
   b.SetInsertPoint(newBlock("prologue"));
 }
 
+void Translator::introduce(Id variable) {
+  if (auto found = variables.find(variable); found != variables.end() && !meanings_.contains(variable))
+    visit(*found->second, [&] { inPrologue([&] { defineVariable(*this); }); });
+}
+
 const Translator::Meaning& Translator::meaningOf(Id id) {
-  // Constants and initialisers, which are read in the prologue, cannot bring a variable into being.
-  bool isInPrologue = b.GetInsertBlock() == &function.getEntryBlock();
-  if (auto variable = variables.find(id);
-      variable != variables.end() && !meanings_.contains(id) && !isInPrologue)
-    visit(*variable->second, [&] { inPrologue([&] { defineVariable(*this); }); });
+  // Initialisers could name one another in a circle.
+  if (!isInPrologue()) introduce(id);
   return lookUp(meanings_, id, "a value that is defined before this use");
 }
 

@@ -17,6 +17,20 @@ enum class Parameter : unsigned { Payload, CallableData, HitAttributes, Count };
 
 enum class Number { Bool, Int, Float, Any };
 
+// Each is a sum of widths: 16, 32 and 64.
+struct FloatControls {
+  unsigned preserved = 0;
+  unsigned flushed = 0;
+  unsigned towardsZero = 0;
+};
+
+struct WorkgroupMemory {
+  uint64_t size = 0;
+  llvm::Instruction* finalSize = nullptr;  // stands for the size until every variable is known
+  bool hasBlocks = false;
+  bool isZeroed = false;
+};
+
 class Translator {
  public:
   Translator(const Binary& binary, Stage stage, llvm::Function& function);
@@ -75,6 +89,10 @@ class Translator {
   llvm::BasicBlock* newBlock(const llvm::Twine& name = "");
   // Memory of this invocation, with undefined contents.
   Scalar allocate(uint64_t size, uint64_t alignment, const llvm::Twine& name = "");
+  // Gives a variable outside functions its memory or binding, unless it has that already.
+  void introduce(Id variable);
+  // Constants and initialisers are read there.
+  bool isInPrologue() const { return b.GetInsertBlock() == &function.getEntryBlock(); }
   // Runs `action` at the end of the code that precedes the entry point's.
   void inPrologue(auto action) {
     llvm::IRBuilderBase::InsertPointGuard guard(b);
@@ -91,8 +109,8 @@ class Translator {
   // Those outside functions. Each is given memory or a binding when it is first used.
   std::map<Id, const Instruction*> variables;
   std::unordered_map<llvm::Constant*, llvm::GlobalVariable*> tables;  // by contents
-  uint64_t workgroupMemorySize = 0;
-  bool zeroesWorkgroupMemory = false;
+  FloatControls floatControls;
+  WorkgroupMemory workgroup;
   Scalar reportedAttributes = nullptr;
   uint64_t reportedAttributeSize = 0;
 

@@ -94,7 +94,7 @@ Type structType(Translator& t) {
   return type;
 }
 
-// As a value, a pointer is a device address, or else a buffer descriptor and an offset.
+// As a value, a pointer is a device address, or else a descriptor and an offset.
 Type pointerType(Translator& t) {
   auto storage = spv::StorageClass(t.word(2));
   Type type = storage == spv::StorageClass::PhysicalStorageBuffer

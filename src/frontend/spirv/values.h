@@ -17,6 +17,7 @@ struct Value {
 
 enum class Space {
   Local,          // `base` is the address of a variable; indices are clamped
+  Workgroup,      // no base; an offset into workgroup memory, checked at each access
   Physical,       // `base` is any address
   Buffer,         // `base` is a buffer descriptor
   PushConstants,  // no base

@@ -5,14 +5,13 @@
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/pointers.h"
 #include "frontend/spirv/reflection.h"
+#include "frontend/spirv/workgroup_memory.h"
 #include "support/align.h"
 
 namespace rl::spirv {
 namespace {
 
 using spv::StorageClass;
-
-constexpr unsigned kInitializerWord = 4;
 
 void initialize(Translator& t, const Pointer& variable) {
   const Type& type = *variable.pointee;
@@ -22,23 +21,23 @@ void initialize(Translator& t, const Pointer& variable) {
   for (uint32_t index = 0; index < type.count; ++index) initialize(t, partOf(t, variable, t.i32(index)));
 }
 
+// A variable pointer may start out pointing to another variable.
+Value initializer(Translator& t, const Type& type) {
+  auto target = t.variables.find(t.word(kInitializerWord));
+  if (target != t.variables.end() &&
+      llvm::is_contained({StorageClass::Workgroup, StorageClass::StorageBuffer},
+                         StorageClass(target->second->word(3))))
+    t.introduce(target->first);
+  return t.value(kInitializerWord, type);
+}
+
 Pointer privateVariable(Translator& t, const Type& type) {
   Pointer variable = allocate(t, type, t.binary.name(t.word(2)));
   if (t.size() > kInitializerWord && !type.hasQuery)
-    store(t, variable, t.value(kInitializerWord, type));
+    store(t, variable, initializer(t, type));
   else
     initialize(t, variable);
   return variable;
-}
-
-Pointer workgroupVariable(Translator& t, const Type& type) {
-  t.requireStage({Stage::Compute});
-  uint64_t offset = alignUp(t.workgroupMemorySize, type.alignment);
-  t.workgroupMemorySize = offset + type.size;
-  require(t.workgroupMemorySize <= kMaxWorkgroupMemory, "the shader needs more than ", kMaxWorkgroupMemory,
-          " bytes of workgroup memory");
-  t.zeroesWorkgroupMemory |= t.size() > kInitializerWord;  // Vulkan allows no initialiser but a null one
-  return {.pointee = &type, .base = t.op(ir::Op::WorkgroupMemory), .offset = offset};
 }
 
 Pointer builtinVariable(Translator& t, const Type& type) {
@@ -162,6 +161,8 @@ void defineVariable(Translator& t) { t.define(variable(t)); }
 
 void declareVariable(Translator& t) {
   t.variables[t.word(2)] = &t.instruction();
+  if (StorageClass(t.word(3)) == StorageClass::Workgroup)
+    t.workgroup.hasBlocks |= t.binary.decoration(t.resultType().pointee, spv::Decoration::Block).has_value();
   if (StorageClass(t.word(3)) == StorageClass::HitAttributeKHR)
     t.reportedAttributeSize = std::clamp<uint64_t>(alignUp(t.pointeeOf(t.resultType()).size, 4),
                                                    t.reportedAttributeSize, abi::kMaxHitAttributeSize);

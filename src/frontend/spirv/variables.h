@@ -4,6 +4,8 @@
 
 namespace rl::spirv {
 
+constexpr unsigned kInitializerWord = 4;  // of an OpVariable
+
 // Gives the current OpVariable its memory, or enters it in the interface.
 void defineVariable(Translator& t);
 

@@ -1,0 +1,31 @@
+// The modes of SPV_KHR_float_controls. Every target rounds to nearest and keeps denormals, so the other
+// modes correct each result afterwards.
+#pragma once
+
+#include "frontend/spirv/translator.h"
+
+namespace rl::spirv {
+
+// Notes the current execution mode if it is a float control, and says whether it was.
+bool applyFloatControl(Translator& t);
+
+// Whether the current instruction rounds a result of this type towards zero.
+bool roundsTowardsZero(Translator& t, llvm::Type* type);
+
+Scalar addTowardsZero(Translator& t, Scalar x, Scalar y);
+Scalar multiplyTowardsZero(Translator& t, Scalar x, Scalar y);
+Scalar integerToFloatTowardsZero(Translator& t, Scalar x, bool isSigned, llvm::Type* type);
+// `nearest` was rounded from a function of `x`, and `undone` is the exact inverse function of `nearest`.
+Scalar correctTowardsZero(Translator& t, Scalar nearest, Scalar x, Scalar undone);
+
+// To another width, in the current instruction's rounding mode. Folds for a constant.
+Scalar resizeFloat(Translator& t, Scalar x, llvm::Type* type);
+
+// A zero of the same sign for a denormal, and otherwise `x`. Folds for a constant.
+Scalar flushDenormal(Translator& t, Scalar x);
+// Flushes those of a type for which the shader asks that.
+Leaves flushIfAsked(Translator& t, const Leaves& leaves);
+// Does so to the result of the current instruction, unless that only moves numbers.
+void flushResult(Translator& t);
+
+}  // namespace rl::spirv
