@@ -6,6 +6,7 @@ the cost of each site or group added since the row above; they stay level where 
 """
 
 import argparse
+import os
 import re
 import resource
 import struct
@@ -69,7 +70,7 @@ def write_scene(folder: Path, materials: int) -> Path:
 
 def cpu_milliseconds(command: Sequence[str | Path]) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, env=dict(os.environ, RAYLATHE_CACHE_DIR="off"))
     if done.returncode:
         raise SystemExit(done.stderr)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)

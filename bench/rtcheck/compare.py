@@ -156,7 +156,7 @@ def driver_environment(side: Side, scratch: str, mesa_cache: Optional[Path]) -> 
     """Selects the side's driver alone, and gives it an empty place for any cache of its own."""
     env = dict(os.environ, XDG_CACHE_HOME=str(scratch), MESA_SHADER_CACHE_DIR=str(mesa_cache or scratch),
                MESA_SHADER_CACHE_DISABLE="false" if mesa_cache else "true", __GL_SHADER_DISK_CACHE="0",
-               VK_LOADER_LAYERS_DISABLE="~implicit~")
+               RAYLATHE_CACHE_DIR=str(scratch), VK_LOADER_LAYERS_DISABLE="~implicit~")
     if side.icd:
         env.update(VK_DRIVER_FILES=str(side.icd), VK_ICD_FILENAMES=str(side.icd))
     return env

@@ -4,6 +4,7 @@
 #include "cpu/host_structures.h"
 #include "cpu/scheduler/scheduler.h"
 #include "device/host_transfers.h"
+#include "support/serialise.h"
 
 namespace rl::cpu {
 namespace {
@@ -44,11 +45,21 @@ class CpuDevice : public Device {
     return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead, size >= kHugePageSize)));
   }
 
-  Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,
-                                                        const RootSignature& root) override {
+  Result<std::string> compile(llvm::Module& module, const RootSignature& root) override {
+    ShaderLayout layout = RL_TRY(lowerToBatches(module, root, options_));
+    return serialise(layout, RL_TRY(generateCode(module, options_.machine, CodeFormat::Object)));
+  }
+
+  // Names every option, so that a new one does not compile until it has been considered here.
+  std::string compilerSettings() const override {
+    const auto& [machine, checksEachPass, report, beforeSplit] = options_;
+    return serialise(machine, checksEachPass);
+  }
+
+  Result<std::shared_ptr<const CompiledShader>> load(std::string_view binary) override {
     auto shader = std::make_shared<Shader>();
-    shader->layout = RL_TRY(lowerToBatches(module, root, options_));
-    std::string object = RL_TRY(generateCode(module, options_.machine, CodeFormat::Object));
+    std::string object;
+    if (!deserialise(binary, shader->layout, object)) return invalidInput("a shader's binary is malformed");
     LoadedCode code = RL_TRY(jit_.load(object, shader->layout.functions));
     shader->functions = std::move(code.functions);
     shader->code = std::move(code.owner);

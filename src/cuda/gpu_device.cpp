@@ -1,9 +1,11 @@
 #include "cuda/gpu_device.h"
 
 #include "cuda/allocator.h"
+#include "cuda/codegen/shader_code.h"
 #include "cuda/gpu_transfers.h"
 #include "cuda/launch/launcher.h"
 #include "cuda/structures/structures.h"
+#include "support/serialise.h"
 
 namespace rl::cuda {
 namespace {
@@ -26,10 +28,16 @@ class GpuDevice : public Device {
   Transfers& transfers() override { return transfers_; }
   Structures& structures() override { return *structures_; }
 
-  Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,
-                                                        const RootSignature& root) override {
-    return launcher_->compile(module, root);
+  Result<std::string> compile(llvm::Module& module, const RootSignature& root) override {
+    return serialise(static_cast<const ShaderCode&>(*RL_TRY(launcher_->compile(module, root))));
   }
+  Result<std::shared_ptr<const CompiledShader>> load(std::string_view binary) override {
+    auto code = std::make_shared<ShaderCode>();
+    if (!deserialise(binary, *code)) return invalidInput("a shader's binary is malformed");
+    return code;
+  }
+  // Nothing depends on the kind of GPU until shaders are linked.
+  std::string compilerSettings() const override { return "ptx"; }
   Result<std::unique_ptr<Pipeline>> link(std::span<const ShaderGroup> groups) override {
     return launcher_->link(groups);
   }

@@ -24,6 +24,10 @@ namespace llvm {
 class Module;
 }
 
+namespace rl::cache {
+class Cache;
+}
+
 namespace rl {
 
 // The machine code of one shader, which any number of pipelines may share.
@@ -78,15 +82,23 @@ class Device {
   virtual Transfers& transfers() = 0;
   virtual Structures& structures() = 0;
 
-  // Consumes a front end's module: one shader, or an intersection shader and its any-hit shader.
-  virtual Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,
-                                                                const RootSignature& root) = 0;
+  // Consumes a front end's module: one shader, or an intersection shader and its any-hit shader. The binary
+  // is all that passes on to `load`, which may be called in another process.
+  virtual Result<std::string> compile(llvm::Module& module, const RootSignature& root) = 0;
+  virtual Result<std::shared_ptr<const CompiledShader>> load(std::string_view binary) = 0;
+  // Equal for devices that would compile to the same binaries.
+  virtual std::string compilerSettings() const = 0;
   virtual Result<std::unique_ptr<Pipeline>> link(std::span<const ShaderGroup> groups) = 0;
 
   virtual Status launch(const Pipeline& pipeline, const Launch& launch) = 0;
 
   // Waits for queued work.
   virtual Status finish() = 0;
+
+  // Where binaries are kept between runs; may be null. Set before the device is used.
+  std::shared_ptr<cache::Cache> binaries;
+  // Overrides the mode of every root signature, for comparisons.
+  PushMode forcedPushMode = PushMode::Default;
 };
 
 }  // namespace rl

@@ -4,24 +4,46 @@
 
 #include <cstdlib>
 
+#include "cache/disk_cache.h"
 #include "cpu/cpu_device.h"
 #include "cuda/gpu_device.h"
+#include "support/build_id.h"
+#include "support/processors.h"
 
 namespace rl {
 namespace {
 
 constexpr unsigned kMaxThreads = 4096;
 
-// Empty if it is not set.
+// Empty if it is not set, or if the process has more rights than the user who set it.
 std::string_view setting(const char* name) {
-  const char* value = std::getenv(name);
+  const char* value = secure_getenv(name);
   return value ? value : "";
+}
+
+Result<std::unique_ptr<Device>> createDevice(const Settings& settings) {
+  unsigned threads = settings.threads ? settings.threads : availableProcessors();
+  if (settings.target == Target::Ptx) return cuda::createDevice(threads, settings.checksEachPass);
+  cpu::CompileOptions options{cpu::machineFor(settings.target), settings.checksEachPass};
+  if (!options.machine.runsHere)
+    return unsupported("this processor cannot run the target ", targetName(settings.target));
+  return cpu::createDevice(options, threads);
 }
 
 }  // namespace
 
+std::string cacheFolderFromEnvironment() {
+  if (std::string_view folder = setting("RAYLATHE_CACHE_DIR"); !folder.empty()) {
+    std::error_code error;  // the program may change its working folder later
+    return folder == "off" ? "" : std::filesystem::absolute(folder, error);
+  }
+  if (std::filesystem::path base = setting("XDG_CACHE_HOME"); base.is_absolute()) return base / "raylathe";
+  if (std::filesystem::path home = setting("HOME"); home.is_absolute()) return home / ".cache/raylathe";
+  return "";
+}
+
 Result<Settings> settingsFromEnvironment() {
-  Settings settings;
+  Settings settings{.cacheFolder = cacheFolderFromEnvironment()};
   if (std::string_view name = setting("RAYLATHE_TARGET"); !name.empty()) {
     Result<Target> target = targetNamed(name);
     if (!target) return invalidInput("RAYLATHE_TARGET: ", target.error().message);
@@ -36,12 +58,11 @@ Result<Settings> settingsFromEnvironment() {
 }
 
 Result<std::unique_ptr<Device>> openDevice(const Settings& settings) {
-  unsigned threads = settings.threads ? settings.threads : availableProcessors();
-  if (settings.target == Target::Ptx) return cuda::createDevice(threads, settings.checksEachPass);
-  cpu::CompileOptions options{cpu::machineFor(settings.target), settings.checksEachPass};
-  if (!options.machine.runsHere)
-    return unsupported("this processor cannot run the target ", targetName(settings.target));
-  return cpu::createDevice(options, threads);
+  std::unique_ptr<Device> device = RL_TRY(createDevice(settings));
+  // Without an ID, one build would load the code of another.
+  if (!settings.cacheFolder.empty() && buildId() != BuildId{})
+    device->binaries = std::make_shared<cache::DiskCache>(settings.cacheFolder);
+  return device;
 }
 
 }  // namespace rl

@@ -11,9 +11,13 @@ struct Settings {
   Target target = Target::Host;
   unsigned threads = 0;         // 0 for every available processor
   bool checksEachPass = false;  // for tests: the verifier and the lint follow every pass
+  std::string cacheFolder;      // for compiled shaders; empty to keep none
 };
 
-// Reads RAYLATHE_TARGET and RAYLATHE_THREADS. An unknown value is an error.
+// RAYLATHE_CACHE_DIR, or else the place that the XDG base directory specification gives. Empty if it is off.
+std::string cacheFolderFromEnvironment();
+
+// Reads RAYLATHE_TARGET, RAYLATHE_THREADS and RAYLATHE_CACHE_DIR. An unknown value is an error.
 Result<Settings> settingsFromEnvironment();
 
 // Fails if this machine cannot run the target.

@@ -2,10 +2,12 @@
 
 #include <llvm/IR/Module.h>
 
+#include "cache/cache.h"
 #include "cpu/codegen/compile.h"
 #include "cuda/codegen/listing.h"
 #include "frontend/spirv/reader.h"
 #include "ir/shader.h"
+#include "support/serialise.h"
 
 namespace rl {
 namespace {
@@ -36,6 +38,25 @@ class SourceModule {
   std::unique_ptr<llvm::Module> module_ = ir::createModule("shader", context_);
 };
 
+// `compile` gives the binary that the key stands for.
+Result<std::string> findOrCompile(Device& device, const cache::Key& key, CacheUse& use,
+                                  llvm::function_ref<Result<std::string>()> compile) {
+  std::optional<std::string> binary = use.own ? use.own->find(key) : std::nullopt;
+  if (binary) return std::move(*binary);
+  use.missedOwn = true;
+  if (device.binaries) binary = device.binaries->find(key);
+  if (!binary && !use.mayCompile) {
+    use.wasRefused = true;
+    return unsupported("the shader is in no cache");
+  }
+  if (!binary) {
+    binary = RL_TRY(compile());
+    if (device.binaries) device.binaries->store(key, *binary);
+  }
+  if (use.own) use.own->store(key, *binary);
+  return std::move(*binary);
+}
+
 // What is compiled together: one shader, or an intersection shader and an any-hit shader.
 struct Unit {
   std::optional<uint32_t> shader, anyHit;
@@ -47,9 +68,10 @@ Unit candidateUnitOf(const GroupDescription& group) {
 }
 
 Result<std::shared_ptr<const CompiledShader>> compileUnit(Device& device, const RootSignature& root,
-                                                          std::span<const ShaderSource> shaders, Unit unit) {
+                                                          std::span<const ShaderSource> shaders, Unit unit,
+                                                          CacheUse* use) {
   auto code =
-      compileShader(device, root, shaders[*unit.shader], unit.anyHit ? &shaders[*unit.anyHit] : nullptr);
+      compileShader(device, root, shaders[*unit.shader], unit.anyHit ? &shaders[*unit.anyHit] : nullptr, use);
   if (code) return code;
   auto nameOf = [&](uint32_t index) {
     return shaders[index].name.empty() ? "shader " + std::to_string(index) : shaders[index].name;
@@ -66,15 +88,20 @@ Result<ShaderInterface> reflect(const ShaderSource& source) { return SourceModul
 
 Result<std::shared_ptr<const CompiledShader>> compileShader(Device& device, const RootSignature& root,
                                                             const ShaderSource& source,
-                                                            const ShaderSource* anyHit) {
-  SourceModule module;
-  RL_TRY(module.add(source, anyHit));
-  return device.compile(module.get(), root);
+                                                            const ShaderSource* anyHit, CacheUse* use) {
+  const cache::Key key =
+      cache::keyOf(serialise(device.compilerSettings(), root, source, std::span(anyHit, anyHit ? 1 : 0)));
+  CacheUse usual;
+  return device.load(RL_TRY(findOrCompile(device, key, use ? *use : usual, [&]() -> Result<std::string> {
+    SourceModule module;
+    RL_TRY(module.add(source, anyHit));
+    return device.compile(module.get(), root);
+  })));
 }
 
 Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignature& root,
                                                std::span<const ShaderSource> shaders,
-                                               std::span<const GroupDescription> groups) {
+                                               std::span<const GroupDescription> groups, CacheUse* use) {
   std::map<Unit, Result<std::shared_ptr<const CompiledShader>>> compiled;
   std::vector<Unit> units;
   for (const GroupDescription& group : groups) {
@@ -86,7 +113,7 @@ Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignatu
     }
   }
   device.workers().forEach(units.size(), [&](size_t index) {
-    compiled.at(units[index]) = compileUnit(device, root, shaders, units[index]);
+    compiled.at(units[index]) = compileUnit(device, root, shaders, units[index], use);
   });
 
   std::vector<ShaderGroup> result;

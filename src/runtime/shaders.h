@@ -1,6 +1,7 @@
 // From shader source to a device's code.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <optional>
 
@@ -16,10 +17,13 @@ struct Language {
   std::string_view name;
   // Adds one shader to the module. What it adds depends on nothing but the source.
   Result<ShaderInterface> (*read)(const ShaderSource& source, llvm::Module& into);
+
+  std::string_view identity() const { return name; }  // in the key of the cache
 };
 
 extern const Language kSpirv;
 
+// Every member goes into the key of the cache, so it must hold content and not name a file.
 struct ShaderSource {
   std::span<const uint32_t> code;
   std::string entryPoint;                       // empty for the module's only one
@@ -31,10 +35,19 @@ struct ShaderSource {
 
 Result<ShaderInterface> reflect(const ShaderSource& source);
 
+// A caller's say in caching, and what came of it.
+struct CacheUse {
+  cache::Cache* own = nullptr;  // is tried before the device's cache, and filled
+  bool mayCompile = true;       // if not, a shader that is in neither cache is an error
+  std::atomic<bool> missedOwn = false;
+  std::atomic<bool> wasRefused = false;
+};
+
 // `anyHit` goes only with an intersection shader, into which it is fused.
 Result<std::shared_ptr<const CompiledShader>> compileShader(Device& device, const RootSignature& root,
                                                             const ShaderSource& source,
-                                                            const ShaderSource* anyHit = nullptr);
+                                                            const ShaderSource* anyHit = nullptr,
+                                                            CacheUse* use = nullptr);
 
 // Indices of shaders.
 struct GroupDescription {
@@ -46,7 +59,8 @@ struct GroupDescription {
 // Compiles in parallel, and once only what several groups share.
 Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignature& root,
                                                std::span<const ShaderSource> shaders,
-                                               std::span<const GroupDescription> groups);
+                                               std::span<const GroupDescription> groups,
+                                               CacheUse* use = nullptr);
 
 enum class Listing { Ir, Assembly, Statistics };
 

@@ -1,7 +1,5 @@
 #include "support/worker_pool.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
@@ -24,12 +22,6 @@ class DefaultFloatMode {
 };
 
 }  // namespace
-
-unsigned availableProcessors() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1u, std::thread::hardware_concurrency());
-}
 
 WorkerPool::WorkerPool(unsigned threads) {
   for (unsigned i = 1; i < threads; ++i) workers_.emplace_back([this] { serve(); });

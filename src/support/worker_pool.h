@@ -11,9 +11,6 @@
 
 namespace rl {
 
-// The processors that this process may run on.
-unsigned availableProcessors();
-
 // Any thread may start work, also from inside other work. The caller takes part, so work never waits for a
 // free thread. All work runs in the default floating-point mode, and the caller's mode is restored.
 class WorkerPool {

@@ -29,7 +29,7 @@ add_library(vulkan_raylathe MODULE ${manifest})
 target_link_libraries(vulkan_raylathe PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,rl_vulkan>)
 set_target_properties(vulkan_raylathe PROPERTIES
   LINKER_LANGUAGE CXX LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-# The build ID stamps serialised data. The loader opens and closes a driver several times as an application starts;
-# with nodelete, LLVM is relocated and initialised once.
+# The loader opens and closes a driver several times as an application starts; with nodelete, LLVM is relocated and
+# initialised once.
 target_link_options(vulkan_raylathe PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-  LINKER:--build-id=sha1 LINKER:-z,defs LINKER:-z,nodelete)
+  LINKER:-z,defs LINKER:-z,nodelete)

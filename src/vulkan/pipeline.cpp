@@ -1,5 +1,6 @@
 #include "vulkan/pipeline.h"
 
+#include <chrono>
 #include <cstring>
 
 #include "abi/query.h"
@@ -7,6 +8,7 @@
 #include "vulkan/deferred_operation.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
+#include "vulkan/pipeline_cache.h"
 
 struct VkShaderModule_T {
   std::shared_ptr<const std::vector<uint32_t>> spirv;
@@ -82,30 +84,32 @@ Result<std::vector<ShaderStage>> stagesOf(const VkRayTracingPipelineCreateInfoKH
 }
 
 Result<std::vector<ShaderGroup>> groupsOf(Device& device, const VkRayTracingPipelineCreateInfoKHR& info,
-                                          std::span<const ShaderStage> stages) {
+                                          std::span<const ShaderStage> stages, CacheUse& caches) {
   std::vector<ShaderSource> sources(stages.size());
   std::ranges::transform(stages, sources.begin(), &ShaderStage::source);
   std::vector<GroupDescription> own;
   for (const auto& group : std::span(info.pGroups, info.groupCount))
     own.push_back(RL_TRY(describeGroup(group, stages.size())));
-  auto groups = RL_TRY(compileGroups(device, info.layout->layout->signature(), sources, own));
+  auto groups = RL_TRY(compileGroups(device, info.layout->layout->signature(), sources, own, &caches));
   for (VkPipeline library : librariesOf(info)) std::ranges::copy(library->groups, std::back_inserter(groups));
   return groups;
 }
 
-PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& info) {
+PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& info, CacheUse& caches) {
   auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout);
   const ShaderSource source = RL_TRY(stageOf(info.stage)).source;
-  pipeline->groups.push_back({RL_TRY(compileShader(device, pipeline->layout->signature(), source))});
+  pipeline->groups.push_back(
+      {RL_TRY(compileShader(device, pipeline->layout->signature(), source, nullptr, &caches))});
   pipeline->linked = RL_TRY(device.link(pipeline->groups));
   return pipeline;
 }
 
-PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfoKHR& info) {
+PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfoKHR& info, CacheUse& caches) {
   if (info.maxPipelineRayRecursionDepth > abi::kMaxRecursionDepth)
     return unsupported("a pipeline's recursion depth is more than ", abi::kMaxRecursionDepth);
   std::vector<ShaderStage> stages = RL_TRY(stagesOf(info));
-  auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout, RL_TRY(groupsOf(device, info, stages)));
+  auto pipeline =
+      std::make_unique<VkPipeline_T>(info.layout->layout, RL_TRY(groupsOf(device, info, stages, caches)));
   if (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)
     pipeline->stages = std::move(stages);
   else
@@ -122,14 +126,47 @@ PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfo
   return pipeline;
 }
 
-// As Vulkan asks, a pipeline that fails is null and the others are still made.
+// Stages are compiled together, so only the whole pipeline has figures.
+void giveFeedback(const VkPipelineCreationFeedbackCreateInfo& feedback, bool wasInCache,
+                  std::chrono::nanoseconds duration) {
+  *feedback.pPipelineCreationFeedback = {VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT, uint64_t(duration.count())};
+  if (wasInCache)
+    feedback.pPipelineCreationFeedback->flags |=
+        VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT;
+  std::fill_n(feedback.pPipelineStageCreationFeedbacks, feedback.pipelineStageCreationFeedbackCount,
+              VkPipelineCreationFeedback{});
+}
+
+// Null if the pipeline needs compiling and the application has forbidden that.
 template <class CreateInfo>
-VkResult makePipelines(Device& device, std::span<const CreateInfo> infos, VkPipeline* pipelines) {
+PipelineResult makeWithCache(Device& device, VkPipelineCache cache, const CreateInfo& info) {
+  const auto start = std::chrono::steady_clock::now();
+  CacheUse caches{cache, !(info.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)};
+  PipelineResult pipeline = makePipeline(device, info, caches);
+  if (auto* feedback = findExtension<VkPipelineCreationFeedbackCreateInfo>(
+          info, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO))
+    giveFeedback(*feedback, cache && !caches.missedOwn, std::chrono::steady_clock::now() - start);
+  if (caches.wasRefused) return nullptr;
+  return pipeline;
+}
+
+// As Vulkan asks, a pipeline that fails is null and the others are still made, unless it says to stop there.
+template <class CreateInfo>
+VkResult makePipelines(Device& device, VkPipelineCache cache, std::span<const CreateInfo> infos,
+                       VkPipeline* pipelines) {
   std::fill_n(pipelines, infos.size(), VK_NULL_HANDLE);
-  return report(tryEach(device.workers(), infos.size(), [&](size_t i) -> Status {
-    pipelines[i] = RL_TRY(makePipeline(device, infos[i])).release();
+  const Status status = tryEach(device.workers(), infos.size(), [&](size_t i) -> Status {
+    pipelines[i] = RL_TRY(makeWithCache(device, cache, infos[i])).release();
     return {};
-  }));
+  });
+  bool hasStopped = false;
+  for (size_t i = 0; i < infos.size(); ++i) {
+    if (hasStopped) delete std::exchange(pipelines[i], VK_NULL_HANDLE);
+    hasStopped |= !pipelines[i] && (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT);
+  }
+  if (!status) return report(status);
+  return std::count(pipelines, pipelines + infos.size(), VK_NULL_HANDLE) ? VK_PIPELINE_COMPILE_REQUIRED
+                                                                         : VK_SUCCESS;
 }
 
 }  // namespace
@@ -142,17 +179,18 @@ VkResult vkCreateShaderModule(VkDevice, const VkShaderModuleCreateInfo* info, co
 
 void vkDestroyShaderModule(VkDevice, VkShaderModule module, const VkAllocationCallbacks*) { delete module; }
 
-VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache, uint32_t count,
+VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                   const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks*,
                                   VkPipeline* pipelines) {
-  return makePipelines(device->backEnd(), std::span(infos, count), pipelines);
+  return makePipelines(device->backEnd(), cache, std::span(infos, count), pipelines);
 }
 
-VkResult vkCreateRayTracingPipelinesKHR(VkDevice device, VkDeferredOperationKHR operation, VkPipelineCache,
-                                        uint32_t count, const VkRayTracingPipelineCreateInfoKHR* infos,
+VkResult vkCreateRayTracingPipelinesKHR(VkDevice device, VkDeferredOperationKHR operation,
+                                        VkPipelineCache cache, uint32_t count,
+                                        const VkRayTracingPipelineCreateInfoKHR* infos,
                                         const VkAllocationCallbacks*, VkPipeline* pipelines) {
-  return runOrDefer(operation,
-                    [=] { return makePipelines(device->backEnd(), std::span(infos, count), pipelines); });
+  return runOrDefer(
+      operation, [=] { return makePipelines(device->backEnd(), cache, std::span(infos, count), pipelines); });
 }
 
 void vkDestroyPipeline(VkDevice, VkPipeline pipeline, const VkAllocationCallbacks*) { delete pipeline; }

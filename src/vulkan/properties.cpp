@@ -1,18 +1,12 @@
 #include "vulkan/properties.h"
 
-#include <link.h>
-
 #include <cstdio>
 #include <cstring>
 
 #include "bvh/build.h"
 #include "runtime/images.h"
-#include "support/align.h"
 #include "vulkan/instance.h"
 #include "vulkan/memory.h"
-
-// The linker defines this at the start of the library.
-extern "C" const Elf64_Ehdr kElfHeader asm("__ehdr_start") __attribute__((visibility("hidden")));
 
 namespace rl::vulkan {
 namespace {
@@ -156,24 +150,6 @@ void copyProperties(const ExtendedProperties& from, VkBaseOutStructure& structur
 }
 
 }  // namespace
-
-Uuid buildId() {
-  const auto* library = reinterpret_cast<const uint8_t*>(&kElfHeader);
-  const auto* segments = reinterpret_cast<const Elf64_Phdr*>(library + kElfHeader.e_phoff);
-  Uuid id{};
-  for (const Elf64_Phdr& segment : std::span(segments, kElfHeader.e_phnum)) {
-    if (segment.p_type != PT_NOTE) continue;
-    for (size_t offset = 0; offset < segment.p_memsz;) {
-      const auto* note = reinterpret_cast<const Elf64_Nhdr*>(library + segment.p_vaddr + offset);
-      offset = alignUp(offset + sizeof *note + note->n_namesz, segment.p_align);
-      if (note->n_type == NT_GNU_BUILD_ID)
-        std::copy_n(library + segment.p_vaddr + offset, std::min<size_t>(note->n_descsz, id.size()),
-                    id.begin());
-      offset = alignUp(offset + note->n_descsz, segment.p_align);
-    }
-  }
-  return id;
-}
 
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
   *properties = {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "support/build_id.h"
 #include "vulkan/object.h"
 
 namespace rl::vulkan {
@@ -18,10 +19,5 @@ constexpr uint32_t kQueueCount = 8;
 // Khronos has assigned no vendor to this driver.
 constexpr uint32_t kVendorId = 0;
 constexpr uint32_t kDeviceId = 0;
-
-using Uuid = std::array<uint8_t, VK_UUID_SIZE>;
-
-// The linker's hash of the driver, so different for every build that differs.
-Uuid buildId();
 
 }  // namespace rl::vulkan

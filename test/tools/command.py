@@ -10,6 +10,7 @@ from typing import Any
 import png
 
 ROOT = Path(__file__).resolve().parents[2]
+os.environ["RAYLATHE_CACHE_DIR"] = "off"
 RAYLATHE = Path(os.environ.get("RAYLATHE", ROOT / "build/bin/raylathe"))
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)

@@ -72,6 +72,7 @@ Gpu::~Gpu() {
 
 void Gpu::createInstance() {
   setenv("VK_DRIVER_FILES", DRIVER_MANIFEST, 1);
+  setenv("RAYLATHE_CACHE_DIR", "off", 1);
   setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
   const char* layer = "VK_LAYER_KHRONOS_validation";
   const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;

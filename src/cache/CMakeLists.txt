@@ -1,0 +1,1 @@
+rl_layer(cache LLVM USES rl_support)
