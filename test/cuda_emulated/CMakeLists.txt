@@ -7,7 +7,7 @@ endif()
 
 add_library(rl_emulated_gpu OBJECT block.cpp gpu.cpp host_code.cpp)
 target_include_directories(rl_emulated_gpu PRIVATE ${PROJECT_SOURCE_DIR}/test)
-target_link_libraries(rl_emulated_gpu PRIVATE rl_abi)
+target_link_libraries(rl_emulated_gpu PRIVATE rl_abi rl_support)
 rl_use_llvm(rl_emulated_gpu)
 rl_bitcode(traversal.bc SOURCES ${PROJECT_SOURCE_DIR}/src/cuda/traversal/traversal.cpp FLAGS -march=x86-64-v3)
 rl_embed(rl_emulated_gpu traversal.bc rl::cuda::traversalBitcode)

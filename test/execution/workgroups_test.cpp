@@ -220,6 +220,33 @@ TEST_P(Workgroups, EveryAtomicCountsEveryActiveInvocation) {
   EXPECT_EQ(totals[0], expected);
 }
 
+TEST_P(Workgroups, AtomicsOnHalvesAndDoubles) {
+  auto emitted = run(R"(
+    #extension GL_EXT_null_initializer : require
+    shared float16_t halves[3] = {};
+    shared double doubles[2] = {};
+    void main() {
+      float16_t own = float16_t(gl_LocalInvocationIndex);
+      atomicAdd(halves[0], own); atomicMin(halves[1], -own); atomicMax(halves[2], own);
+      atomicAdd(doubles[0], 0.25lf); atomicMax(doubles[1], double(own));
+      barrier();
+      emit(vec3(halves[0], halves[1], halves[2])); emit(vec2(doubles[0], doubles[1]));
+    })");
+  expectEachNear(emitted, 0, [](uint32_t) { return std::vector<double>{190, -19, 19, 5, 19}; });
+}
+
+TEST_P(Workgroups, ClocksRunForwards) {
+  auto emitted = run(R"(
+    #extension GL_ARB_shader_clock : require
+    #extension GL_EXT_shader_realtime_clock : require
+    void main() {
+      uint64_t ofSubgroup = clockARB(), ofDevice = packUint2x32(clockRealtime2x32EXT());
+      barrier();
+      emit(ofSubgroup != 0 && clockARB() >= ofSubgroup); emit(ofDevice != 0 && clockRealtimeEXT() >= ofDevice);
+    })");
+  expectEach(emitted, [](uint32_t) { return Words{1, 1}; });
+}
+
 TEST_P(Workgroups, ALockThatIsReleasedInsideItsLoopLetsEveryLaneIn) {
   for (const char* loop :
        {"for (;;) if (take()) { addAndRelease(); break; }",

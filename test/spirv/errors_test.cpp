@@ -51,8 +51,8 @@ TEST(Errors, WhatIsUnsupportedIsNamed) {
   expectUnsupported({.preamble = "OpCapability !5336"}, "^capability RayTracingPositionFetchKHR");
   expectUnsupported({.preamble = "OpCapability !99999"}, "^capability number 99999");
   expectUnsupported({.preamble = "%cl = OpExtInstImport \"OpenCL.std\""}, "instruction set OpenCL.std");
-  expectUnsupported({.preamble = "OpExecutionMode %main RoundingModeRTZ 32"},
-                    "execution mode RoundingModeRTZ");
+  expectUnsupported({.preamble = "OpExecutionMode %main DerivativeGroupQuadsNV"},
+                    "execution mode DerivativeGroupQuadsNV");
   expectUnsupported({.declarations = "%event = OpTypeEvent"}, "^OpTypeEvent at word .*");
   expectUnsupported({.body = "%x = OpDPdx %float %u0"}, "^OpDPdx at word [0-9]+: the instruction");
   expectUnsupported({.body = "!0x1fff0"}, "^instruction number 65520 at word .*");

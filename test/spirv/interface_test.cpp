@@ -5,6 +5,7 @@
 namespace rl::spirv {
 namespace {
 
+using testing::_;
 using testing::ElementsAre;
 using testing::FieldsAre;
 
@@ -29,14 +30,14 @@ TEST(Interface, ListsTheResourcesThatAreUsedInBindingOrder) {
                                                          "comp", "--keep-uncalled"));
   using enum ResourceKind;
   EXPECT_THAT(interface.resources,
-              ElementsAre(FieldsAre("", "In", 0, 1, UniformBuffer, 1, 0),
-                          FieldsAre("results", "Out", 0, 7, StorageBuffer, 3, 0),
-                          FieldsAre("target", "", 1, 0, StorageImage, 1, VK_FORMAT_R16G16_SFLOAT),
-                          FieldsAre("volume", "", 1, 1, SampledImage, 1, 0),
-                          FieldsAre("nearest", "", 1, 2, Sampler, 1, 0),
-                          FieldsAre("world", "", 1, 3, AccelerationStructure, 1, 0),
-                          FieldsAre("texels", "", 1, 4, SampledImage, 1, 0),
-                          FieldsAre("textures", "", 2, 0, CombinedImageSampler, 0, 0)));
+              ElementsAre(FieldsAre("", "In", 0, 1, UniformBuffer, 1, 0, _),
+                          FieldsAre("results", "Out", 0, 7, StorageBuffer, 3, 0, _),
+                          FieldsAre("target", "", 1, 0, StorageImage, 1, VK_FORMAT_R16G16_SFLOAT, _),
+                          FieldsAre("volume", "", 1, 1, SampledImage, 1, 0, _),
+                          FieldsAre("nearest", "", 1, 2, Sampler, 1, 0, _),
+                          FieldsAre("world", "", 1, 3, AccelerationStructure, 1, 0, _),
+                          FieldsAre("texels", "", 1, 4, SampledImage, 1, 0, _),
+                          FieldsAre("textures", "", 2, 0, CombinedImageSampler, 0, 0, _)));
 }
 
 TEST(Interface, BufferBlockMakesAUniformVariableAStorageBuffer) {
@@ -46,7 +47,8 @@ TEST(Interface, BufferBlockMakesAUniformVariableAStorageBuffer) {
       .declarations = "%block = OpTypeStruct %uint\n%pointer = OpTypePointer Uniform %block\n"
                       "%buffer = OpVariable %pointer Uniform",
       .body = "%all = OpLoad %block %buffer\nOpStore %buffer %all"}));
-  EXPECT_THAT(interface.resources, ElementsAre(FieldsAre("", "", 0, 5, ResourceKind::StorageBuffer, 1, 0)));
+  EXPECT_THAT(interface.resources,
+              ElementsAre(FieldsAre("", "", 0, 5, ResourceKind::StorageBuffer, 1, 0, _)));
 }
 
 TEST(Interface, PushConstantsEndWithTheirLastByte) {

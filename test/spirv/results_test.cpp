@@ -6,6 +6,24 @@
 namespace rl::spirv {
 namespace {
 
+// The bits of %result, which is of type `type`.
+Words storedBits(const std::string& type, Assembly parts) {
+  parts.declarations +=
+      "%pointer = OpTypePointer Workgroup %" + type + "\n%out = OpVariable %pointer Workgroup";
+  parts.body += "\nOpStore %out %result";
+  Reading reading;
+  reading.read(assemble(parts));
+  reading.foldConstants();
+  Words bits;
+  for (llvm::StoreInst* store : reading.all<llvm::StoreInst>()) {
+    llvm::Value* value = store->getValueOperand();
+    if (auto* real = llvm::dyn_cast<llvm::ConstantFP>(value))
+      bits.push_back(real->getValue().bitcastToAPInt().getZExtValue());
+    if (auto* integer = llvm::dyn_cast<llvm::ConstantInt>(value)) bits.push_back(integer->getZExtValue());
+  }
+  return bits;
+}
+
 // The bits of a result of type `type`. In `instruction`, an operand such as int:-1 or vec2:1:2 is a constant.
 Words evaluate(const std::string& type, const std::string& instruction) {
   std::string constants;
@@ -29,20 +47,7 @@ Words evaluate(const std::string& type, const std::string& instruction) {
         (pieces.size() == 1 ? token.str() : declare(pieces[0].str(), llvm::ArrayRef(pieces).drop_front())) +
         " ";
   }
-  Reading reading;
-  reading.read(assemble(Assembly{.declarations = "%pair = OpTypeStruct %uint %uint\n" + constants +
-                                                 "%pointer = OpTypePointer Workgroup %" + type +
-                                                 "\n%out = OpVariable %pointer Workgroup",
-                                 .body = body + "\nOpStore %out %result"}));
-  reading.foldConstants();
-  Words bits;
-  for (llvm::StoreInst* store : reading.all<llvm::StoreInst>()) {
-    llvm::Value* value = store->getValueOperand();
-    if (auto* real = llvm::dyn_cast<llvm::ConstantFP>(value))
-      bits.push_back(real->getValue().bitcastToAPInt().getZExtValue());
-    if (auto* integer = llvm::dyn_cast<llvm::ConstantInt>(value)) bits.push_back(integer->getZExtValue());
-  }
-  return bits;
+  return storedBits(type, {.declarations = "%pair = OpTypeStruct %uint %uint\n" + constants, .body = body});
 }
 
 // `instruction` has its opcode and operands; an opcode that does not start with Op is from GLSL.std.450.
@@ -91,6 +96,36 @@ TEST(Results, ConversionsSaturate) {
   expectFloat("OpQuantizeToF16 float:1e-6", 0);
   expectFloat("OpQuantizeToF16 float:2049.5", 2050);
   expectFloat("OpQuantizeToF16 float:1e6", INFINITY);
+}
+
+TEST(Results, ADecorationRoundsOneConversionTowardsZero) {
+  EXPECT_EQ(
+      storedBits("float", {.preamble = "OpDecorate %narrow FPRoundingMode RTZ",
+                           .declarations = "%half = OpTypeFloat 16\n%x = OpConstant %float 2049.5\n",
+                           .body = "%narrow = OpFConvert %half %x\n%result = OpFConvert %float %narrow"}),
+      Words{std::bit_cast<uint32_t>(2048.0f)});
+}
+
+TEST(Results, AWideExponentIsNotTruncated) {
+  Reading reading;
+  reading.read(assemble(Assembly{.declarations = "%long = OpTypeInt 64 1\n%x = OpConstant %float 1\n"
+                                                 "%exponent = OpConstant %long -4294967296",
+                                 .body = "%y = OpExtInst %float %glsl Ldexp %x %exponent"}));
+  reading.foldConstants();
+  auto* scaling = llvm::cast<llvm::CallInst>(reading.module().getFunction("rl_ldexp")->user_back());
+  EXPECT_LT(llvm::cast<llvm::ConstantInt>(scaling->getArgOperand(1))->getSExtValue(), -300);
+}
+
+TEST(Results, PartsOfLargeConstantsAreSpecialised) {
+  EXPECT_EQ(storedBits("uint", {.declarations = R"(%u70 = OpConstant %uint 70
+                                  %row = OpTypeArray %uint %u70
+                                  %rows = OpTypeArray %row %u2
+                                  %zeros = OpConstantNull %rows
+                                  %changed = OpSpecConstantOp %rows CompositeInsert %u3 %zeros 1 69
+                                  %last = OpSpecConstantOp %row CompositeExtract %changed 1
+                                  %result = OpSpecConstantOp %uint CompositeExtract %last 69
+                                )"}),
+            Words{3});
 }
 
 TEST(Results, Bits) {
