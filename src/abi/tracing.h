@@ -9,7 +9,8 @@ namespace rl::abi {
 // The start of a shader identifier: entry sites, or 0 for no shader.
 struct Identifier {
   uint32_t main;
-  uint32_t candidate;
+  uint32_t anyHit;
+  uint32_t intersection;
 };
 
 // A binding table, ready for many look-ups. The application wrote it, and it may hold anything.
@@ -35,7 +36,8 @@ class RecordTable {
     const auto* identifier = reinterpret_cast<const Identifier*>(address_ + start);
     invocation.recordData = address_ + start + kShaderIdentifierSize;
     invocation.recordDataSize = least(mostData_, dataEnd_ - start);
-    return judgesCandidates(stage) ? identifier->candidate : identifier->main;
+    if (stage == Stage::AnyHit) return identifier->anyHit;
+    return stage == Stage::Intersection ? identifier->intersection : identifier->main;
   }
 
  private:

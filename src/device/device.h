@@ -39,8 +39,17 @@ class CompiledShader {
 
 // Any member may be null.
 struct ShaderGroup {
-  std::shared_ptr<const CompiledShader> main;       // any shader but those below
-  std::shared_ptr<const CompiledShader> candidate;  // any-hit, or intersection with its any-hit fused in
+  std::shared_ptr<const CompiledShader> main;          // any shader but those below
+  std::shared_ptr<const CompiledShader> anyHit;        // for triangles
+  std::shared_ptr<const CompiledShader> intersection;  // for boxes, with the any-hit shader fused in
+
+  static ShaderGroup of(Stage stage, std::shared_ptr<const CompiledShader> shader) {
+    ShaderGroup group;
+    (stage == Stage::AnyHit         ? group.anyHit
+     : stage == Stage::Intersection ? group.intersection
+                                    : group.main) = std::move(shader);
+    return group;
+  }
 };
 
 using ShaderIdentifier = std::array<std::byte, abi::kShaderIdentifierSize>;

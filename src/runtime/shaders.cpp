@@ -63,8 +63,11 @@ struct Unit {
   auto operator<=>(const Unit&) const = default;
 };
 
-Unit candidateUnitOf(const GroupDescription& group) {
-  return group.intersection ? Unit{group.intersection, group.anyHit} : Unit{group.anyHit};
+// In the order of ShaderGroup's members. Vulkan forbids a procedural group on triangles, but programs do
+// that, and expect its any-hit shader to run.
+std::array<Unit, 3> unitsOf(const GroupDescription& group) {
+  return {
+      {{group.main}, {group.anyHit}, group.intersection ? Unit{group.intersection, group.anyHit} : Unit{}}};
 }
 
 Result<std::shared_ptr<const CompiledShader>> compileUnit(Device& device, const RootSignature& root,
@@ -105,7 +108,7 @@ Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignatu
   std::map<Unit, Result<std::shared_ptr<const CompiledShader>>> compiled;
   std::vector<Unit> units;
   for (const GroupDescription& group : groups) {
-    for (const Unit& unit : {Unit{group.main}, candidateUnitOf(group)}) {
+    for (const Unit& unit : unitsOf(group)) {
       if (uint32_t last = std::max(unit.shader, unit.anyHit).value_or(0);
           unit.shader && last >= shaders.size())
         return invalidInput("a group names shader ", last, " of ", shaders.size());
@@ -118,8 +121,11 @@ Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignatu
 
   std::vector<ShaderGroup> result;
   for (const GroupDescription& group : groups) {
-    std::shared_ptr<const CompiledShader> main = RL_TRY(compiled.at({group.main}));
-    result.push_back({std::move(main), RL_TRY(compiled.at(candidateUnitOf(group)))});
+    const auto [main, anyHit, intersection] = unitsOf(group);
+    ShaderGroup& code = result.emplace_back();
+    code.main = RL_TRY(compiled.at(main));
+    code.intersection = RL_TRY(compiled.at(intersection));
+    code.anyHit = RL_TRY(compiled.at(anyHit));
   }
   return result;
 }

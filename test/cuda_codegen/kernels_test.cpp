@@ -28,7 +28,7 @@ ShaderGroup compile(const Spirv& spirv) {
   std::unique_ptr<llvm::Module> module = ir::createModule("shader", context);
   valueOf(spirv::read(spirv, {}, *module));
   std::shared_ptr<const cuda::ShaderCode> code = valueOf(cuda::compileShader(*module, root));
-  return judgesCandidates(code->stage) ? ShaderGroup{nullptr, code} : ShaderGroup{code};
+  return ShaderGroup::of(code->stage, code);
 }
 
 ShaderGroup benchShader(const std::string& name) {

@@ -43,6 +43,21 @@ TEST_P(Launches, ANullRayGenerationRecordRunsNothing) {
 
 RL_PIPELINE_SUITE(Records);
 
+TEST_P(Records, ATriangleRunsOnlyTheAnyHitShaderOfAProceduralGroup) {
+  scene_ = {{{wall(1, kNotOpaque)}}};
+  const std::string intersection = "emit(1); reportIntersectionEXT(0.5, 0);";
+  build({{"TRACE(0, id % 2, 0);"},
+         {{"emit(4);"}},
+         {{"emit(3);", "emit(2); ignoreIntersectionEXT;", intersection}, {"emit(3);", "", intersection}}});
+  expectEach([](int id) { return id % 2 ? row(3) : row(2, 4); });
+}
+
+TEST_P(Records, ABoxMissesWithATriangleGroup) {
+  scene_ = {{{slab(1, 2, kNotOpaque)}}};
+  build({{"TRACE(0, 0, 0);"}, {{"emit(4);"}}, {{"emit(3);", "emit(2);"}}});
+  expectAll(row(4));
+}
+
 // A GPU moves invocations between threads for such a pipeline.
 TEST_P(Records, ManyLargeHitShadersEachGetTheirOwnRayRecordAndPayload) {
   constexpr uint32_t kShaders = 6, kSteps = 300, kBounces = 3;

@@ -21,7 +21,8 @@ Program::Program(std::span<const ShaderGroup> groups) {
     if (isNew) entry->second = add(std::static_pointer_cast<const Shader>(shader));
     return entry->second;
   };
-  for (const ShaderGroup& group : groups) groups_.push_back({entryOf(group.main), entryOf(group.candidate)});
+  for (const ShaderGroup& group : groups)
+    groups_.push_back({entryOf(group.main), entryOf(group.anyHit), entryOf(group.intersection)});
 }
 
 uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {

@@ -12,7 +12,7 @@ using Start = Continuation::Start;
 Program::Program(std::span<const ShaderGroup> groups) {
   std::unordered_map<const CompiledShader*, size_t> indices;
   for (const ShaderGroup& group : groups) {
-    for (const auto& shader : {group.main, group.candidate}) {
+    for (const auto& shader : {group.main, group.anyHit, group.intersection}) {
       if (!shader || !indices.try_emplace(shader.get(), members_.size()).second) continue;
       auto code = std::static_pointer_cast<const ShaderCode>(shader);
       frames_.add(code->stage, code->frameBytes);
@@ -24,7 +24,7 @@ Program::Program(std::span<const ShaderGroup> groups) {
   numberSites();
   auto entryOf = [&](const auto& shader) { return shader ? members_[indices.at(shader.get())].sites[0] : 0; };
   for (const ShaderGroup& group : groups)
-    identifiers_.push_back({entryOf(group.main), entryOf(group.candidate)});
+    identifiers_.push_back({entryOf(group.main), entryOf(group.anyHit), entryOf(group.intersection)});
 }
 
 template <class Choose>
