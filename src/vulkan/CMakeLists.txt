@@ -3,7 +3,7 @@ find_path(VULKAN_HEADERS vulkan/vk_icd.h REQUIRED)
 find_file(VULKAN_REGISTRY vk.xml HINTS ${VULKAN_HEADERS}/../share/vulkan/registry REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-set(tables api.h entry_points.inc features.inc properties.inc raylathe_icd.json)
+set(tables api.h entry_points.inc feature_chain.inc features.inc properties.inc raylathe_icd.json)
 list(TRANSFORM tables PREPEND ${generated}/)
 add_custom_command(OUTPUT ${tables}
   COMMAND Python3::Interpreter generate.py ${VULKAN_REGISTRY} capabilities.toml ${generated}

@@ -39,10 +39,6 @@ void vkDestroyRenderPass(VkDevice, VkRenderPass, const VkAllocationCallbacks*) {
 void vkDestroyFramebuffer(VkDevice, VkFramebuffer, const VkAllocationCallbacks*) {}
 void vkGetRenderAreaGranularity(VkDevice, VkRenderPass, VkExtent2D* granularity) { *granularity = {1, 1}; }
 
-// Only occlusion and statistics queries have a beginning and an end.
-void vkCmdBeginQuery(VkCommandBuffer, VkQueryPool, uint32_t, VkQueryControlFlags) {}
-void vkCmdEndQuery(VkCommandBuffer, VkQueryPool, uint32_t) {}
-
 // Y'CbCr
 
 VkResult vkCreateSamplerYcbcrConversion(VkDevice, const VkSamplerYcbcrConversionCreateInfo*,
@@ -65,6 +61,11 @@ void vkGetImageSparseMemoryRequirements(VkDevice, VkImage, uint32_t* count,
 
 void vkGetImageSparseMemoryRequirements2(VkDevice, const VkImageSparseMemoryRequirementsInfo2*,
                                          uint32_t* count, VkSparseImageMemoryRequirements2*) {
+  *count = 0;
+}
+
+void vkGetDeviceImageSparseMemoryRequirements(VkDevice, const VkDeviceImageMemoryRequirements*,
+                                              uint32_t* count, VkSparseImageMemoryRequirements2*) {
   *count = 0;
 }
 
@@ -105,18 +106,5 @@ void vkGetDeviceGroupPeerMemoryFeatures(VkDevice, uint32_t, uint32_t, uint32_t,
 }
 
 void vkCmdSetDeviceMask(VkCommandBuffer, uint32_t) {}
-
-// Capture and replay
-
-uint64_t vkGetBufferOpaqueCaptureAddress(VkDevice, const VkBufferDeviceAddressInfo*) { return 0; }
-
-uint64_t vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice, const VkDeviceMemoryOpaqueCaptureAddressInfo*) {
-  return 0;
-}
-
-VkResult vkGetRayTracingCaptureReplayShaderGroupHandlesKHR(VkDevice, VkPipeline, uint32_t, uint32_t, size_t,
-                                                           void*) {
-  return report(unsupported("capture and replay is not supported"), VK_ERROR_FEATURE_NOT_PRESENT);
-}
 
 }  // namespace rl::vulkan

@@ -81,6 +81,11 @@ Status checkHostCommands(const Device& device) {
 VkResult vkCreateAccelerationStructureKHR(VkDevice, const VkAccelerationStructureCreateInfoKHR* info,
                                           const VkAllocationCallbacks*,
                                           VkAccelerationStructureKHR* structure) {
+  const VkDeviceAddress buffer = info->buffer->address;
+  if (info->deviceAddress && buffer && info->deviceAddress != buffer + info->offset)
+    return report(
+        invalidInput("an acceleration structure is replayed in other memory than it was captured in"),
+        VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS);
   return create(structure, info->buffer, info->offset, info->size);
 }
 

@@ -10,10 +10,13 @@
 
 namespace rl::vulkan {
 
+class DescriptorSet;
+
 // Holds no pointer to the set's object, which may be freed while it is bound but unused.
 struct BoundSet {
   std::shared_ptr<DescriptorTable> table;
   std::vector<abi::BufferDescriptor> dynamicBuffers;
+  std::shared_ptr<const DescriptorSet> pushed;  // if the descriptors were pushed
 };
 
 using BoundSets = std::array<BoundSet, kMaxBoundSets>;
@@ -25,6 +28,11 @@ struct BindPoint {
   PushConstants pushConstants{};
 };
 
+struct ActiveQuery {
+  VkQueryPool pool = VK_NULL_HANDLE;
+  uint32_t index = 0;
+};
+
 struct BoundState {
   BindPoint& at(VkPipelineBindPoint point) {
     return point == VK_PIPELINE_BIND_POINT_COMPUTE ? compute : rayTracing;
@@ -33,6 +41,7 @@ struct BoundState {
   BindPoint compute;
   BindPoint rayTracing;
   uint32_t stackSize = 0;
+  ActiveQuery statistics;
 };
 
 }  // namespace rl::vulkan

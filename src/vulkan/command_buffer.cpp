@@ -3,7 +3,9 @@
 #include "vulkan/device.h"
 #include "vulkan/pool.h"
 
-struct VkCommandPool_T : rl::vulkan::Pool<VkCommandBuffer_T> {};
+struct VkCommandPool_T : rl::vulkan::Pool<VkCommandBuffer_T> {
+  using Pool::Pool;
+};
 
 namespace rl::vulkan {
 
@@ -11,22 +13,35 @@ Device& CommandBuffer::backEnd() const { return device_.backEnd(); }
 
 void CommandBuffer::reset() {
   commands_.clear();
+  labels_.clear();
   arena_.release();
   state_ = {};
   result_ = VK_SUCCESS;
 }
 
+// There is none to end if it began in an earlier command buffer.
+void CommandBuffer::endLabel() {
+  const auto open = std::ranges::find(labels_.rbegin(), labels_.rend(), SIZE_MAX, &Label::end);
+  if (open != labels_.rend()) open->end = commands_.size();
+}
+
+Error CommandBuffer::labelled(Error error, size_t command) const {
+  std::string path;
+  for (const Label& label : labels_)
+    if (label.begin <= command && command < label.end) path += label.name + ": ";
+  error.message.insert(0, path);
+  return error;
+}
+
 Status CommandBuffer::execute() const {
-  for (const auto& command : commands_) {
-    if (device_.monitor().isLost()) break;
-    RL_TRY(command());
-  }
+  for (size_t i = 0; i < commands_.size() && !device_.monitor().isLost(); ++i)
+    if (Status status = commands_[i](); !status) return labelled(status.error(), i);
   return {};
 }
 
-VkResult vkCreateCommandPool(VkDevice, const VkCommandPoolCreateInfo*, const VkAllocationCallbacks*,
+VkResult vkCreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo*, const VkAllocationCallbacks*,
                              VkCommandPool* pool) {
-  return create(pool);
+  return create(pool, device->annotations());
 }
 
 void vkDestroyCommandPool(VkDevice, VkCommandPool pool, const VkAllocationCallbacks*) { delete pool; }
@@ -64,5 +79,17 @@ void vkCmdExecuteCommands(VkCommandBuffer commands, uint32_t count, const VkComm
   for (VkCommandBuffer secondary : std::span(secondaries, count))
     commands->record([secondary] { return secondary->execute(); });
 }
+
+void vkCmdBeginDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
+  commands->beginLabel(label->pLabelName);
+}
+
+void vkCmdEndDebugUtilsLabelEXT(VkCommandBuffer commands) { commands->endLabel(); }
+
+// These labels are for tools.
+void vkCmdInsertDebugUtilsLabelEXT(VkCommandBuffer, const VkDebugUtilsLabelEXT*) {}
+void vkQueueBeginDebugUtilsLabelEXT(VkQueue, const VkDebugUtilsLabelEXT*) {}
+void vkQueueEndDebugUtilsLabelEXT(VkQueue) {}
+void vkQueueInsertDebugUtilsLabelEXT(VkQueue, const VkDebugUtilsLabelEXT*) {}
 
 }  // namespace rl::vulkan

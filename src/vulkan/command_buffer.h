@@ -45,6 +45,10 @@ class CommandBuffer : Dispatchable {
     return {copy, std::uninitialized_copy(items.begin(), items.end(), copy)};
   }
 
+  // An error names the labels that were open when its command was recorded.
+  void beginLabel(const char* name) { labels_.push_back({name, commands_.size()}); }
+  void endLabel();
+
   void fail(VkResult result) { result_ = result; }
   VkResult result() const { return result_; }
 
@@ -52,9 +56,19 @@ class CommandBuffer : Dispatchable {
   Status execute() const;
 
  private:
+  // Covers a range of the commands.
+  struct Label {
+    std::string name;
+    size_t begin;
+    size_t end = SIZE_MAX;
+  };
+
+  Error labelled(Error error, size_t command) const;
+
   LogicalDevice& device_;
   std::pmr::monotonic_buffer_resource arena_{std::pmr::new_delete_resource()};
   std::vector<std::function<Status()>> commands_;
+  std::vector<Label> labels_;
   BoundState state_;
   VkResult result_ = VK_SUCCESS;
 };

@@ -3,14 +3,13 @@
 #include <cstring>
 
 #include "vulkan/acceleration_structure.h"
+#include "vulkan/device.h"
 #include "vulkan/image.h"
 #include "vulkan/memory.h"
 #include "vulkan/pool.h"
 
-struct VkDescriptorPool_T : rl::vulkan::Pool<VkDescriptorSet_T> {};
-
-struct VkDescriptorUpdateTemplate_T {
-  std::vector<VkDescriptorUpdateTemplateEntry> entries;
+struct VkDescriptorPool_T : rl::vulkan::Pool<VkDescriptorSet_T> {
+  using Pool::Pool;
 };
 
 namespace rl::vulkan {
@@ -28,8 +27,10 @@ class Cursor {
   const SetBinding& binding() const { return at_->second; }
   size_t offset() const { return binding().offset + element_ * binding().stride; }
 
-  void advance() {
-    ++element_;
+  uint32_t remaining() const { return binding().count - element_; }
+
+  void advance(uint32_t count) {
+    element_ += count;
     settle();
   }
 
@@ -97,6 +98,8 @@ void writeDescriptor(const SetBinding& binding, const std::byte* from, std::byte
       return store(to, describeBuffer(load<VkDescriptorBufferInfo>(from)));
     case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
       return store(to, abi::StructureDescriptor{addressOf(load<VkAccelerationStructureKHR>(from))});
+    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
+      return store(to, *from);
     default:
       return;
   }
@@ -118,6 +121,11 @@ std::pair<const void*, size_t> sourceOf(const VkWriteDescriptorSet& write) {
                   write, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR)
                   ->pAccelerationStructures,
               sizeof(VkAccelerationStructureKHR)};
+    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
+      return {findExtension<VkWriteDescriptorSetInlineUniformBlock>(
+                  write, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK)
+                  ->pData,
+              1};
     default:
       return {write.pImageInfo, sizeof(VkDescriptorImageInfo)};
   }
@@ -127,33 +135,56 @@ std::pair<const void*, size_t> sourceOf(const VkWriteDescriptorSet& write) {
 
 DescriptorSet::DescriptorSet(std::shared_ptr<const SetLayout> layout)
     : layout_(std::move(layout)), table_(std::make_shared<DescriptorTable>(layout_->size)) {
-  for (const auto& [number, binding] : layout_->bindings)
+  for (const auto& [number, binding] : layout_->bindings) {
+    if (binding.isInline()) table_->addInlineBlock(binding.offset - binding.headerSize(), binding.count);
     for (size_t i = 0; i < binding.immutableSamplers.size(); ++i)
       table_->edit(binding.offset + i * binding.stride, binding.stride, [&](std::byte* bytes) {
         store(bytes + binding.samplerOffset(), binding.immutableSamplers[i]);
       });
+  }
 }
 
 void DescriptorSet::write(const VkDescriptorUpdateTemplateEntry& entry, const void* source) {
   const std::byte* from = static_cast<const std::byte*>(source) + entry.offset;
   Cursor to(*layout_, entry.dstBinding, entry.dstArrayElement);
-  for (uint32_t i = 0; i < entry.descriptorCount && to.isValid(); ++i, to.advance())
-    table_->edit(to.offset(), to.binding().stride,
-                 [&](std::byte* bytes) { writeDescriptor(to.binding(), from + i * entry.stride, bytes); });
+  for (uint32_t left = entry.descriptorCount; left && to.isValid();) {
+    const SetBinding& binding = to.binding();
+    const size_t count = std::min(left, to.remaining()), stride = binding.isInline() ? 1 : entry.stride;
+    table_->edit(to.offset(), count * binding.stride, [&](std::byte* bytes) {
+      for (size_t i = 0; i < count; ++i, from += stride)
+        writeDescriptor(binding, from, bytes + i * binding.stride);
+    });
+    to.advance(count);
+    left -= count;
+  }
 }
 
-void DescriptorSet::copy(const VkCopyDescriptorSet& copy) {
-  Cursor from(copy.srcSet->layout(), copy.srcBinding, copy.srcArrayElement);
+void DescriptorSet::write(const VkWriteDescriptorSet& info) {
+  const auto [source, stride] = sourceOf(info);
+  write({info.dstBinding, info.dstArrayElement, info.descriptorCount, info.descriptorType, 0, stride},
+        source);
+}
+
+void DescriptorSet::write(VkDescriptorUpdateTemplate handle, const void* source) {
+  for (const VkDescriptorUpdateTemplateEntry& entry : handle->entries) write(entry, source);
+}
+
+void DescriptorSet::copy(const DescriptorSet& source, const VkCopyDescriptorSet& copy) {
+  Cursor from(source.layout(), copy.srcBinding, copy.srcArrayElement);
   Cursor to(*layout_, copy.dstBinding, copy.dstArrayElement);
-  for (uint32_t i = 0; i < copy.descriptorCount && from.isValid() && to.isValid(); ++i) {
+  for (uint32_t left = copy.descriptorCount; left && from.isValid() && to.isValid();) {
     const SetBinding& binding = to.binding();
-    const size_t size = binding.immutableSamplers.empty() ? binding.stride : binding.samplerOffset();
+    // Immutable samplers stay, so such descriptors are copied one by one.
+    const bool isWhole = binding.immutableSamplers.empty();
+    const uint32_t count = isWhole ? std::min({left, from.remaining(), to.remaining()}) : 1;
+    const size_t size = isWhole ? count * binding.stride : binding.samplerOffset();
     if (from.binding().type == binding.type)
       table_->edit(to.offset(), size, [&](std::byte* bytes) {
-        std::memmove(bytes, copy.srcSet->table()->data() + from.offset(), size);
+        std::memmove(bytes, source.table()->data() + from.offset(), size);
       });
-    from.advance();
-    to.advance();
+    from.advance(count);
+    to.advance(count);
+    left -= count;
   }
 }
 
@@ -171,9 +202,9 @@ std::vector<abi::BufferDescriptor> DescriptorSet::resolveDynamicBuffers(
   return buffers;
 }
 
-VkResult vkCreateDescriptorPool(VkDevice, const VkDescriptorPoolCreateInfo*, const VkAllocationCallbacks*,
-                                VkDescriptorPool* pool) {
-  return create(pool);
+VkResult vkCreateDescriptorPool(VkDevice device, const VkDescriptorPoolCreateInfo*,
+                                const VkAllocationCallbacks*, VkDescriptorPool* pool) {
+  return create(pool, device->annotations());
 }
 
 void vkDestroyDescriptorPool(VkDevice, VkDescriptorPool pool, const VkAllocationCallbacks*) { delete pool; }
@@ -197,19 +228,15 @@ VkResult vkFreeDescriptorSets(VkDevice, VkDescriptorPool pool, uint32_t count, c
 
 void vkUpdateDescriptorSets(VkDevice, uint32_t writeCount, const VkWriteDescriptorSet* writes,
                             uint32_t copyCount, const VkCopyDescriptorSet* copies) {
-  for (const VkWriteDescriptorSet& write : std::span(writes, writeCount)) {
-    const auto [source, stride] = sourceOf(write);
-    write.dstSet->write(
-        {write.dstBinding, write.dstArrayElement, write.descriptorCount, write.descriptorType, 0, stride},
-        source);
-  }
-  for (const VkCopyDescriptorSet& copy : std::span(copies, copyCount)) copy.dstSet->copy(copy);
+  for (const VkWriteDescriptorSet& write : std::span(writes, writeCount)) write.dstSet->write(write);
+  for (const VkCopyDescriptorSet& copy : std::span(copies, copyCount)) copy.dstSet->copy(*copy.srcSet, copy);
 }
 
 VkResult vkCreateDescriptorUpdateTemplate(VkDevice, const VkDescriptorUpdateTemplateCreateInfo* info,
                                           const VkAllocationCallbacks*, VkDescriptorUpdateTemplate* handle) {
   const VkDescriptorUpdateTemplateEntry* entries = info->pDescriptorUpdateEntries;
-  return create(handle, std::vector(entries, entries + info->descriptorUpdateEntryCount));
+  return create(handle, std::vector(entries, entries + info->descriptorUpdateEntryCount),
+                info->pipelineBindPoint);
 }
 
 void vkDestroyDescriptorUpdateTemplate(VkDevice, VkDescriptorUpdateTemplate handle,
@@ -219,7 +246,7 @@ void vkDestroyDescriptorUpdateTemplate(VkDevice, VkDescriptorUpdateTemplate hand
 
 void vkUpdateDescriptorSetWithTemplate(VkDevice, VkDescriptorSet set, VkDescriptorUpdateTemplate handle,
                                        const void* source) {
-  for (const VkDescriptorUpdateTemplateEntry& entry : handle->entries) set->write(entry, source);
+  set->write(handle, source);
 }
 
 }  // namespace rl::vulkan

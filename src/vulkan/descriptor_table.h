@@ -22,18 +22,24 @@ class DescriptorTable {
   void edit(size_t offset, size_t size, Write write) {
     std::scoped_lock lock(mutex_);
     write(data_ + offset);
-    staleBegin_ = std::min(staleBegin_, offset);
-    staleEnd_ = std::max(staleEnd_, offset + size);
+    markStale(offset, size);
   }
+
+  // Makes the descriptor at `offset` describe the `size` bytes that follow it, wherever the table is read.
+  void addInlineBlock(size_t offset, uint32_t size);
 
   // The address at which work that is queued next finds the table as it is now.
   Result<uint64_t> publish(Device& device);
 
  private:
+  void markStale(size_t offset, size_t size);
+  void locateInlineBlock(size_t offset, uint32_t size, uint64_t table);
+
   size_t size_;
   std::vector<std::byte> small_;
   Pages large_;
   std::byte* data_;
+  std::vector<std::pair<size_t, uint32_t>> inlineBlocks_;
 
   // A queue may publish while the application writes descriptors that are not in use.
   std::mutex mutex_;

@@ -2,27 +2,37 @@
 
 #include <deque>
 
+#include "vulkan/annotations.h"
 #include "vulkan/instance.h"
 #include "vulkan/monitor.h"
+#include "vulkan/properties.h"
 #include "vulkan/queue.h"
 
 namespace rl::vulkan {
 
+using QueueCounts = std::array<uint32_t, std::size(kQueueFamilies)>;
+
 class LogicalDevice : Dispatchable {
  public:
-  LogicalDevice(const PhysicalDevice& physical, ExtensionSet extensions, uint32_t queueCount);
+  LogicalDevice(PhysicalDevice& physical, ExtensionSet extensions, const QueueCounts& queueCounts);
 
   const Instance& instance() const { return physical_.instance; }
+  PhysicalDevice& physical() const { return physical_; }
   Device& backEnd() const { return *physical_.backEnd; }
   const ExtensionSet& extensions() const { return extensions_; }
+  Annotations& annotations() { return annotations_; }
   Monitor& monitor() { return monitor_; }
-  std::deque<VkQueue_T>& queues() { return queues_; }
+
+  // Null if the application did not ask for it.
+  VkQueue queue(uint32_t family, uint32_t index);
+  VkResult waitUntilIdle();
 
  private:
-  const PhysicalDevice& physical_;
+  PhysicalDevice& physical_;
   ExtensionSet extensions_;
+  Annotations annotations_;
   Monitor monitor_;
-  std::deque<VkQueue_T> queues_;
+  std::array<std::deque<VkQueue_T>, std::size(kQueueFamilies)> queues_;
 };
 
 }  // namespace rl::vulkan

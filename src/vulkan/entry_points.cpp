@@ -17,6 +17,14 @@ void rememberFailure(VkResult result, First first, Others...) {
   if constexpr (std::is_same_v<First, VkCommandBuffer>) first->fail(result);
 }
 
+// Every function that destroys an object of a device has these parameters.
+template <class Object>
+void forgetDestroyed(VkDevice device, Object* object, const VkAllocationCallbacks*) {
+  device->annotations().forgetObject(object);
+}
+
+void forgetDestroyed(auto...) {}
+
 // Keeps exceptions from reaching the application.
 template <auto function>
 struct Guarded;
@@ -25,6 +33,7 @@ template <class Return, class... Arguments, Return (*function)(Arguments...)>
 struct Guarded<function> {
   static Return call(Arguments... arguments) {
     try {
+      forgetDestroyed(arguments...);
       return function(arguments...);
     } catch (const std::exception& exception) {
       const VkResult result = report(exception);

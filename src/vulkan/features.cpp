@@ -7,10 +7,10 @@ namespace {
 
 struct Feature {
   const char* name;
-  bool isOffered;
+  enum { Never, OnCpu, Always } offered;
 
   bool isSupportedBy(const Device& device) const {
-    return isOffered && !(device.discrete() && std::string_view(name) == "accelerationStructureHostCommands");
+    return offered == Always || (offered == OnCpu && !device.discrete());
   }
 };
 

@@ -3,6 +3,7 @@
 Usage: generate.py VK_XML CAPABILITIES_TOML OUTPUT_FOLDER
 """
 
+import re
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ LEVELS = {
     "VkQueue": "Device",
     "VkCommandBuffer": "Device",
 }
+CORE_FEATURES = re.compile(r"VkPhysicalDevice(Features2|Vulkan\d+Features)")
 
 
 def name_of(element: Element) -> str:
@@ -58,6 +60,7 @@ class Registry:
     def __init__(self, root: Element, capabilities: dict[str, Any]) -> None:
         self.version: str = capabilities["version"]
         self.features = set(capabilities["features"])
+        self.cpu_only = set(capabilities["cpu_only"])
         self.commands = {name_of(item): item for item in children(root, "commands/command")}
         self.types = {name_of(item): item for item in children(root, "types/type")}
         versions = children(root, "feature")
@@ -117,21 +120,43 @@ def extension_list(registry: Registry, kind: str) -> Iterator[str]:
     yield "};"
 
 
-def feature_cases(registry: Registry) -> Iterator[str]:
+def feature_structures(registry: Registry, owners: list[Element]) -> list[Element]:
     base = "VkPhysicalDeviceFeatures2"
-    offered = [registry.types[base]] + registry.structures(registry.offered, base)
+    return [registry.types[base]] + registry.structures(owners, base)
+
+
+def feature_names(registry: Registry, structure: Element) -> list[str]:
+    is_base = name_of(structure) == "VkPhysicalDeviceFeatures2"
+    return list(map(name_of, members(registry.types["VkPhysicalDeviceFeatures"] if is_base else structure)))
+
+
+def feature_cases(registry: Registry) -> Iterator[str]:
+    offered = feature_structures(registry, registry.offered)
     unplaced = set(registry.features)
-    for structure in [registry.types[base]] + registry.structures(registry.portable, base):
-        holder = registry.types["VkPhysicalDeviceFeatures"] if name_of(structure) == base else structure
+    for structure in feature_structures(registry, registry.portable):
         yield f"case {structure_type(structure)}: {{"
         yield "  static constexpr Feature kFeatures[] = {"
-        for name in map(name_of, members(holder)):
-            is_supported = structure in offered and name in registry.features
-            unplaced -= {name} if is_supported else set()
-            yield f'    {{"{name}", {str(is_supported).lower()}}},'
+        for name in feature_names(registry, structure):
+            when = "Never"
+            if structure in offered and name in registry.features:
+                when = "OnCpu" if name in registry.cpu_only else "Always"
+                unplaced.discard(name)
+            yield f'    {{"{name}", Feature::{when}}},'
         yield "  };\n  return kFeatures;\n}"
     if unplaced:
         sys.exit(f"no offered version or extension has the features {sorted(unplaced)}")
+
+
+def feature_chain(registry: Registry) -> Iterator[str]:
+    """For tests: the structures that name each feature of the offered versions and extensions once."""
+    structures = feature_structures(registry, registry.offered)
+    named: set[str] = set()
+    for structure in sorted(structures, key=lambda item: not CORE_FEATURES.fullmatch(name_of(item))):
+        names = feature_names(registry, structure)
+        if not named.issuperset(names):
+            named.update(names)
+            quoted = ", ".join(f'"{name}"' for name in names)
+            yield f'{{{structure_type(structure)}, "{name_of(structure)}", {{{quoted}}}}},'
 
 
 def property_structures(registry: Registry) -> list[Element]:
@@ -178,6 +203,7 @@ def main() -> None:
     outputs = {
         "api.h": header,
         "entry_points.inc": entry_points,
+        "feature_chain.inc": feature_chain,
         "features.inc": feature_cases,
         "properties.inc": property_cases,
         "raylathe_icd.json": manifest,

@@ -2,7 +2,9 @@
 
 #include "device/device.h"
 #include "vulkan/extensions.h"
+#include "vulkan/messengers.h"
 #include "vulkan/object.h"
+#include "vulkan/replayable_memory.h"
 
 namespace rl::vulkan {
 
@@ -14,6 +16,8 @@ struct PhysicalDevice : Dispatchable {
 
   const Instance& instance;
   const std::unique_ptr<Device> backEnd;  // logical devices share it, and so its threads
+  std::array<std::atomic<VkDeviceSize>, VK_MAX_MEMORY_HEAPS> heapUsage{};
+  ReplayableAddresses replayableAddresses;
 };
 
 }  // namespace rl::vulkan
@@ -29,11 +33,14 @@ class Instance : Dispatchable {
 
   uint32_t apiVersion() const { return apiVersion_; }
   const ExtensionSet& extensions() const { return extensions_; }
+  Messengers& messengers() { return messengers_; }
+  const Messengers& messengers() const { return messengers_; }
   std::array<VkPhysicalDevice, 1> physicalDevices() { return {&device_}; }
 
  private:
   uint32_t apiVersion_;
   ExtensionSet extensions_;
+  Messengers messengers_;
   VkPhysicalDevice_T device_;
 };
 

@@ -4,9 +4,11 @@
 
 #include "vulkan/command_buffer.h"
 #include "vulkan/descriptor_set.h"
+#include "vulkan/device.h"
 #include "vulkan/errors.h"
 #include "vulkan/memory.h"
 #include "vulkan/pipeline.h"
+#include "vulkan/query_pool.h"
 
 namespace rl::vulkan {
 namespace {
@@ -20,15 +22,25 @@ Result<T> readIndirect(VkCommandBuffer commands, VkDeviceAddress address) {
   return value;
 }
 
+void countInvocations(ActiveQuery query, const VkPipeline_T& pipeline, const Launch& launch) {
+  if (!query.pool || !pipeline.workgroupInvocations.valid()) return;
+  const auto [x, y, z] = launch.size;
+  query.pool->countInvocations(query.index, uint64_t{pipeline.workgroupInvocations.get()} * x * y * z);
+}
+
+Error withName(Error error, const std::string& name) {
+  if (!name.empty()) error.message.insert(0, name + ": ");
+  return error;
+}
+
 // `describe` runs when the command executes, and gives the launch's size and tables.
 void recordLaunch(CommandBuffer& commands, const BindPoint& point, std::function<Result<Launch>()> describe) {
   VkPipeline pipeline = point.pipeline;
   if (!pipeline || !pipeline->linked)
     return commands.record([] { return Status(invalidInput("a launch has no executable pipeline bound")); });
   const uint32_t stackSize = pipeline->hasDynamicStackSize ? commands.state().stackSize : 0;
-  commands.record([&device = commands.backEnd(), pipeline, stackSize,
-                   arguments = pipeline->layout->argumentsFor(point),
-                   describe = std::move(describe)]() -> Status {
+  auto run = [&device = commands.backEnd(), pipeline, stackSize, statistics = commands.state().statistics,
+              arguments = pipeline->layout->argumentsFor(point), describe = std::move(describe)]() -> Status {
     Launch launch = RL_TRY(describe());
     if (std::ranges::count(launch.size, 0u)) return {};
     const auto root = std::bit_cast<RootWordArray>(RL_TRY(arguments.publish(device)));
@@ -36,8 +48,14 @@ void recordLaunch(CommandBuffer& commands, const BindPoint& point, std::function
     launch.maxRecursionDepth = pipeline->maxRecursionDepth;
     launch.skipFlags = pipeline->skipFlags;
     launch.stackSize = stackSize;
+    countInvocations(statistics, *pipeline, launch);
     return device.launch(*pipeline->linked, launch);
-  });
+  };
+  commands.record(
+      [&annotations = commands.device().annotations(), pipeline, run = std::move(run)]() -> Status {
+        const Status status = run();
+        return status ? status : withName(status.error(), annotations.nameOf(pipeline));
+      });
 }
 
 Result<Launch> describeDispatch(VkDispatchIndirectCommand size, std::array<uint32_t, 3> first = {}) {

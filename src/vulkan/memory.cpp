@@ -2,10 +2,46 @@
 
 #include <unistd.h>
 
+#include <fstream>
+#include <limits>
+
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
 
 namespace rl::vulkan {
+namespace {
+
+// Unlike the count of free pages, this includes caches that the kernel would give up.
+std::optional<VkDeviceSize> availableHostMemory() {
+  std::ifstream file("/proc/meminfo");
+  VkDeviceSize kibibytes;
+  for (std::string name; file >> name >> kibibytes;
+       file.ignore(std::numeric_limits<std::streamsize>::max(), '\n'))
+    if (name == "MemAvailable:") return kibibytes << 10;
+  return std::nullopt;
+}
+
+Result<std::unique_ptr<Memory>> allocate(PhysicalDevice& device, const VkMemoryAllocateInfo& info,
+                                         MemoryKind kind) {
+  const auto* flags =
+      findExtension<VkMemoryAllocateFlagsInfo>(info, VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO);
+  if (!flags || !(flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT))
+    return device.backEnd->allocate(info.allocationSize, kind);
+  if (device.backEnd->discrete()) return unsupported("a GPU cannot capture and replay addresses");
+  const auto* replay = findExtension<VkMemoryOpaqueCaptureAddressAllocateInfo>(
+      info, VK_STRUCTURE_TYPE_MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO);
+  return device.replayableAddresses.allocate(info.allocationSize, replay ? replay->opaqueCaptureAddress : 0);
+}
+
+VkDeviceSize alignmentOf(VkDevice device, const VkBufferCreateInfo& info) {
+  constexpr VkDeviceSize kCacheLine = 64;
+  static_assert(kStructureAlignment <= kMemoryAlignment);
+  // Many applications take it that the start of a buffer is aligned for scratch.
+  const bool holdsStructures = info.usage & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
+  return holdsStructures || device->backEnd().discrete() ? kStructureAlignment : kCacheLine;
+}
+
+}  // namespace
 
 VkPhysicalDeviceMemoryProperties memoryPropertiesOf(const Device& device) {
   constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
@@ -25,6 +61,19 @@ VkDeviceSize largestAllocation(const Device& device) {
   return memoryPropertiesOf(device).memoryHeaps[0].size;
 }
 
+void describeBudget(const PhysicalDevice& device, VkPhysicalDeviceMemoryBudgetPropertiesEXT& budget) {
+  const VkPhysicalDeviceMemoryProperties memory = memoryPropertiesOf(*device.backEnd);
+  budget = {budget.sType, budget.pNext};
+  for (uint32_t heap = 0; heap < memory.memoryHeapCount; ++heap) {
+    budget.heapUsage[heap] = device.heapUsage[heap];
+    budget.heapBudget[heap] = memory.memoryHeaps[heap].size;
+  }
+  const uint32_t host = memory.memoryHeapCount - 1;
+  if (const std::optional<VkDeviceSize> available = availableHostMemory())
+    budget.heapBudget[host] =
+        std::clamp<VkDeviceSize>(budget.heapUsage[host] + *available, 1, budget.heapBudget[host]);
+}
+
 void describeRequirements(VkDevice device, VkDeviceSize size, VkDeviceSize alignment,
                           VkMemoryRequirements2& requirements) {
   const uint32_t everyType = (1u << memoryPropertiesOf(device->backEnd()).memoryTypeCount) - 1;
@@ -41,15 +90,27 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, con
     return report(invalidInput("the device has no memory type ", info->memoryTypeIndex));
   const auto [flags, heap] = properties.memoryTypes[info->memoryTypeIndex];
   if (info->allocationSize > properties.memoryHeaps[heap].size) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  auto memory = device->backEnd().allocate(info->allocationSize, flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
-                                                                     ? MemoryKind::Mapped
-                                                                     : MemoryKind::Local);
-  if (memory) return create(handle, std::move(*memory));
-  report(memory.error());
-  return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  const MemoryKind kind =
+      flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT ? MemoryKind::Mapped : MemoryKind::Local;
+  auto memory = allocate(device->physical(), *info, kind);
+  if (!memory) {
+    report(memory.error());
+    return memory.error().kind == ErrorKind::InvalidInput ? VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS
+                                                          : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  }
+  create(handle, std::move(*memory), heap, info->allocationSize);
+  device->physical().heapUsage[heap] += info->allocationSize;
+  return VK_SUCCESS;
 }
 
-void vkFreeMemory(VkDevice, VkDeviceMemory memory, const VkAllocationCallbacks*) { delete memory; }
+void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks*) {
+  if (memory) device->physical().heapUsage[memory->heap] -= memory->size;
+  delete memory;
+}
+
+uint64_t vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice, const VkDeviceMemoryOpaqueCaptureAddressInfo* info) {
+  return info->memory->memory->address();
+}
 
 VkResult vkMapMemory(VkDevice, VkDeviceMemory handle, VkDeviceSize offset, VkDeviceSize, VkMemoryMapFlags,
                      void** data) {
@@ -68,13 +129,10 @@ void vkGetDeviceMemoryCommitment(VkDevice, VkDeviceMemory, VkDeviceSize* bytes) 
 
 VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo* info, const VkAllocationCallbacks*,
                         VkBuffer* buffer) {
-  constexpr VkDeviceSize kCacheLine = 64;
-  static_assert(kStructureAlignment <= kMemoryAlignment);
   if (info->size > largestAllocation(device->backEnd())) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  // Many applications take it that the start of a buffer is aligned for scratch.
-  const bool holdsStructures = info->usage & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
-  const bool isDiscrete = device->backEnd().discrete().has_value();
-  return create(buffer, info->size, holdsStructures || isDiscrete ? kStructureAlignment : kCacheLine);
+  const auto* replay = findExtension<VkBufferOpaqueCaptureAddressCreateInfo>(
+      *info, VK_STRUCTURE_TYPE_BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO);
+  return create(buffer, info->size, alignmentOf(device, *info), replay ? replay->opaqueCaptureAddress : 0);
 }
 
 void vkDestroyBuffer(VkDevice, VkBuffer buffer, const VkAllocationCallbacks*) { delete buffer; }
@@ -90,6 +148,23 @@ void vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryReq
   *requirements = extended.memoryRequirements;
 }
 
+void vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements* info,
+                                         VkMemoryRequirements2* requirements) {
+  describeRequirements(device, info->pCreateInfo->size, alignmentOf(device, *info->pCreateInfo),
+                       *requirements);
+}
+
+void vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements* info,
+                                        VkMemoryRequirements2* requirements) {
+  VkImageMemoryRequirementsInfo2 trial{};
+  // No memory is large enough for an image that cannot be created.
+  if (vkCreateImage(device, info->pCreateInfo, nullptr, &trial.image) != VK_SUCCESS)
+    return describeRequirements(device, largestAllocation(device->backEnd()) + 1, kMemoryAlignment,
+                                *requirements);
+  vkGetImageMemoryRequirements2(device, &trial, requirements);
+  vkDestroyImage(device, trial.image, nullptr);
+}
+
 VkResult vkBindBufferMemory(VkDevice, VkBuffer buffer, VkDeviceMemory handle, VkDeviceSize offset) {
   buffer->address = handle->memory->address() + offset;
   return VK_SUCCESS;
@@ -103,6 +178,11 @@ VkResult vkBindBufferMemory2(VkDevice device, uint32_t count, const VkBindBuffer
 
 VkDeviceAddress vkGetBufferDeviceAddress(VkDevice, const VkBufferDeviceAddressInfo* info) {
   return info->buffer->address;
+}
+
+// A buffer's address follows from its memory's, so replay needs only that.
+uint64_t vkGetBufferOpaqueCaptureAddress(VkDevice, const VkBufferDeviceAddressInfo* info) {
+  return info->buffer->replayedAddress ? info->buffer->replayedAddress : info->buffer->address;
 }
 
 }  // namespace rl::vulkan

@@ -2,8 +2,6 @@
 
 #include <chrono>
 
-#include "vulkan/errors.h"
-
 namespace rl::vulkan {
 
 VkResult Monitor::waitOnHost(const Condition& condition, uint64_t nanoseconds) {
@@ -28,7 +26,7 @@ Status Monitor::waitOnQueue(const Condition& condition) {
 
 void Monitor::lose(const Error& cause) {
   change([&] {
-    if (!isLost_.exchange(true)) report(cause);
+    if (!isLost_.exchange(true)) messengers_.report(cause);
   });
 }
 

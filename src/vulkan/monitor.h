@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "support/result.h"
-#include "vulkan/object.h"
+#include "vulkan/messengers.h"
 
 namespace rl::vulkan {
 
@@ -15,6 +15,8 @@ namespace rl::vulkan {
 class Monitor {
  public:
   using Condition = std::function<bool()>;
+
+  explicit Monitor(const Messengers& messengers) : messengers_(messengers) {}
 
   // Runs `edit` under the lock and wakes whoever waits.
   template <class Edit>
@@ -49,6 +51,7 @@ class Monitor {
   bool isLost() const { return isLost_; }
 
  private:
+  const Messengers& messengers_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<bool> isLost_ = false;

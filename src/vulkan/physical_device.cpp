@@ -4,16 +4,6 @@
 #include "vulkan/properties.h"
 
 namespace rl::vulkan {
-namespace {
-
-constexpr VkQueueFamilyProperties kQueueFamilies[] = {{
-    .queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
-    .queueCount = kQueueCount,
-    .timestampValidBits = 64,
-    .minImageTransferGranularity = {1, 1, 1},
-}};
-
-}  // namespace
 
 VkResult vkEnumerateDeviceLayerProperties(VkPhysicalDevice, uint32_t* count, VkLayerProperties* layers) {
   return vkEnumerateInstanceLayerProperties(count, layers);
@@ -42,6 +32,15 @@ void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDevi
 void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device,
                                           VkPhysicalDeviceMemoryProperties2* memory) {
   vkGetPhysicalDeviceMemoryProperties(device, &memory->memoryProperties);
+  if (auto* budget = findExtension<VkPhysicalDeviceMemoryBudgetPropertiesEXT>(
+          *memory, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT))
+    describeBudget(*device, *budget);
+}
+
+VkResult vkGetPhysicalDeviceToolProperties(VkPhysicalDevice, uint32_t* count,
+                                           VkPhysicalDeviceToolProperties*) {
+  *count = 0;
+  return VK_SUCCESS;
 }
 
 }  // namespace rl::vulkan

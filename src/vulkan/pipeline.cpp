@@ -95,9 +95,37 @@ Result<std::vector<ShaderGroup>> groupsOf(Device& device, const VkRayTracingPipe
   return groups;
 }
 
+uint32_t countInvocations(const ShaderStage& stage) {
+  const Result<ShaderInterface> interface = reflect(stage.source);
+  return interface ? interface->workgroupSize[0] * interface->workgroupSize[1] * interface->workgroupSize[2]
+                   : 0;
+}
+
+std::vector<std::optional<ShaderIdentifier>> replayedHandlesOf(
+    const VkRayTracingPipelineCreateInfoKHR& info) {
+  const bool replays = info.flags & VK_PIPELINE_CREATE_RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY_BIT_KHR;
+  std::vector<std::optional<ShaderIdentifier>> handles(info.groupCount);
+  for (uint32_t i = 0; replays && i < info.groupCount; ++i)
+    if (const void* handle = info.pGroups[i].pShaderGroupCaptureReplayHandle)
+      handles[i] = *static_cast<const ShaderIdentifier*>(handle);
+  for (VkPipeline library : librariesOf(info))
+    std::ranges::copy(library->replayedHandles, std::back_inserter(handles));
+  return handles;
+}
+
+// A handle depends on nothing but its pipeline's shaders and groups. So replay needs only this check.
+bool hasReplayedHandles(const VkPipeline_T& pipeline) {
+  for (size_t i = 0; pipeline.linked && i < pipeline.replayedHandles.size(); ++i)
+    if (const auto& handle = pipeline.replayedHandles[i]; handle && *handle != pipeline.linked->identifier(i))
+      return false;
+  return true;
+}
+
 PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& info, CacheUse& caches) {
   auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout);
-  const ShaderSource source = RL_TRY(stageOf(info.stage)).source;
+  const ShaderStage stage = RL_TRY(stageOf(info.stage));
+  const ShaderSource& source = stage.source;
+  pipeline->workgroupInvocations = std::async(std::launch::deferred, countInvocations, stage);
   pipeline->groups.push_back(
       {RL_TRY(compileShader(device, pipeline->layout->signature(), source, nullptr, &caches))});
   pipeline->linked = RL_TRY(device.link(pipeline->groups));
@@ -118,6 +146,7 @@ PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfo
     pipeline->skipFlags |= abi::kRaySkipTriangles;
   if (info.flags & VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR)
     pipeline->skipFlags |= abi::kRaySkipProcedural;
+  pipeline->replayedHandles = replayedHandlesOf(info);
   pipeline->maxRecursionDepth = info.maxPipelineRayRecursionDepth;
   if (const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState)
     pipeline->hasDynamicStackSize =
@@ -152,11 +181,18 @@ PipelineResult makeWithCache(Device& device, VkPipelineCache cache, const Create
 
 // As Vulkan asks, a pipeline that fails is null and the others are still made, unless it says to stop there.
 template <class CreateInfo>
-VkResult makePipelines(Device& device, VkPipelineCache cache, std::span<const CreateInfo> infos,
+VkResult makePipelines(const LogicalDevice& logical, VkPipelineCache cache, std::span<const CreateInfo> infos,
                        VkPipeline* pipelines) {
   std::fill_n(pipelines, infos.size(), VK_NULL_HANDLE);
+  Device& device = logical.backEnd();
+  std::atomic<bool> replayFailed = false;
   const Status status = tryEach(device.workers(), infos.size(), [&](size_t i) -> Status {
-    pipelines[i] = RL_TRY(makeWithCache(device, cache, infos[i])).release();
+    std::unique_ptr<VkPipeline_T> pipeline = RL_TRY(makeWithCache(device, cache, infos[i]));
+    if (pipeline && !hasReplayedHandles(*pipeline)) {
+      replayFailed = true;
+      return invalidInput("a shader group handle is replayed in another pipeline than it was captured in");
+    }
+    pipelines[i] = pipeline.release();
     return {};
   });
   bool hasStopped = false;
@@ -164,7 +200,9 @@ VkResult makePipelines(Device& device, VkPipelineCache cache, std::span<const Cr
     if (hasStopped) delete std::exchange(pipelines[i], VK_NULL_HANDLE);
     hasStopped |= !pipelines[i] && (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT);
   }
-  if (!status) return report(status);
+  if (!status)
+    return logical.instance().messengers().report(
+        status.error(), replayFailed ? VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS : VK_ERROR_UNKNOWN);
   return std::count(pipelines, pipelines + infos.size(), VK_NULL_HANDLE) ? VK_PIPELINE_COMPILE_REQUIRED
                                                                          : VK_SUCCESS;
 }
@@ -182,15 +220,15 @@ void vkDestroyShaderModule(VkDevice, VkShaderModule module, const VkAllocationCa
 VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                   const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks*,
                                   VkPipeline* pipelines) {
-  return makePipelines(device->backEnd(), cache, std::span(infos, count), pipelines);
+  return makePipelines(*device, cache, std::span(infos, count), pipelines);
 }
 
 VkResult vkCreateRayTracingPipelinesKHR(VkDevice device, VkDeferredOperationKHR operation,
                                         VkPipelineCache cache, uint32_t count,
                                         const VkRayTracingPipelineCreateInfoKHR* infos,
                                         const VkAllocationCallbacks*, VkPipeline* pipelines) {
-  return runOrDefer(
-      operation, [=] { return makePipelines(device->backEnd(), cache, std::span(infos, count), pipelines); });
+  return runOrDefer(operation,
+                    [=] { return makePipelines(*device, cache, std::span(infos, count), pipelines); });
 }
 
 void vkDestroyPipeline(VkDevice, VkPipeline pipeline, const VkAllocationCallbacks*) { delete pipeline; }
@@ -205,13 +243,18 @@ VkResult vkGetRayTracingShaderGroupHandlesKHR(VkDevice, VkPipeline pipeline, uin
   return VK_SUCCESS;
 }
 
-// An any-hit shader that is fused into an intersection shader has the same frame as that.
+VkResult vkGetRayTracingCaptureReplayShaderGroupHandlesKHR(VkDevice device, VkPipeline pipeline,
+                                                           uint32_t first, uint32_t count, size_t size,
+                                                           void* data) {
+  return vkGetRayTracingShaderGroupHandlesKHR(device, pipeline, first, count, size, data);
+}
+
 VkDeviceSize vkGetRayTracingShaderGroupStackSizeKHR(VkDevice, VkPipeline pipeline, uint32_t index,
                                                     VkShaderGroupShaderKHR kind) {
   const ShaderGroup& group = pipeline->groups.at(index);
-  const bool isMain =
-      kind == VK_SHADER_GROUP_SHADER_GENERAL_KHR || kind == VK_SHADER_GROUP_SHADER_CLOSEST_HIT_KHR;
-  const auto& shader = isMain ? group.main : group.candidate;
+  const auto& shader = kind == VK_SHADER_GROUP_SHADER_ANY_HIT_KHR        ? group.anyHit
+                       : kind == VK_SHADER_GROUP_SHADER_INTERSECTION_KHR ? group.intersection
+                                                                         : group.main;
   return shader ? shader->frameSize() : 0;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <vector>
 
 #include "runtime/shaders.h"
@@ -23,4 +24,7 @@ struct VkPipeline_T {
   uint32_t maxRecursionDepth = 0;
   uint32_t skipFlags = 0;
   bool hasDynamicStackSize = false;
+  std::vector<std::optional<rl::ShaderIdentifier>> replayedHandles;  // for each group
+  std::shared_future<uint32_t>
+      workgroupInvocations;  // of a compute shader; found when a query first needs it
 };

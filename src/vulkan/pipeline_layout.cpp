@@ -17,6 +17,7 @@ PipelineLayout::PipelineLayout(std::span<const VkDescriptorSetLayout> sets)
   uint32_t dynamicBuffers = 0;
   for (uint32_t set = 0; set < sets.size(); ++set) {
     if (!sets[set]) continue;
+    sets_[set] = sets[set]->layout;
     shapes_[set].size = sets[set]->layout->size;
     const uint32_t tableWord = wordsIn(offsetof(RootWords, setTables) + set * sizeof(VkDeviceAddress));
     for (const auto& [number, binding] : sets[set]->layout->bindings) {
@@ -25,6 +26,9 @@ PipelineLayout::PipelineLayout(std::span<const VkDescriptorSetLayout> sets)
                                        dynamicBuffers * kDynamicStride, kDynamicStride});
         dynamicBuffers += binding.count;
         shapes_[set].dynamicBuffers += binding.count;
+      } else if (binding.isInline()) {
+        signature_.bindings.push_back(
+            {set, number, 1, tableWord, binding.offset - binding.headerSize(), binding.headerSize()});
       } else {
         signature_.bindings.push_back(
             {set, number, binding.count, tableWord, binding.offset, binding.stride, binding.samplerOffset()});

@@ -33,6 +33,8 @@ class PipelineLayout {
   explicit PipelineLayout(std::span<const VkDescriptorSetLayout> sets);
 
   const RootSignature& signature() const { return signature_; }
+  // Null if the layout has no such set.
+  const std::shared_ptr<const SetLayout>& set(uint32_t index) const { return sets_.at(index); }
 
   // Null descriptors stand in for a set that is not bound, or is smaller than shaders expect.
   RootArguments argumentsFor(const BindPoint& point) const;
@@ -46,6 +48,7 @@ class PipelineLayout {
   std::shared_ptr<DescriptorTable> dynamicTable(const BoundSets& bound) const;
 
   RootSignature signature_;
+  std::array<std::shared_ptr<const SetLayout>, kMaxBoundSets> sets_;
   std::array<SetShape, kMaxBoundSets> shapes_;
   std::shared_ptr<DescriptorTable> nullTable_;
 };

@@ -3,7 +3,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "vulkan/object.h"
+#include "vulkan/annotations.h"
 
 namespace rl::vulkan {
 
@@ -11,6 +11,9 @@ namespace rl::vulkan {
 template <class Object>
 class Pool {
  public:
+  explicit Pool(Annotations& annotations) : annotations_(annotations) {}
+  ~Pool() { freeAll(); }
+
   // `make(i)` gives the i-th object. If it throws, none is allocated and every handle is null.
   template <class Make>
   void allocate(std::span<Object*> handles, Make make) {
@@ -29,10 +32,16 @@ class Pool {
   }
 
   void free(std::span<Object* const> handles) {
-    for (Object* handle : handles) objects_.erase(handle);
+    for (Object* handle : handles) {
+      annotations_.forgetObject(handle);
+      objects_.erase(handle);
+    }
   }
 
-  void freeAll() { objects_.clear(); }
+  void freeAll() {
+    for (const auto& entry : objects_) annotations_.forgetObject(entry.first);
+    objects_.clear();
+  }
 
   template <class Visit>
   void forEach(Visit visit) {
@@ -40,6 +49,7 @@ class Pool {
   }
 
  private:
+  Annotations& annotations_;
   std::unordered_map<Object*, std::unique_ptr<Object>> objects_;
 };
 

@@ -12,6 +12,7 @@ namespace rl::vulkan {
 namespace {
 
 constexpr uint32_t kMaxDynamicBuffers = 256;
+constexpr uint32_t kMaxInlineBlocks = 256;
 constexpr VkShaderStageFlags kAllStages =
     VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_RAYGEN_BIT_KHR | VK_SHADER_STAGE_MISS_BIT_KHR |
     VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR | VK_SHADER_STAGE_ANY_HIT_BIT_KHR |
@@ -83,7 +84,7 @@ void describeDriver(const Device& device, ExtendedProperties& all) {
     std::ranges::copy(discrete->uuid, all.deviceUUID);
   else
     device.name().copy(reinterpret_cast<char*>(all.deviceUUID), sizeof all.deviceUUID);
-  all.maxMemoryAllocationSize = largestAllocation(device);
+  all.maxMemoryAllocationSize = all.maxBufferSize = largestAllocation(device);
   all.maxTimelineSemaphoreValueDifference = UINT64_MAX;
 }
 
@@ -96,7 +97,9 @@ void describeShaders(const Device& device, ExtendedProperties& all) {
       VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
       VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT |
       VK_SUBGROUP_FEATURE_QUAD_BIT;
-  all.subgroupSize = device.subgroupSize();
+  all.subgroupSize = all.minSubgroupSize = all.maxSubgroupSize = device.subgroupSize();
+  all.requiredSubgroupSizeStages = kAllStages;
+  all.maxComputeWorkgroupSubgroups = kMaxWorkgroupInvocations / device.subgroupSize();
   all.denormBehaviorIndependence = all.roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
 }
 
@@ -124,6 +127,18 @@ void describeDescriptors(ExtendedProperties& all) {
   all.shaderStorageBufferArrayNonUniformIndexingNative = VK_TRUE;
   all.shaderStorageImageArrayNonUniformIndexingNative = VK_TRUE;
   all.robustBufferAccessUpdateAfterBind = VK_TRUE;
+  all.maxPushDescriptors = kMaxPushDescriptors;
+}
+
+void describeBuffers(ExtendedProperties& all) {
+  all.maxPerStageDescriptorInlineUniformBlocks = all.maxDescriptorSetInlineUniformBlocks = kMaxInlineBlocks;
+  all.maxPerStageDescriptorUpdateAfterBindInlineUniformBlocks = kMaxInlineBlocks;
+  all.maxDescriptorSetUpdateAfterBindInlineUniformBlocks = kMaxInlineBlocks;
+  all.maxInlineUniformBlockSize = kMaxInlineBlockSize;
+  all.maxInlineUniformTotalSize = kMaxInlineBlocks * kMaxInlineBlockSize;
+  all.storageTexelBufferOffsetAlignmentBytes = kLimits.minTexelBufferOffsetAlignment;
+  all.uniformTexelBufferOffsetAlignmentBytes = kLimits.minTexelBufferOffsetAlignment;
+  all.robustStorageBufferAccessSizeAlignment = all.robustUniformBufferAccessSizeAlignment = 1;
 }
 
 void describeRayTracing(const Device& device, ExtendedProperties& all) {
@@ -132,7 +147,7 @@ void describeRayTracing(const Device& device, ExtendedProperties& all) {
   all.maxPrimitiveCount = bvh::kMaxPrimitives;
   all.minAccelerationStructureScratchOffsetAlignment =
       device.discrete() ? kStructureAlignment : bvh::kScratchAlignment;
-  all.shaderGroupHandleSize = abi::kShaderIdentifierSize;
+  all.shaderGroupHandleSize = all.shaderGroupHandleCaptureReplaySize = abi::kShaderIdentifierSize;
   all.shaderGroupHandleAlignment = 32;
   all.shaderGroupBaseAlignment = 64;
   all.maxShaderGroupStride = 1 << 16;
@@ -170,6 +185,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDevicePro
   describeDriver(*device->backEnd, all);
   describeShaders(*device->backEnd, all);
   describeDescriptors(all);
+  describeBuffers(all);
   describeRayTracing(*device->backEnd, all);
   for (auto* next = static_cast<VkBaseOutStructure*>(properties->pNext); next; next = next->pNext)
     copyProperties(all, *next);

@@ -14,7 +14,14 @@ constexpr uint32_t kMaxBoundSets = 16;
 constexpr uint32_t kMaxDescriptors = 1 << 20;   // of each type
 constexpr uint32_t kMaxWorkgroupCount = 65535;  // along each axis
 constexpr uint32_t kMaxLaunchInvocations = 1 << 30;
-constexpr uint32_t kQueueCount = 8;
+constexpr uint32_t kMaxPushDescriptors = 256;
+constexpr uint32_t kMaxInlineBlockSize = 64 << 10;
+
+// Each queue has a thread, so transfers overlap with other work.
+constexpr VkQueueFamilyProperties kQueueFamilies[] = {
+    {VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 8, 64, {1, 1, 1}},
+    {VK_QUEUE_TRANSFER_BIT, 4, 64, {1, 1, 1}},
+};
 
 // Khronos has assigned no vendor to this driver.
 constexpr uint32_t kVendorId = 0;

@@ -26,21 +26,27 @@ bool take(Values& values, std::span<const std::optional<uint64_t>> current) {
   return std::ranges::all_of(values, [](std::optional<uint64_t> value) { return value.has_value(); });
 }
 
-Status writeResults(Transfers& transfers, const Values& values, uint64_t to, VkDeviceSize stride,
-                    VkQueryResultFlags flags) {
+Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& values, uint64_t to,
+                    VkDeviceSize stride, VkQueryResultFlags flags) {
   const size_t width = flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
   auto store = [&](uint64_t address, uint64_t value) {
     return transfers.upload(address, std::as_bytes(std::span(&value, 1)).first(width));  // little-endian
   };
   for (const std::optional<uint64_t>& value : values) {
-    if (value || flags & VK_QUERY_RESULT_PARTIAL_BIT) RL_TRY(store(to, value.value_or(0)));
-    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) RL_TRY(store(to + width, value.has_value()));
+    const uint64_t last = to + pool.leadingZeros() * width;
+    if (value || flags & VK_QUERY_RESULT_PARTIAL_BIT)
+      for (uint64_t at = to; at <= last; at += width) RL_TRY(store(at, at == last ? value.value_or(0) : 0));
+    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) RL_TRY(store(last + width, value.has_value()));
     to += stride;
   }
   return {};
 }
 
 }  // namespace
+
+void QueryPool::countInvocations(uint32_t query, uint64_t count) {
+  if (statistics_ & VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT) counters_[query] += count;
+}
 
 void QueryPool::write(uint32_t query, uint64_t value) {
   monitor_.change([&] { values_[query] = value; });
@@ -52,7 +58,8 @@ void QueryPool::reset(uint32_t first, uint32_t count) {
 
 VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo* info, const VkAllocationCallbacks*,
                            VkQueryPool* pool) {
-  return create(pool, device->monitor(), info->queryCount);
+  const bool isStatistics = info->queryType == VK_QUERY_TYPE_PIPELINE_STATISTICS;
+  return create(pool, device->monitor(), info->queryCount, isStatistics ? info->pipelineStatistics : 0);
 }
 
 void vkDestroyQueryPool(VkDevice, VkQueryPool pool, const VkAllocationCallbacks*) { delete pool; }
@@ -68,12 +75,27 @@ VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first
       device->monitor().waitOnHost([&] { return take(values, pool->values(first, count)); },
                                    flags & VK_QUERY_RESULT_WAIT_BIT ? UINT64_MAX : 0);
   HostTransfers transfers;
-  if (!writeResults(transfers, values, hostAddress(data), stride, flags)) return VK_ERROR_UNKNOWN;
+  if (!writeResults(transfers, *pool, values, hostAddress(data), stride, flags)) return VK_ERROR_UNKNOWN;
   return result == VK_TIMEOUT ? VK_NOT_READY : result;
 }
 
 void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count) {
   commands->record([=] { pool->reset(first, count); });
+}
+
+// Without drawing, only a query of statistics has a beginning and an end.
+void vkCmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags) {
+  commands->state().statistics = {pool, query};
+  commands->record([=] { pool->begin(query); });
+}
+
+void vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query) {
+  commands->state().statistics = {};
+  commands->record([=]() -> Status {
+    RL_TRY(commands->backEnd().finish());
+    pool->end(query);
+    return {};
+  });
 }
 
 void vkCmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits, VkQueryPool pool,
@@ -92,7 +114,7 @@ void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint3
     Values values;
     RL_TRY(commands->device().monitor().waitOnQueue(
         [&] { return take(values, pool->values(first, count)) || !(flags & VK_QUERY_RESULT_WAIT_BIT); }));
-    return writeResults(commands->transfers(), values, buffer->address + offset, stride, flags);
+    return writeResults(commands->transfers(), *pool, values, buffer->address + offset, stride, flags);
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -7,10 +8,18 @@
 
 namespace rl::vulkan {
 
-// Every supported kind of query has one value.
+// Every supported kind of query has one value. Statistics of drawing are zeros before it.
 class QueryPool {
  public:
-  QueryPool(Monitor& monitor, uint32_t count) : monitor_(monitor), values_(count) {}
+  QueryPool(Monitor& monitor, uint32_t count, VkQueryPipelineStatisticFlags statistics)
+      : monitor_(monitor), values_(count), counters_(statistics ? count : 0), statistics_(statistics) {}
+
+  uint32_t leadingZeros() const { return statistics_ ? std::popcount(statistics_) - 1 : 0; }
+
+  // Only the queue that runs the query calls these.
+  void begin(uint32_t query) { counters_.at(query) = 0; }
+  void countInvocations(uint32_t query, uint64_t count);
+  void end(uint32_t query) { write(query, counters_.at(query)); }
 
   void write(uint32_t query, uint64_t value);
   void reset(uint32_t first, uint32_t count);
@@ -23,6 +32,8 @@ class QueryPool {
  private:
   Monitor& monitor_;
   std::vector<std::optional<uint64_t>> values_;
+  std::vector<uint64_t> counters_;
+  VkQueryPipelineStatisticFlags statistics_;
 };
 
 }  // namespace rl::vulkan

@@ -1,14 +1,15 @@
 #include "vulkan/set_layout.h"
 
+#include "support/align.h"
 #include "vulkan/errors.h"
 #include "vulkan/image.h"
-#include "vulkan/properties.h"
 
 namespace rl::vulkan {
 namespace {
 
 // Shaders reach a descriptor by a 32-bit offset.
 constexpr uint64_t kMaxSetSize = INT32_MAX;
+constexpr uint64_t kBindingAlignment = 16;  // as of any uniform buffer
 
 Result<uint32_t> descriptorSize(VkDescriptorType type) {
   switch (type) {
@@ -29,15 +30,18 @@ Result<uint32_t> descriptorSize(VkDescriptorType type) {
       return sizeof(DynamicBufferDescriptor);
     case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
       return sizeof(abi::StructureDescriptor);
+    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
+      return 1;
     default:
       return unsupported("the descriptor type ", type, " is not supported");
   }
 }
 
 Result<SetBinding> makeBinding(const VkDescriptorSetLayoutBinding& info, VkDescriptorBindingFlags flags) {
-  if (info.descriptorCount > kMaxDescriptors)
-    return unsupported("binding ", info.binding, " has more than ", kMaxDescriptors, " descriptors");
   SetBinding binding{info.descriptorType, info.descriptorCount};
+  if (binding.count > binding.mostElements())
+    return unsupported("binding ", info.binding, " has more than ", binding.mostElements(),
+                       binding.isInline() ? " bytes" : " descriptors");
   binding.stride = RL_TRY(descriptorSize(info.descriptorType));
   binding.hasVariableCount = flags & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
   if (binding.hasSampler() && info.pImmutableSamplers)
@@ -57,9 +61,11 @@ Result<SetLayout> SetLayout::make(const VkDescriptorSetLayoutCreateInfo& info) {
     layout.bindings.emplace(info.pBindings[i].binding, RL_TRY(makeBinding(info.pBindings[i], bindingFlags)));
   }
   for (auto& [number, binding] : layout.bindings) {
-    const uint64_t end = layout.size + uint64_t{binding.count} * binding.stride;
+    const uint64_t start = alignUp(uint64_t{layout.size}, kBindingAlignment) + binding.headerSize();
+    const uint64_t end = start + uint64_t{binding.count} * binding.stride;
     if (end > kMaxSetSize) return unsupported("a descriptor set needs more than ", kMaxSetSize, " bytes");
-    binding.offset = std::exchange(layout.size, end);
+    binding.offset = start;
+    layout.size = end;
   }
   return layout;
 }
@@ -85,7 +91,7 @@ void vkGetDescriptorSetLayoutSupport(VkDevice, const VkDescriptorSetLayoutCreate
   if (!layout || layout->bindings.empty()) return;
   if (const SetBinding& last = layout->bindings.rbegin()->second; last.hasVariableCount)
     variable->maxVariableDescriptorCount =
-        std::min<uint64_t>(kMaxDescriptors, (kMaxSetSize - last.offset) / last.stride);
+        std::min<uint64_t>(last.mostElements(), (kMaxSetSize - last.offset) / last.stride);
 }
 
 }  // namespace rl::vulkan

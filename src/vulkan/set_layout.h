@@ -7,7 +7,7 @@
 #include "abi/descriptors.h"
 #include "abi/image.h"
 #include "support/result.h"
-#include "vulkan/object.h"
+#include "vulkan/properties.h"
 
 namespace rl::vulkan {
 
@@ -17,6 +17,8 @@ struct DynamicBufferDescriptor {
   uint64_t bufferEnd;
 };
 
+// The elements of an inline block are its bytes. The descriptor that shaders find it by comes just before
+// them.
 struct SetBinding {
   VkDescriptorType type;
   uint32_t count;
@@ -29,6 +31,9 @@ struct SetBinding {
     return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
            type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
   }
+  bool isInline() const { return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK; }
+  uint32_t headerSize() const { return isInline() ? sizeof(abi::BufferDescriptor) : 0; }
+  uint32_t mostElements() const { return isInline() ? kMaxInlineBlockSize : kMaxDescriptors; }
   bool hasSampler() const {
     return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
   }

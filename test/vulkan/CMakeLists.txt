@@ -15,6 +15,8 @@ add_dependencies(vulkan-test vulkan_raylathe)
 target_compile_definitions(vulkan-test PRIVATE
   DRIVER_LIBRARY="$<TARGET_FILE:vulkan_raylathe>"
   DRIVER_MANIFEST="${PROJECT_BINARY_DIR}/share/vulkan/icd.d/raylathe_icd.json"
+  FEATURE_CHAIN="${PROJECT_BINARY_DIR}/src/vulkan/generated/feature_chain.inc"
+  FEATURES_PAGE="${PROJECT_SOURCE_DIR}/docs/vulkan-features.md"
   SHADER_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/shaders"
   VULKAN_HEADER="${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h")
 rl_gpu_test(vulkan RAYLATHE_TARGET=ptx $<TARGET_FILE:vulkan-test> --gtest_brief=1)

@@ -57,7 +57,7 @@ TEST_F(Device, DescribesItselfAlikeInOldAndNewStructures) {
   const bool isGpu = target && std::string_view(target) == "ptx";
   EXPECT_EQ(all.properties.deviceType,
             isGpu ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU);
-  EXPECT_EQ(VK_API_VERSION_MINOR(all.properties.apiVersion), 2u);
+  EXPECT_EQ(VK_API_VERSION_MINOR(all.properties.apiVersion), 3u);
   EXPECT_STREQ(driver.driverName, "Raylathe");
   EXPECT_EQ(std::bit_cast<uint32_t>(driver.conformanceVersion), 0u);
   EXPECT_THAT(core11.driverUUID, Not(Each(0)));
@@ -78,7 +78,7 @@ TEST_F(Device, EnumeratesAsMuchAsFits) {
 TEST_F(Device, HasEveryCoreEntryPoint) {
   std::ifstream header(VULKAN_HEADER);
   int found = 0;
-  for (std::string line; std::getline(header, line) && line != "#define VK_VERSION_1_3 1";) {
+  for (std::string line; std::getline(header, line) && line != "#define VK_KHR_surface 1";) {
     if (!line.starts_with("VKAPI_ATTR")) continue;
     const size_t start = line.rfind(' ') + 1;
     const std::string name = line.substr(start, line.size() - start - 1);
@@ -88,7 +88,7 @@ TEST_F(Device, HasEveryCoreEntryPoint) {
     EXPECT_NE(vkGetDeviceProcAddr(device, name.c_str()), nullptr) << name;
     ++found;
   }
-  EXPECT_EQ(found, 150);
+  EXPECT_EQ(found, 186);
 }
 
 TEST_F(Device, HidesWhatIsNotEnabled) {
@@ -99,7 +99,7 @@ TEST_F(Device, HidesWhatIsNotEnabled) {
     EXPECT_NE(vkGetDeviceProcAddr(device, name), nullptr) << name;
     EXPECT_EQ(vkGetDeviceProcAddr(bare, name), nullptr) << name;
   }
-  for (const char* name : {"vkQueueSubmit2", "vkCreateSwapchainKHR", "vkGetPhysicalDeviceProperties"})
+  for (const char* name : {"vkCreateSwapchainKHR", "vkGetPhysicalDeviceProperties"})
     EXPECT_EQ(vkGetDeviceProcAddr(device, name), nullptr) << name;
   vkDestroyDevice(bare, nullptr);
 }

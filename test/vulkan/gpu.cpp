@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "vulkan/offer.h"
+
 namespace rl::test {
 namespace {
 
@@ -77,7 +79,7 @@ void Gpu::createInstance() {
   const char* layer = "VK_LAYER_KHRONOS_validation";
   const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                      .apiVersion = VK_API_VERSION_1_2};
+                                      .apiVersion = VK_API_VERSION_1_3};
   // The layer would otherwise keep a file in the user's home.
   const auto noCache = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT;
   const VkValidationFeaturesEXT features{
@@ -99,32 +101,26 @@ void Gpu::createInstance() {
 }
 
 void Gpu::createDevice() {
-  uint32_t count = 0;
-  CHECK_VK(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr));
-  std::vector<VkExtensionProperties> extensions(count);
-  CHECK_VK(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, extensions.data()));
-  std::vector<const char*> names(count);
+  const std::vector<VkExtensionProperties> extensions = extensionsOf(physical);
+  std::vector<const char*> names(extensions.size());
   std::ranges::transform(extensions, names.begin(), &VkExtensionProperties::extensionName);
-
-  VkPhysicalDeviceSynchronization2Features sync{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES};
-  VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR maintenance{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_MAINTENANCE_1_FEATURES_KHR, &sync};
-  VkPhysicalDeviceRayTracingPipelineFeaturesKHR pipelines{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR, &maintenance};
-  VkPhysicalDeviceRayQueryFeaturesKHR queries{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
-                                              &pipelines};
-  VkPhysicalDeviceAccelerationStructureFeaturesKHR structures{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR, &queries};
-  VkPhysicalDeviceVulkan12Features core12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &structures};
-  VkPhysicalDeviceVulkan11Features core11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &core12};
-  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &core11};
-  vkGetPhysicalDeviceFeatures2(physical, &features);
-
+  const Features features(physical);
+  // The layer wants families to be counted before they are used.
+  uint32_t families;
+  vkGetPhysicalDeviceQueueFamilyProperties(physical, &families, nullptr);
   const std::array<float, 2> priorities{};
-  const VkDeviceQueueCreateInfo queueInfo{
-      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 2, priorities.data()};
-  const VkDeviceCreateInfo info{
-      VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, 0, 1, &queueInfo, 0, nullptr, count, names.data()};
+  const VkDeviceQueueCreateInfo queueInfos[] = {
+      {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 2, priorities.data()},
+      {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, kTransferFamily, 1, priorities.data()}};
+  const VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                features.chain(),
+                                0,
+                                2,
+                                queueInfos,
+                                0,
+                                nullptr,
+                                uint32_t(names.size()),
+                                names.data()};
   CHECK_VK(vkCreateDevice(physical, &info, nullptr, &device));
   for (uint32_t i = 0; i < queues.size(); ++i) vkGetDeviceQueue(device, 0, i, &queues[i]);
 }
@@ -235,10 +231,10 @@ Words Gpu::texelsOf(VkImage image, VkExtent3D extent, uint32_t level, uint32_t l
   return texels.read();
 }
 
-VkDescriptorSetLayout Gpu::setLayout(const std::vector<Binding>& bindings) {
+VkDescriptorSetLayout Gpu::setLayout(const std::vector<Binding>& bindings,
+                                     VkDescriptorSetLayoutCreateFlags layoutFlags) {
   std::vector<VkDescriptorSetLayoutBinding> infos;
   std::vector<VkDescriptorBindingFlags> flags;
-  VkDescriptorSetLayoutCreateFlags layoutFlags = 0;
   for (const Binding& binding : bindings) {
     infos.push_back(
         {binding.number, binding.type, binding.count, VK_SHADER_STAGE_ALL, binding.immutableSamplers});
@@ -256,12 +252,15 @@ VkDescriptorSetLayout Gpu::setLayout(const std::vector<Binding>& bindings) {
 
 VkDescriptorSet Gpu::allocateSet(VkDescriptorSetLayout layout, uint32_t variableCount) {
   constexpr uint32_t kPlenty = 1 << 20;
-  std::vector<VkDescriptorPoolSize> sizes{{VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, kPlenty}};
+  std::vector<VkDescriptorPoolSize> sizes{{VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, kPlenty},
+                                          {VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK, kPlenty}};
+  const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
+      VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO, nullptr, 16};
   for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC; ++type)
     sizes.push_back({VkDescriptorType(type), kPlenty});
   VkDescriptorPool pool =
       make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-           {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr,
+           {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, &blocks,
             VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT, 1, uint32_t(sizes.size()), sizes.data()});
   const VkDescriptorSetVariableDescriptorCountAllocateInfo counts{
       VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO, nullptr, 1, &variableCount};

@@ -79,6 +79,8 @@ using Recorder = std::function<void(VkCommandBuffer)>;
 // Objects last until the test ends or `destroy` is called.
 class Gpu : public testing::Test {
  protected:
+  static constexpr uint32_t kTransferFamily = 1;
+
   Gpu();
   ~Gpu() override;
 
@@ -125,7 +127,8 @@ class Gpu : public testing::Test {
   void fill(VkImage image, const Buffer& texels, VkExtent3D extent, uint32_t layers = 1);
   Words texelsOf(VkImage image, VkExtent3D extent, uint32_t level = 0, uint32_t layers = 1);
 
-  VkDescriptorSetLayout setLayout(const std::vector<Binding>& bindings);
+  VkDescriptorSetLayout setLayout(const std::vector<Binding>& bindings,
+                                  VkDescriptorSetLayoutCreateFlags layoutFlags = 0);
   VkDescriptorSet allocateSet(VkDescriptorSetLayout layout, uint32_t variableCount = 0);
   // `write` needs only its binding, element, count, type and source.
   void update(VkDescriptorSet set, VkWriteDescriptorSet write);

@@ -121,6 +121,36 @@ TEST_F(Queue, ABinarySemaphoreOrdersQueuesEachTimeItIsUsed) {
   }
 }
 
+TEST_F(Queue, TheTransferFamilyRunsWhileAComputeQueueWaits) {
+  std::array<VkQueueFamilyProperties, 2> families;
+  uint32_t count = families.size();
+  vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families.data());
+  EXPECT_EQ(families[kTransferFamily].queueFlags, VK_QUEUE_TRANSFER_BIT);
+  VkQueue transfers;
+  vkGetDeviceQueue(device, kTransferFamily, 0, &transfers);
+  VkCommandPool pool = make(vkCreateCommandPool, vkDestroyCommandPool,
+                            {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, kTransferFamily});
+  const VkCommandBufferAllocateInfo allocation{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool,
+                                               VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  VkCommandBufferSubmitInfo fill{VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO};
+  CHECK_VK(vkAllocateCommandBuffers(device, &allocation, &fill.commandBuffer));
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  const Buffer words = zeros(4);
+  CHECK_VK(vkBeginCommandBuffer(fill.commandBuffer, &begin));
+  vkCmdFillBuffer(fill.commandBuffer, words.handle, 0, VK_WHOLE_SIZE, 7);
+  CHECK_VK(vkEndCommandBuffer(fill.commandBuffer));
+
+  const VkSemaphoreSubmitInfo filled{VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr, timeline(), 1,
+                                     VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+  const VkSubmitInfo2 waits{VK_STRUCTURE_TYPE_SUBMIT_INFO_2, nullptr, 0, 1, &filled};
+  const VkSubmitInfo2 fills{VK_STRUCTURE_TYPE_SUBMIT_INFO_2, nullptr, 0, 0, nullptr, 1, &fill, 1, &filled};
+  VkFence done = fence();
+  CHECK_VK(vkQueueSubmit2(queues[0], 1, &waits, done));
+  CHECK_VK(vkQueueSubmit2(transfers, 1, &fills, VK_NULL_HANDLE));
+  CHECK_VK(wait(done));
+  EXPECT_THAT(words.read(), Each(7));
+}
+
 TEST_F(Queue, CommandsSetAndResetEvents) {
   const VkEventCreateInfo info{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
   VkEvent raised = make(vkCreateEvent, vkDestroyEvent, info),

@@ -8,6 +8,7 @@ using Region = VkStridedDeviceAddressRegionKHR;
 using Stages = std::vector<VkPipelineShaderStageCreateInfo>;
 
 constexpr uint32_t kHandleSize = 32;
+using Handle = std::array<uint8_t, kHandleSize>;
 
 struct Tables {
   Region rayGeneration, miss, hit, callable;
@@ -40,11 +41,14 @@ class RayPipeline : public Structures {
     bool hasDynamicStackSize = false;
     bool isDeferred = false;
     std::vector<VkRayTracingShaderGroupCreateInfoKHR> moreGroups;
+    const Handle* replayedHandles = nullptr;  // one for each group
   };
 
   VkPipeline create(const Stages& stages, const Options& options) {
     auto groups = groupsOf(stages);
     std::ranges::copy(options.moreGroups, std::back_inserter(groups));
+    for (size_t i = 0; options.replayedHandles && i < groups.size(); ++i)
+      groups[i].pShaderGroupCaptureReplayHandle = &options.replayedHandles[i];
     const VkPipelineLibraryCreateInfoKHR libraries{VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
                                                    nullptr, uint32_t(options.libraries.size()),
                                                    options.libraries.data()};
@@ -230,6 +234,26 @@ TEST_F(RayPipeline, ComputeBindingsLeaveRayTracingOnesAlone) {
                           launch(commands);
                         }),
               ElementsAre(20, 30, 10));
+}
+
+TEST_F(RayPipeline, ReplayGivesTheCapturedHandlesOrFails) {
+  constexpr VkPipelineCreateFlags kReplay =
+      VK_PIPELINE_CREATE_RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY_BIT_KHR;
+  VkPipeline original = whole({.flags = kReplay});
+  std::array<Handle, 4> captured;
+  CHECK_VK(EXT(vkGetRayTracingCaptureReplayShaderGroupHandlesKHR)(device, original, 0, 4, sizeof captured,
+                                                                  &captured));
+  const Recorder launch = threeRays(tablesOfWhole(original));
+  const Words expected = resultsOf(original, 3, launch);
+  EXPECT_THAT(expected, Each(testing::Gt(0)));
+  EXPECT_EQ(resultsOf(whole({.flags = kReplay, .replayedHandles = captured.data()}), 3, launch), expected);
+
+  std::swap(captured[1], captured[2]);
+  auto replayOthers = [&] { whole({.flags = kReplay, .replayedHandles = captured.data()}); };
+  const auto refusal = testing::EndsWith(std::to_string(VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS));
+  EXPECT_THAT(
+      printedBy([&] { EXPECT_THAT(replayOthers, testing::ThrowsMessage<std::runtime_error>(refusal)); }),
+      IsOneErrorAbout("is replayed in another pipeline"));
 }
 
 TEST_F(RayPipeline, FlagsSkipTrianglesOrBoxes) {
