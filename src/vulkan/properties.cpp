@@ -100,7 +100,20 @@ void describeShaders(const Device& device, ExtendedProperties& all) {
   all.subgroupSize = all.minSubgroupSize = all.maxSubgroupSize = device.subgroupSize();
   all.requiredSubgroupSizeStages = kAllStages;
   all.maxComputeWorkgroupSubgroups = kMaxWorkgroupInvocations / device.subgroupSize();
-  all.denormBehaviorIndependence = all.roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+}
+
+void describeFloatControls(ExtendedProperties& all) {
+  all.denormBehaviorIndependence = all.roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL;
+  for (VkBool32* isSupported :
+       {&all.shaderSignedZeroInfNanPreserveFloat16, &all.shaderSignedZeroInfNanPreserveFloat32,
+        &all.shaderSignedZeroInfNanPreserveFloat64, &all.shaderDenormPreserveFloat16,
+        &all.shaderDenormPreserveFloat32, &all.shaderDenormPreserveFloat64,
+        &all.shaderDenormFlushToZeroFloat16, &all.shaderDenormFlushToZeroFloat32,
+        &all.shaderDenormFlushToZeroFloat64, &all.shaderRoundingModeRTEFloat16,
+        &all.shaderRoundingModeRTEFloat32, &all.shaderRoundingModeRTEFloat64,
+        &all.shaderRoundingModeRTZFloat16, &all.shaderRoundingModeRTZFloat32,
+        &all.shaderRoundingModeRTZFloat64})
+    *isSupported = VK_TRUE;
 }
 
 void describeDescriptors(ExtendedProperties& all) {
@@ -184,6 +197,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDevicePro
   ExtendedProperties all{};
   describeDriver(*device->backEnd, all);
   describeShaders(*device->backEnd, all);
+  describeFloatControls(all);
   describeDescriptors(all);
   describeBuffers(all);
   describeRayTracing(*device->backEnd, all);
