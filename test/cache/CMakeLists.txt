@@ -1,0 +1,1 @@
+rl_test(cache USES rl_test_support)
