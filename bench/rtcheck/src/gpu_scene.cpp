@@ -9,7 +9,7 @@ constexpr VkBufferUsageFlags kBuildInput =
 
 }  // namespace
 
-GpuScene::GpuScene(Gpu& gpu, std::vector<Mesh> meshes) : gpu_(gpu) {
+GpuScene::GpuScene(Gpu& gpu, std::vector<Mesh> meshes, Motion motion) : gpu_(gpu), motion_(motion) {
   for (Mesh& mesh : meshes) {
     Input& input = meshes_.emplace_back(Input{.firstRecord = uint32_t(records.size())});
     for (Geometry& geometry : mesh) {
@@ -24,6 +24,21 @@ void GpuScene::discardStructures() {
     EXTENSION(gpu_, vkDestroyAccelerationStructureKHR)(gpu_.device, structure, nullptr);
   structures_.clear();
   storage_.clear();
+  repeatable_.clear();
+}
+
+void GpuScene::recordAgain(VkCommandBuffer commands, VkAccelerationStructureTypeKHR level) const {
+  auto record = EXTENSION(gpu_, vkCmdBuildAccelerationStructuresKHR);
+  for (auto [build, input] : repeatable_) {
+    if (build.type != level) continue;
+    if (motion_ == Motion::Refitted) {
+      build.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
+      build.srcAccelerationStructure = build.dstAccelerationStructure;
+    }
+    const VkAccelerationStructureBuildRangeInfoKHR* ranges = input->ranges.data();
+    record(commands, 1, &build, &ranges);
+  }
+  Gpu::barrier(commands);
 }
 
 void GpuScene::add(const Geometry& geometry, Input& input) {
@@ -72,6 +87,7 @@ std::vector<VkAccelerationStructureKHR> GpuScene::buildLevel(VkAccelerationStruc
         .mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR,
         .geometryCount = uint32_t(input.geometries.size()),
         .pGeometries = input.geometries.data()};
+    if (motion_ == Motion::Refitted) build.flags |= VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR;
     std::vector<uint32_t> counts;
     counts.reserve(input.ranges.size());
     for (const auto& range : input.ranges) counts.push_back(range.primitiveCount);
@@ -91,14 +107,17 @@ std::vector<VkAccelerationStructureKHR> GpuScene::buildLevel(VkAccelerationStruc
     VkAccelerationStructureKHR structure;
     CHECK(createStructure(gpu_.device, &info, nullptr, &structure));
     structures_.push_back(structure);
-    scratch.push_back(
-        gpu_.deviceBuffer(std::max<VkDeviceSize>(sizes.buildScratchSize, 1), kAddressable,
-                          gpu_.structureProperties.minAccelerationStructureScratchOffsetAlignment));
+    scratch.push_back(gpu_.deviceBuffer(
+        std::max<VkDeviceSize>({sizes.buildScratchSize, sizes.updateScratchSize, 1}), kAddressable,
+        gpu_.structureProperties.minAccelerationStructureScratchOffsetAlignment));
     build.dstAccelerationStructure = structure;
     build.scratchData.deviceAddress = scratch.back()->address;
     structures.push_back(structure);
     builds.push_back(build);
     ranges.push_back(input.ranges.data());
+    if (motion_ == Motion::None) continue;
+    repeatable_.emplace_back(build, &input);
+    storage_.push_back(std::move(scratch.back()));
   }
   auto record = EXTENSION(gpu_, vkCmdBuildAccelerationStructuresKHR);
   gpu_.submit(
@@ -131,6 +150,7 @@ VkAccelerationStructureKHR GpuScene::build(const std::vector<Instance>& instance
       .geometry = {
           .instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
                         .data = {buffer->address}}}};
-  Input top{{geometry}, {{uint32_t(placed.size())}}};
-  return buildLevel(VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR, {top})[0];
+  top_ = {{{geometry}, {{uint32_t(placed.size())}}}};
+  if (motion_ != Motion::None) storage_.push_back(std::move(buffer));
+  return buildLevel(VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR, top_)[0];
 }

@@ -73,17 +73,17 @@ Workload::Workload(const std::string& directory, const std::string& name) {
     throw std::runtime_error("no complete workload " + name + " in " + path);
 }
 
-Pipeline::Pipeline(Gpu& gpu, const Workload& workload)
+Pipeline::Pipeline(Gpu& gpu, const Workload& workload, const std::vector<VkDescriptorPoolSize>& extra)
     : gpu_(gpu),
       workload_(workload),
       stages_(workload.isCompute() ? VkShaderStageFlags{VK_SHADER_STAGE_COMPUTE_BIT} : kRayTracingStages) {
   VkDevice device = gpu.device;
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   std::vector<VkDescriptorPoolSize> sizes;
-  for (VkDescriptorType type : kBindings) {
-    bindings.push_back({uint32_t(bindings.size()), type, 1, stages_});
-    sizes.push_back({type, 1});
-  }
+  for (VkDescriptorType type : kBindings) sizes.push_back({type, 1});
+  sizes.insert(sizes.end(), extra.begin(), extra.end());
+  bindings.reserve(sizes.size());
+  for (auto [type, count] : sizes) bindings.push_back({uint32_t(bindings.size()), type, count, stages_});
   VkDescriptorSetLayoutCreateInfo setInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
                                           uint32_t(bindings.size()), bindings.data()};
   CHECK(vkCreateDescriptorSetLayout(device, &setInfo, nullptr, &setLayout_));

@@ -1,0 +1,5 @@
+struct Reflection {
+  vec3 color;
+  uint depth;
+  uint rays;
+};

@@ -1,0 +1,18 @@
+// What shaders/resources.glsl adds to rtcheck's bindings.
+#pragma once
+
+#include "../../rtcheck/src/pipeline.h"
+
+class Resources {
+ public:
+  static std::vector<VkDescriptorPoolSize> bindings();
+
+  Resources(Gpu& gpu, uint32_t width, uint32_t height);
+
+  void bindTo(const Pipeline& pipeline) const;
+
+ private:
+  Gpu& gpu_;
+  std::vector<std::vector<VkDescriptorImageInfo>> images_;  // by binding
+  std::vector<VkDescriptorBufferInfo> buffers_;
+};
