@@ -58,6 +58,7 @@ Result<Settings> settingsFromEnvironment() {
 }
 
 Result<std::unique_ptr<Device>> openDevice(const Settings& settings) {
+  if (settings.threads > kMaxThreads) return invalidInput("a device has at most ", kMaxThreads, " threads");
   std::unique_ptr<Device> device = RL_TRY(createDevice(settings));
   // Without an ID, one build would load the code of another.
   if (!settings.cacheFolder.empty() && buildId() != BuildId{})
