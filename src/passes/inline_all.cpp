@@ -18,6 +18,20 @@ bool isInlinable(const CallBase* call) {
   return call->getCalledFunction() && !call->getCalledFunction()->isDeclaration();
 }
 
+// Last call first: inlining splits the block, and the part that moves is then short.
+void inlineCalls(Function& shader) {
+  SmallVector<CallBase*> calls = ir::collect<CallBase>(shader);
+  while (!calls.empty()) {
+    CallBase* call = calls.pop_back_val();
+    if (!isInlinable(call)) continue;
+    InlineFunctionInfo info;
+    InlineFunction(*call, info);
+    append_range(calls, info.InlinedCallSites);
+  }
+}
+
+}  // namespace
+
 bool fitsWhenInlined(Module& module) {
   CallGraph graph(module);
   DenseMap<const Function*, uint64_t> sizes;
@@ -32,20 +46,6 @@ bool fitsWhenInlined(Module& module) {
   }
   return true;
 }
-
-// Last call first: inlining splits the block, and the part that moves is then short.
-void inlineCalls(Function& shader) {
-  SmallVector<CallBase*> calls = ir::collect<CallBase>(shader);
-  while (!calls.empty()) {
-    CallBase* call = calls.pop_back_val();
-    if (!isInlinable(call)) continue;
-    InlineFunctionInfo info;
-    InlineFunction(*call, info);
-    append_range(calls, info.InlinedCallSites);
-  }
-}
-
-}  // namespace
 
 PreservedAnalyses InlineAllPass::run(Module& module, ModuleAnalysisManager& analyses) {
   if (!fitsWhenInlined(module)) {

@@ -6,6 +6,9 @@
 
 namespace rl::passes {
 
+// False also if there is recursion.
+bool fitsWhenInlined(llvm::Module& module);
+
 struct InlineAllPass : llvm::PassInfoMixin<InlineAllPass> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
 };

@@ -38,11 +38,19 @@ std::vector<Variable> findVariables(Function& function) {
   return variables;
 }
 
+// Metadata may promise that all lanes hold the same in a variable.
+bool isUniform(const AllocaInst& variable) { return variable.hasMetadata("uniform"); }
+
+bool canShare(const Variable& host, const Variable& guest) {
+  // What is live at a stop goes into the frame, and must not drag anything else there.
+  return host.hasStop == guest.hasStop && host.alloca->getType() == guest.alloca->getType() &&
+         isUniform(*host.alloca) == isUniform(*guest.alloca);
+}
+
 // Puts the variable at the lowest offset that is free throughout its lifetime, if there is one.
 bool tryToJoin(Group& group, Variable& variable) {
   const Variable& host = *group.front();
-  // What is live at a stop goes into the frame, and must not drag anything else there.
-  if (host.hasStop != variable.hasStop || host.alloca->getType() != variable.alloca->getType()) return false;
+  if (!canShare(host, variable)) return false;
   uint64_t offset = 0;
   for (const Variable* member : group) {
     if (offset + variable.size <= member->offset) break;
@@ -56,12 +64,22 @@ bool tryToJoin(Group& group, Variable& variable) {
   return true;
 }
 
+Type* typeOf(const Group& group) {
+  const Variable& host = *group.front();
+  bool areAlike = all_of(group, [&](const Variable* member) {
+    return member->alloca->getAllocatedType() == host.alloca->getAllocatedType() &&
+           !member->alloca->isArrayAllocation();
+  });
+  return areAlike ? host.alloca->getAllocatedType()
+                  : ArrayType::get(Type::getInt8Ty(host.alloca->getContext()), host.size);
+}
+
 void merge(const Group& group) {
   const Variable& host = *group.front();
   BasicBlock& entry = *host.alloca->getParent();
   IRBuilder<> builder(&entry, entry.begin());
-  AllocaInst* memory = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), host.size),
-                                            host.alloca->getAddressSpace(), nullptr, "merged");
+  AllocaInst* memory = builder.CreateAlloca(typeOf(group), host.alloca->getAddressSpace(), nullptr, "merged");
+  memory->setMetadata("uniform", host.alloca->getMetadata("uniform"));
   for (const Variable* member : group) {
     AllocaInst* alloca = member->alloca;
     memory->setAlignment(std::max(memory->getAlign(), alloca->getAlign()));
@@ -76,7 +94,7 @@ void merge(const Group& group) {
 }  // namespace
 
 PreservedAnalyses MergeAllocasPass::run(Function& function, FunctionAnalysisManager&) {
-  if (ir::collect<AllocaInst>(function).size() < 2) return PreservedAnalyses::all();
+  if (function.hasOptNone() || ir::collect<AllocaInst>(function).size() < 2) return PreservedAnalyses::all();
   std::vector<Variable> variables = findVariables(function);
   SmallVector<Group> groups;
   for (Variable& variable : variables)

@@ -1,5 +1,5 @@
 // Lets variables that are never live together share memory. Small ones are packed side by side into large
-// ones, which become byte arrays.
+// ones, which become byte arrays unless all have one type.
 #pragma once
 
 #include <llvm/IR/PassManager.h>

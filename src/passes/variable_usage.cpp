@@ -49,12 +49,12 @@ class AddressFollower {
 
   void visit(Use& use, unsigned depth) {
     auto* user = cast<Instruction>(use.getUser());
-    if (isa<GetElementPtrInst, BitCastInst, AddrSpaceCastInst, SelectInst, FreezeInst>(user))
-      return follow(user, depth, user);
     if (user->isLifetimeStartOrEnd() && cast<CallInst>(user)->getIntrinsicID() == Intrinsic::lifetime_end)
       return;
     usage_.uses.push_back(user);
-    if (auto* phi = dyn_cast<PHINode>(user)) {
+    if (isa<GetElementPtrInst, BitCastInst, AddrSpaceCastInst, SelectInst, FreezeInst>(user)) {
+      follow(user, depth, user);
+    } else if (auto* phi = dyn_cast<PHINode>(user)) {
       usage_.uses.push_back(phi->getIncomingBlock(use)->getTerminator());
       follow(phi, depth, phi);
     } else if (auto* load = dyn_cast<LoadInst>(user)) {

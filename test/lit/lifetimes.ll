@@ -13,9 +13,9 @@ dead:
   ret void
 }
 
-; Taking an address touches no memory.
+; Taking an address is a use, and so are those of the result.
 ; CHECK-LABEL: lifetime of x in derived_pointers {
-; CHECK-NEXT: starts in entry: store i32 1
+; CHECK-NEXT: starts in entry: %second = getelementptr
 ; CHECK-NEXT: ends in entry: %read = load
 ; CHECK-NEXT: }
 define void @derived_pointers(i1 %c, ptr %other) {

@@ -14,6 +14,30 @@ define void @one_after_the_other() {
   ret void
 }
 
+; CHECK-LABEL: @not_optimised(
+; CHECK-NEXT: %a = alloca i32
+; CHECK-NEXT: %b = alloca i32
+define void @not_optimised() noinline optnone {
+  %a = alloca i32
+  %b = alloca i32
+  call void @use(ptr %a)
+  call void @use(ptr %b)
+  ret void
+}
+
+; CHECK-LABEL: @uniform_and_not(
+; CHECK-NEXT: %merged = alloca i32, align 4, !uniform
+; CHECK-NEXT: %varying = alloca i32, align 4{{$}}
+define void @uniform_and_not() {
+  %a = alloca i32, !uniform !{i1 true}
+  %varying = alloca i32
+  %b = alloca i32, !uniform !{i1 true}
+  call void @use(ptr %a)
+  call void @use(ptr %varying)
+  call void @use(ptr %b)
+  ret void
+}
+
 ; CHECK-LABEL: @interleaved(
 ; CHECK-NEXT: %a = alloca i32
 ; CHECK-NEXT: %b = alloca i32
@@ -55,7 +79,7 @@ define void @side_by_side() {
 }
 
 ; CHECK-LABEL: @escape(
-; CHECK-NEXT: %merged = alloca [4 x i8]
+; CHECK-NEXT: %merged = alloca i32
 ; CHECK-NEXT: %after = alloca i32
 ; CHECK-NEXT: call void @use(ptr %merged)
 ; CHECK: call void @keep(ptr %merged)

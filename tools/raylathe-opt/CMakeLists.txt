@@ -1,3 +1,3 @@
-add_executable(raylathe-opt main.cpp)
+add_executable(raylathe-opt igc_inputs.cpp igc_options.cpp main.cpp)
 target_link_libraries(raylathe-opt PRIVATE rl_codegen rl_cuda_codegen)
 rl_use_llvm(raylathe-opt)
