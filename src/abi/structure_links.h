@@ -23,8 +23,4 @@ struct StructureLinks {
 // They end the header of every device's structures, whose builders leave those bytes alone or clear them.
 constexpr uint32_t kStructureLinksOffset = 256 - sizeof(StructureLinks);
 
-static inline float coordinateAt(float start, float motion, float time) {
-  return __builtin_fmaf(time, motion, start);
-}
-
 }  // namespace rl::abi
