@@ -48,11 +48,7 @@ VkResult vkCreateSamplerYcbcrConversion(VkDevice, const VkSamplerYcbcrConversion
 
 void vkDestroySamplerYcbcrConversion(VkDevice, VkSamplerYcbcrConversion, const VkAllocationCallbacks*) {}
 
-// Sparse resources
-
-VkResult vkQueueBindSparse(VkQueue, uint32_t, const VkBindSparseInfo*, VkFence) {
-  return report(unsupported("sparse resources are not supported"), VK_ERROR_FEATURE_NOT_PRESENT);
-}
+// Sparse residency
 
 void vkGetImageSparseMemoryRequirements(VkDevice, VkImage, uint32_t* count,
                                         VkSparseImageMemoryRequirements*) {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "runtime/images.h"
+#include "vulkan/instance.h"
 
 namespace rl::vulkan {
 namespace {
@@ -29,11 +30,12 @@ constexpr VertexFormats kVertexFormats[] = {
      {VK_FORMAT_UNDEFINED, VK_FORMAT_UNDEFINED, VK_FORMAT_A2B10G10R10_UNORM_PACK32}},
 };
 
+// No queue draws, but programs that never draw, such as Amber, still insist on colour attachments.
 VkFormatFeatureFlags imageFeatures(const FormatInfo& info) {
   return VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT |
          VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
          (info.linearFilter ? VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT : 0) |
-         (info.storage ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : 0) |
+         (info.storage ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT : 0) |
          (info.atomics ? VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT : 0);
 }
 
@@ -54,7 +56,7 @@ bool supportsImage(VkFormat format, VkImageUsageFlags usage, VkImageCreateFlags 
       VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
   // With extended usage, a view of another format of the same size may be the storage image.
   if (info->storage || (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT && std::has_single_bit(info->texelSize)))
-    usages |= VK_IMAGE_USAGE_STORAGE_BIT;
+    usages |= VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
   return !(usage & ~usages);
 }
 
@@ -81,15 +83,16 @@ void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice device, VkFormat form
   vkGetPhysicalDeviceFormatProperties(device, format, &properties->formatProperties);
 }
 
-VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice, VkFormat format, VkImageType type,
+VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice device, VkFormat format, VkImageType type,
                                                   VkImageTiling, VkImageUsageFlags usage,
                                                   VkImageCreateFlags flags,
                                                   VkImageFormatProperties* properties) {
   *properties = {};
+  if (!device->backEnd->discrete())
+    flags &= ~VK_IMAGE_CREATE_SPARSE_BINDING_BIT;  // the CPU allows it with anything
   if (!supportsImage(format, usage, flags)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
   const bool isVolume = type == VK_IMAGE_TYPE_3D;
-  const uint32_t side =
-      isVolume ? abi::kMaxImageLayers : abi::kMaxImageSide;  // slices can be viewed as layers
+  const uint32_t side = abi::kMaxImageSide;
   *properties = {.maxExtent = {side, type == VK_IMAGE_TYPE_1D ? 1 : side, isVolume ? side : 1},
                  .maxMipLevels = uint32_t(std::bit_width(side)),
                  .maxArrayLayers = isVolume ? 1 : abi::kMaxImageLayers,

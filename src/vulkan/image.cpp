@@ -1,5 +1,6 @@
 #include "vulkan/image.h"
 
+#include "vulkan/device.h"
 #include "vulkan/errors.h"
 #include "vulkan/memory.h"
 
@@ -11,29 +12,47 @@ VkResult createView(View** view, const Result<abi::ImageDescriptor>& descriptor)
   return descriptor ? create(view, *descriptor) : report(descriptor.error());
 }
 
+Footprint footprintOf(VkImage image) {
+  return {image->layout.size, kImageAlignment, image->sparse != nullptr};
+}
+
 }  // namespace
 
-VkResult vkCreateImage(VkDevice, const VkImageCreateInfo* info, const VkAllocationCallbacks*,
+VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkAllocationCallbacks*,
                        VkImage* image) {
   if (info->samples != VK_SAMPLE_COUNT_1_BIT)
     return report(unsupported("multisampled images are not supported"));
   auto layout = layOutImage(info->format, extentOf(info->extent), info->mipLevels, info->arrayLayers);
   // Vulkan asks for this result when an image is larger than maxResourceSize.
   const VkResult failure = formatInfo(info->format) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;
-  return layout ? create(image, DeviceImage{*layout}) : report(layout.error(), failure);
+  if (!layout) return report(layout.error(), failure);
+  VkImage_T made{{*layout}};
+  if (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) {
+    if (VkResult result = reserve(device, layout->size, made.sparse); result != VK_SUCCESS) return result;
+    made.address = made.sparse->address();
+  }
+  return create(image, std::move(made));
 }
 
 void vkDestroyImage(VkDevice, VkImage image, const VkAllocationCallbacks*) { delete image; }
 
 void vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2* info,
                                    VkMemoryRequirements2* requirements) {
-  describeRequirements(device, info->image->layout.size, kImageAlignment, *requirements);
+  describeRequirements(device, footprintOf(info->image), *requirements);
 }
 
 void vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequirements* requirements) {
-  VkMemoryRequirements2 extended{};
-  describeRequirements(device, image->layout.size, kImageAlignment, extended);
-  *requirements = extended.memoryRequirements;
+  *requirements = requirementsOf(device, footprintOf(image));
+}
+
+void vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements* info,
+                                        VkMemoryRequirements2* requirements) {
+  VkImage trial = VK_NULL_HANDLE;
+  // No memory is large enough for an image that cannot be created.
+  const Footprint impossible{largestAllocation(device->backEnd()) + 1, kImageAlignment};
+  const bool exists = vkCreateImage(device, info->pCreateInfo, nullptr, &trial) == VK_SUCCESS;
+  describeRequirements(device, exists ? footprintOf(trial) : impossible, *requirements);
+  delete trial;
 }
 
 VkResult vkBindImageMemory(VkDevice, VkImage image, VkDeviceMemory handle, VkDeviceSize offset) {

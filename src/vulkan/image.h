@@ -2,9 +2,12 @@
 #pragma once
 
 #include "runtime/images.h"
+#include "vulkan/mapping.h"
 #include "vulkan/object.h"
 
-struct VkImage_T : rl::DeviceImage {};
+struct VkImage_T : rl::DeviceImage {
+  std::unique_ptr<rl::vulkan::Mapping> sparse;
+};
 struct VkImageView_T : rl::abi::ImageDescriptor {};
 struct VkBufferView_T : rl::abi::ImageDescriptor {};
 struct VkSampler_T : rl::abi::SamplerDescriptor {};

@@ -2,9 +2,9 @@
 
 #include "device/device.h"
 #include "vulkan/extensions.h"
+#include "vulkan/mapping.h"
 #include "vulkan/messengers.h"
 #include "vulkan/object.h"
-#include "vulkan/replayable_memory.h"
 
 namespace rl::vulkan {
 
@@ -17,7 +17,7 @@ struct PhysicalDevice : Dispatchable {
   const Instance& instance;
   const std::unique_ptr<Device> backEnd;  // logical devices share it, and so its threads
   std::array<std::atomic<VkDeviceSize>, VK_MAX_MEMORY_HEAPS> heapUsage{};
-  ReplayableAddresses replayableAddresses;
+  AddressSpace addressSpace;
 };
 
 }  // namespace rl::vulkan

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <limits>
 
+#include "support/align.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
 
@@ -21,24 +22,39 @@ std::optional<VkDeviceSize> availableHostMemory() {
   return std::nullopt;
 }
 
-Result<std::unique_ptr<Memory>> allocate(PhysicalDevice& device, const VkMemoryAllocateInfo& info,
-                                         MemoryKind kind) {
+// The CPU's second type is for sparse resources, so that the first keeps its huge pages.
+constexpr uint32_t kShareableType = 1;
+
+std::optional<uint64_t> replayOf(const VkMemoryAllocateInfo& info) {
   const auto* flags =
       findExtension<VkMemoryAllocateFlagsInfo>(info, VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO);
-  if (!flags || !(flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT))
-    return device.backEnd->allocate(info.allocationSize, kind);
-  if (device.backEnd->discrete()) return unsupported("a GPU cannot capture and replay addresses");
+  if (!flags || !(flags->flags & VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT)) return std::nullopt;
   const auto* replay = findExtension<VkMemoryOpaqueCaptureAddressAllocateInfo>(
       info, VK_STRUCTURE_TYPE_MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO);
-  return device.replayableAddresses.allocate(info.allocationSize, replay ? replay->opaqueCaptureAddress : 0);
+  return replay ? replay->opaqueCaptureAddress : 0;
 }
 
-VkDeviceSize alignmentOf(VkDevice device, const VkBufferCreateInfo& info) {
-  constexpr VkDeviceSize kCacheLine = 64;
-  static_assert(kStructureAlignment <= kMemoryAlignment);
-  // Many applications take it that the start of a buffer is aligned for scratch.
-  const bool holdsStructures = info.usage & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
-  return holdsStructures || device->backEnd().discrete() ? kStructureAlignment : kCacheLine;
+Result<VkDeviceMemory_T> allocate(PhysicalDevice& device, const VkMemoryAllocateInfo& info,
+                                  VkMemoryType type) {
+  const VkDeviceSize size = info.allocationSize;
+  const std::optional<uint64_t> replay = replayOf(info);
+  const bool isShareable = info.memoryTypeIndex == kShareableType;
+  if (device.backEnd->discrete() || (!replay && !isShareable)) {
+    const bool isMapped = type.propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    return VkDeviceMemory_T{
+        RL_TRY(device.backEnd->allocate(size, isMapped ? MemoryKind::Mapped : MemoryKind::Local)),
+        type.heapIndex, size};
+  }
+  std::unique_ptr<Mapping> mapping = RL_TRY(
+      device.addressSpace.map(size, isShareable ? Mapping::Kind::Shareable : Mapping::Kind::Private, replay));
+  const Mapping* shareable = isShareable ? mapping.get() : nullptr;
+  return VkDeviceMemory_T{std::move(mapping), type.heapIndex, size, shareable};
+}
+
+VkResult reportFailedAllocation(const Error& error) {
+  report(error);
+  return error.kind == ErrorKind::InvalidInput ? VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS
+                                               : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
 }  // namespace
@@ -50,7 +66,9 @@ VkPhysicalDeviceMemoryProperties memoryPropertiesOf(const Device& device) {
                                             VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
   const VkDeviceSize hostSize = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   const std::optional<DiscreteInfo> discrete = device.discrete();
-  if (!discrete) return {1, {{kLocal | kMapped, 0}}, 1, {{hostSize, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
+  if (!discrete)
+    return {
+        2, {{kLocal | kMapped, 0}, {kLocal | kMapped, 0}}, 1, {{hostSize, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
   return {.memoryTypeCount = 2,
           .memoryTypes = {{kLocal, 0}, {kMapped, 1}},
           .memoryHeapCount = 2,
@@ -74,10 +92,24 @@ void describeBudget(const PhysicalDevice& device, VkPhysicalDeviceMemoryBudgetPr
         std::clamp<VkDeviceSize>(budget.heapUsage[host] + *available, 1, budget.heapBudget[host]);
 }
 
-void describeRequirements(VkDevice device, VkDeviceSize size, VkDeviceSize alignment,
-                          VkMemoryRequirements2& requirements) {
+VkMemoryRequirements requirementsOf(VkDevice device, const Footprint& footprint) {
+  if (footprint.isSparse)
+    return {alignUp(footprint.size, kSparseBlockSize), kSparseBlockSize, 1u << kShareableType};
   const uint32_t everyType = (1u << memoryPropertiesOf(device->backEnd()).memoryTypeCount) - 1;
-  requirements.memoryRequirements = {size, alignment, everyType};
+  return {footprint.size, footprint.alignment, everyType};
+}
+
+VkResult reserve(VkDevice device, VkDeviceSize size, std::unique_ptr<Mapping>& mapping,
+                 std::optional<uint64_t> replay) {
+  if (device->backEnd().discrete()) return report(unsupported("a GPU has no sparse resources"));
+  auto reserved = device->physical().addressSpace.map(size, Mapping::Kind::Reserved, replay);
+  if (!reserved) return reportFailedAllocation(reserved.error());
+  mapping = std::move(*reserved);
+  return VK_SUCCESS;
+}
+
+void describeRequirements(VkDevice device, const Footprint& footprint, VkMemoryRequirements2& requirements) {
+  requirements.memoryRequirements = requirementsOf(device, footprint);
   if (auto* dedicated = findExtension<VkMemoryDedicatedRequirements>(
           requirements, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS))
     dedicated->prefersDedicatedAllocation = dedicated->requiresDedicatedAllocation = VK_FALSE;
@@ -88,18 +120,13 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, con
   const VkPhysicalDeviceMemoryProperties properties = memoryPropertiesOf(device->backEnd());
   if (info->memoryTypeIndex >= properties.memoryTypeCount)
     return report(invalidInput("the device has no memory type ", info->memoryTypeIndex));
-  const auto [flags, heap] = properties.memoryTypes[info->memoryTypeIndex];
-  if (info->allocationSize > properties.memoryHeaps[heap].size) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  const MemoryKind kind =
-      flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT ? MemoryKind::Mapped : MemoryKind::Local;
-  auto memory = allocate(device->physical(), *info, kind);
-  if (!memory) {
-    report(memory.error());
-    return memory.error().kind == ErrorKind::InvalidInput ? VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS
-                                                          : VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  }
-  create(handle, std::move(*memory), heap, info->allocationSize);
-  device->physical().heapUsage[heap] += info->allocationSize;
+  const VkMemoryType type = properties.memoryTypes[info->memoryTypeIndex];
+  if (info->allocationSize > properties.memoryHeaps[type.heapIndex].size)
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  auto memory = allocate(device->physical(), *info, type);
+  if (!memory) return reportFailedAllocation(memory.error());
+  create(handle, std::move(*memory));
+  device->physical().heapUsage[type.heapIndex] += info->allocationSize;
   return VK_SUCCESS;
 }
 
@@ -126,63 +153,5 @@ void vkUnmapMemory(VkDevice, VkDeviceMemory) {}
 VkResult vkFlushMappedMemoryRanges(VkDevice, uint32_t, const VkMappedMemoryRange*) { return VK_SUCCESS; }
 VkResult vkInvalidateMappedMemoryRanges(VkDevice, uint32_t, const VkMappedMemoryRange*) { return VK_SUCCESS; }
 void vkGetDeviceMemoryCommitment(VkDevice, VkDeviceMemory, VkDeviceSize* bytes) { *bytes = 0; }
-
-VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo* info, const VkAllocationCallbacks*,
-                        VkBuffer* buffer) {
-  if (info->size > largestAllocation(device->backEnd())) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  const auto* replay = findExtension<VkBufferOpaqueCaptureAddressCreateInfo>(
-      *info, VK_STRUCTURE_TYPE_BUFFER_OPAQUE_CAPTURE_ADDRESS_CREATE_INFO);
-  return create(buffer, info->size, alignmentOf(device, *info), replay ? replay->opaqueCaptureAddress : 0);
-}
-
-void vkDestroyBuffer(VkDevice, VkBuffer buffer, const VkAllocationCallbacks*) { delete buffer; }
-
-void vkGetBufferMemoryRequirements2(VkDevice device, const VkBufferMemoryRequirementsInfo2* info,
-                                    VkMemoryRequirements2* requirements) {
-  describeRequirements(device, info->buffer->size, info->buffer->alignment, *requirements);
-}
-
-void vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements* requirements) {
-  VkMemoryRequirements2 extended{};
-  describeRequirements(device, buffer->size, buffer->alignment, extended);
-  *requirements = extended.memoryRequirements;
-}
-
-void vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMemoryRequirements* info,
-                                         VkMemoryRequirements2* requirements) {
-  describeRequirements(device, info->pCreateInfo->size, alignmentOf(device, *info->pCreateInfo),
-                       *requirements);
-}
-
-void vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements* info,
-                                        VkMemoryRequirements2* requirements) {
-  VkImageMemoryRequirementsInfo2 trial{};
-  // No memory is large enough for an image that cannot be created.
-  if (vkCreateImage(device, info->pCreateInfo, nullptr, &trial.image) != VK_SUCCESS)
-    return describeRequirements(device, largestAllocation(device->backEnd()) + 1, kMemoryAlignment,
-                                *requirements);
-  vkGetImageMemoryRequirements2(device, &trial, requirements);
-  vkDestroyImage(device, trial.image, nullptr);
-}
-
-VkResult vkBindBufferMemory(VkDevice, VkBuffer buffer, VkDeviceMemory handle, VkDeviceSize offset) {
-  buffer->address = handle->memory->address() + offset;
-  return VK_SUCCESS;
-}
-
-VkResult vkBindBufferMemory2(VkDevice device, uint32_t count, const VkBindBufferMemoryInfo* infos) {
-  for (const VkBindBufferMemoryInfo& info : std::span(infos, count))
-    vkBindBufferMemory(device, info.buffer, info.memory, info.memoryOffset);
-  return VK_SUCCESS;
-}
-
-VkDeviceAddress vkGetBufferDeviceAddress(VkDevice, const VkBufferDeviceAddressInfo* info) {
-  return info->buffer->address;
-}
-
-// A buffer's address follows from its memory's, so replay needs only that.
-uint64_t vkGetBufferOpaqueCaptureAddress(VkDevice, const VkBufferDeviceAddressInfo* info) {
-  return info->buffer->replayedAddress ? info->buffer->replayedAddress : info->buffer->address;
-}
 
 }  // namespace rl::vulkan

@@ -2,19 +2,22 @@
 #pragma once
 
 #include "device/device.h"
+#include "vulkan/mapping.h"
 #include "vulkan/object.h"
 
 struct VkDeviceMemory_T {
   std::unique_ptr<rl::Memory> memory;
   uint32_t heap;
   VkDeviceSize size;
+  const rl::vulkan::Mapping* shareable = nullptr;  // `memory`, if sparse resources can use it
 };
 
 struct VkBuffer_T {
   VkDeviceSize size = 0;
-  VkDeviceSize alignment = 0;
+  VkBufferUsageFlags usage = 0;
   uint64_t replayedAddress = 0;  // what the application said at creation
   VkDeviceAddress address = 0;   // until memory is bound
+  std::unique_ptr<rl::vulkan::Mapping> sparse;
 
   // `length` may be VK_WHOLE_SIZE. The range never leaves the buffer.
   rl::MemoryRange range(VkDeviceSize offset, VkDeviceSize length = VK_WHOLE_SIZE) const {
@@ -31,7 +34,18 @@ VkPhysicalDeviceMemoryProperties memoryPropertiesOf(const Device& device);
 VkDeviceSize largestAllocation(const Device& device);
 void describeBudget(const PhysicalDevice& device, VkPhysicalDeviceMemoryBudgetPropertiesEXT& budget);
 
-void describeRequirements(VkDevice device, VkDeviceSize size, VkDeviceSize alignment,
-                          VkMemoryRequirements2& requirements);
+// Of a buffer or an image.
+struct Footprint {
+  VkDeviceSize size;
+  VkDeviceSize alignment;
+  bool isSparse;
+};
+
+VkMemoryRequirements requirementsOf(VkDevice device, const Footprint& footprint);
+void describeRequirements(VkDevice device, const Footprint& footprint, VkMemoryRequirements2& requirements);
+
+// Gives a sparse resource its addresses.
+VkResult reserve(VkDevice device, VkDeviceSize size, std::unique_ptr<Mapping>& mapping,
+                 std::optional<uint64_t> replay = {});
 
 }  // namespace rl::vulkan

@@ -4,6 +4,16 @@
 #include "vulkan/properties.h"
 
 namespace rl::vulkan {
+namespace {
+
+auto familiesOf(const Device& device) {
+  auto families = std::to_array(kQueueFamilies);
+  if (!device.discrete())
+    for (VkQueueFamilyProperties& family : families) family.queueFlags |= VK_QUEUE_SPARSE_BINDING_BIT;
+  return families;
+}
+
+}  // namespace
 
 VkResult vkEnumerateDeviceLayerProperties(VkPhysicalDevice, uint32_t* count, VkLayerProperties* layers) {
   return vkEnumerateInstanceLayerProperties(count, layers);
@@ -14,14 +24,14 @@ VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice, const char* laye
   return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerate(kDeviceExtensions, count, extensions);
 }
 
-void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice, uint32_t* count,
+void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t* count,
                                               VkQueueFamilyProperties* families) {
-  enumerate(kQueueFamilies, count, families);
+  enumerate(familiesOf(*device->backEnd), count, families);
 }
 
-void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice, uint32_t* count,
+void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice device, uint32_t* count,
                                                VkQueueFamilyProperties2* families) {
-  enumerate(kQueueFamilies, count, families,
+  enumerate(familiesOf(*device->backEnd), count, families,
             [](auto& to, const auto& from) { to.queueFamilyProperties = from; });
 }
 

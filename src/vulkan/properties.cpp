@@ -12,6 +12,7 @@ namespace rl::vulkan {
 namespace {
 
 constexpr uint32_t kMaxDynamicBuffers = 256;
+constexpr VkDeviceSize kSparseAddressSpace = 64ull << 30;
 constexpr uint32_t kMaxInlineBlocks = 256;
 constexpr VkShaderStageFlags kAllStages =
     VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_RAYGEN_BIT_KHR | VK_SHADER_STAGE_MISS_BIT_KHR |
@@ -22,7 +23,7 @@ constexpr VkShaderStageFlags kAllStages =
 constexpr VkPhysicalDeviceLimits kLimits{
     .maxImageDimension1D = abi::kMaxImageSide,
     .maxImageDimension2D = abi::kMaxImageSide,
-    .maxImageDimension3D = abi::kMaxImageLayers,
+    .maxImageDimension3D = abi::kMaxImageSide,
     .maxImageDimensionCube = abi::kMaxImageSide,
     .maxImageArrayLayers = abi::kMaxImageLayers,
     .maxTexelBufferElements = abi::kMaxTexelBufferElements,
@@ -188,6 +189,7 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProp
       .deviceType =
           device->backEnd->discrete() ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU,
       .limits = kLimits};
+  if (!device->backEnd->discrete()) properties->limits.sparseAddressSpaceSize = kSparseAddressSpace;
   device->backEnd->name().copy(properties->deviceName, sizeof properties->deviceName - 1);
   std::ranges::copy(buildId(), properties->pipelineCacheUUID);
 }

@@ -2,6 +2,8 @@
 
 #include "vulkan/command_buffer.h"
 #include "vulkan/errors.h"
+#include "vulkan/image.h"
+#include "vulkan/memory.h"
 #include "vulkan/sync.h"
 
 namespace rl::vulkan {
@@ -20,7 +22,27 @@ std::vector<SemaphorePoint> pointsOf(std::span<const VkSemaphoreSubmitInfo> info
   return points;
 }
 
+// From a VkSubmitInfo or a VkBindSparseInfo.
+template <class Info>
+Submission semaphoresOf(const Info& info) {
+  const auto* values =
+      findExtension<VkTimelineSemaphoreSubmitInfo>(info, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+  return {.waits = pointsOf({info.pWaitSemaphores, info.waitSemaphoreCount},
+                            values ? values->pWaitSemaphoreValues : nullptr),
+          .signals = pointsOf({info.pSignalSemaphores, info.signalSemaphoreCount},
+                              values ? values->pSignalSemaphoreValues : nullptr)};
+}
+
+Status apply(const SparseBinding& binding) {
+  const VkSparseMemoryBind& blocks = binding.blocks;
+  if (!binding.resource || (blocks.memory && !blocks.memory->shareable))
+    return invalidInput("a sparse binding needs a sparse resource, and memory of the type that it requires");
+  return binding.resource->show(blocks.resourceOffset, blocks.size,
+                                blocks.memory ? blocks.memory->shareable : nullptr, blocks.memoryOffset);
+}
+
 Status execute(const Submission& submission) {
+  for (const SparseBinding& binding : submission.bindings) RL_TRY(apply(binding));
   for (VkCommandBuffer commands : submission.commandBuffers) RL_TRY(commands->execute());
   return {};
 }
@@ -83,17 +105,9 @@ void Queue::serve() {
 
 VkResult vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
   std::list<Submission> submissions;
-  for (const VkSubmitInfo& info : std::span(infos, count)) {
-    const auto* values =
-        findExtension<VkTimelineSemaphoreSubmitInfo>(info, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
-    submissions.push_back({
-        pointsOf({info.pWaitSemaphores, info.waitSemaphoreCount},
-                 values ? values->pWaitSemaphoreValues : nullptr),
-        {info.pCommandBuffers, info.pCommandBuffers + info.commandBufferCount},
-        pointsOf({info.pSignalSemaphores, info.signalSemaphoreCount},
-                 values ? values->pSignalSemaphoreValues : nullptr),
-    });
-  }
+  for (const VkSubmitInfo& info : std::span(infos, count))
+    submissions.emplace_back(semaphoresOf(info))
+        .commandBuffers.assign(info.pCommandBuffers, info.pCommandBuffers + info.commandBufferCount);
   return queue->submit(std::move(submissions), fence);
 }
 
@@ -105,6 +119,22 @@ VkResult vkQueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2* info
     submission.signals = pointsOf({info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount});
     for (const auto& entry : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount))
       submission.commandBuffers.push_back(entry.commandBuffer);
+  }
+  return queue->submit(std::move(submissions), fence);
+}
+
+// Without sparse residency, images have only opaque bindings.
+VkResult vkQueueBindSparse(VkQueue queue, uint32_t count, const VkBindSparseInfo* infos, VkFence fence) {
+  std::list<Submission> submissions;
+  for (const VkBindSparseInfo& info : std::span(infos, count)) {
+    Submission& submission = submissions.emplace_back(semaphoresOf(info));
+    auto add = [&](auto* resource, const auto& binds) {
+      for (const VkSparseMemoryBind& blocks : std::span(binds.pBinds, binds.bindCount))
+        submission.bindings.push_back({resource->sparse.get(), blocks});
+    };
+    for (const auto& binds : std::span(info.pBufferBinds, info.bufferBindCount)) add(binds.buffer, binds);
+    for (const auto& binds : std::span(info.pImageOpaqueBinds, info.imageOpaqueBindCount))
+      add(binds.image, binds);
   }
   return queue->submit(std::move(submissions), fence);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/device.h"
+#include "vulkan/mapping.h"
 #include "vulkan/monitor.h"
 
 namespace rl::vulkan {
@@ -14,10 +15,16 @@ struct SemaphorePoint {
   uint64_t value;
 };
 
+struct SparseBinding {
+  Mapping* resource;
+  VkSparseMemoryBind blocks;
+};
+
 struct Submission {
   std::vector<SemaphorePoint> waits;
   std::vector<VkCommandBuffer> commandBuffers;
   std::vector<SemaphorePoint> signals;
+  std::vector<SparseBinding> bindings;
   VkFence fence = VK_NULL_HANDLE;
 };
 

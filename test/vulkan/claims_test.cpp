@@ -25,6 +25,16 @@ TEST_F(Claims, EachAxisTakesTheMostWorkgroups) {
   EXPECT_THAT(counts.read(), Each(3));
 }
 
+TEST_F(Claims, AVolumeMayBeAsLongAsAnyImageAlongEachAxis) {
+  constexpr uint32_t kSide = 16384;
+  const Words texels = sequence(2 * kSide);
+  for (VkExtent3D extent : {VkExtent3D{kSide, 1, 2}, {1, kSide, 2}, {2, 1, kSide}}) {
+    VkImage volume = image(VK_FORMAT_R32_UINT, extent);
+    fill(volume, upload(texels), extent);
+    EXPECT_EQ(texelsOf(volume, extent), texels);
+  }
+}
+
 TEST_F(Claims, NarrowTypesReachTheLastPushConstantAndTheLastSet) {
   const std::vector sets(16, setLayout({{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}}));
   const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 248, 8};

@@ -153,12 +153,24 @@ TEST_F(Device, HasTheFormatsThatVulkanRequiresOfStorageAndOfBuilds) {
                 VK_FORMAT_FEATURE_ACCELERATION_STRUCTURE_VERTEX_BUFFER_BIT_KHR)
         << format;
   EXPECT_EQ(featuresOf(VK_FORMAT_UNDEFINED).bufferFeatures, 0u);
+}
 
+TEST_F(Device, HasWhatProgramsThatNeverDrawTakeForGranted) {
+  // Amber checks its default colour buffer even for a compute pipeline.
+  VkFormatProperties colour;
+  vkGetPhysicalDeviceFormatProperties(physical, VK_FORMAT_B8G8R8A8_UNORM, &colour);
+  EXPECT_TRUE(colour.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT);
   VkImageFormatProperties limits;
   EXPECT_EQ(vkGetPhysicalDeviceImageFormatProperties(physical, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_TYPE_2D,
                                                      VK_IMAGE_TILING_OPTIMAL,
                                                      VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 0, &limits),
-            VK_ERROR_FORMAT_NOT_SUPPORTED);
+            VK_SUCCESS);
+
+  const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, 1,
+                                             VK_SHADER_STAGE_FRAGMENT_BIT};
+  const VkDescriptorSetLayoutCreateInfo layout{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr,
+                                               0, 1, &binding};
+  EXPECT_NE(make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, layout), nullptr);
 }
 
 TEST_F(Device, RefusesToDraw) {

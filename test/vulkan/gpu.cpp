@@ -191,15 +191,21 @@ VkImage Gpu::image(VkFormat format, VkExtent3D extent, uint32_t levels, uint32_t
   vkGetImageMemoryRequirements(device, handle, &needs);
   VkDeviceMemory memory = allocate(needs.alignment + needs.size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
   CHECK_VK(vkBindImageMemory(device, handle, memory, needs.alignment));
-  const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                    .image = handle,
-                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, layers}};
+  makeGeneral(handle);
+  return handle;
+}
+
+void Gpu::makeGeneral(VkImage image) {
+  const VkImageMemoryBarrier change{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+      .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+      .image = image,
+      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0,
+                           VK_REMAINING_ARRAY_LAYERS}};
   run([&](VkCommandBuffer commands) {
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
                          0, nullptr, 0, nullptr, 1, &change);
   });
-  return handle;
 }
 
 VkImageView Gpu::view(VkImage image, VkFormat format, uint32_t level, uint32_t layer,

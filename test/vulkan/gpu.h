@@ -122,6 +122,7 @@ class Gpu : public testing::Test {
 
   // In the general layout. It is a volume if its depth is more than 1.
   VkImage image(VkFormat format, VkExtent3D extent, uint32_t levels = 1, uint32_t layers = 1);
+  void makeGeneral(VkImage image);
   VkImageView view(VkImage image, VkFormat format, uint32_t level = 0, uint32_t layer = 0,
                    VkComponentMapping swizzle = {});
   void fill(VkImage image, const Buffer& texels, VkExtent3D extent, uint32_t layers = 1);

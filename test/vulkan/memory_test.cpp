@@ -28,7 +28,7 @@ TEST_F(Memory, OnlyAGpuHasAHeapOfItsOwn) {
     EXPECT_EQ(bool(flags & kLocal), bool(memory.memoryHeaps[heap].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT));
     EXPECT_GT(memory.memoryHeaps[heap].size, 1u << 28);
   }
-  EXPECT_EQ(kinds, (isDiscrete() ? Words{kLocal, kCoherent} : Words{kLocal | kCoherent}));
+  EXPECT_EQ(kinds, (isDiscrete() ? Words{kLocal, kCoherent} : Words(2, kLocal | kCoherent)));
 }
 
 TEST_F(Memory, IndirectArgumentsMayBeLocal) {

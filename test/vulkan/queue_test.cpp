@@ -125,7 +125,7 @@ TEST_F(Queue, TheTransferFamilyRunsWhileAComputeQueueWaits) {
   std::array<VkQueueFamilyProperties, 2> families;
   uint32_t count = families.size();
   vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families.data());
-  EXPECT_EQ(families[kTransferFamily].queueFlags, VK_QUEUE_TRANSFER_BIT);
+  EXPECT_EQ(families[kTransferFamily].queueFlags & ~VK_QUEUE_SPARSE_BINDING_BIT, VK_QUEUE_TRANSFER_BIT);
   VkQueue transfers;
   vkGetDeviceQueue(device, kTransferFamily, 0, &transfers);
   VkCommandPool pool = make(vkCreateCommandPool, vkDestroyCommandPool,
