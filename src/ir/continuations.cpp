@@ -32,8 +32,17 @@ Function& changeType(Function& function, FunctionType* type) {
   function.getParent()->getFunctionList().insert(function.getIterator(), changed);
   changed->takeName(&function);
   changed->addFnAttrs(AttrBuilder(function.getContext(), function.getAttributes().getFnAttrs()));
-  changed->setSubprogram(function.getSubprogram());
+  changed->setCallingConv(function.getCallingConv());
+  changed->copyMetadata(&function, 0);
   changed->splice(changed->begin(), &function);
+  for (auto [from, to] : zip(function.args(), changed->args())) {
+    if (from.getType() != to.getType()) continue;
+    AttrBuilder attributes(function.getContext(), from.getAttributes());
+    to.addAttrs(attributes);
+    to.takeName(&from);
+    from.replaceAllUsesWith(&to);
+  }
+  function.replaceAllUsesWith(changed);
   function.eraseFromParent();
   return *changed;
 }

@@ -9,8 +9,8 @@ namespace rl::ir {
 llvm::SmallVector<uint32_t> sitesOf(const llvm::Function& function);
 void addSite(llvm::Function& continuation, uint32_t site);
 
-// Moves a function's name, attributes and body to one of another type, and erases it. Its parameters must be
-// unused.
+// Moves a function's name, attributes, metadata and body to one of another type, and erases it. A parameter
+// must be unused unless the new function has one of its type in its place.
 llvm::Function& changeType(llvm::Function& function, llvm::FunctionType* type);
 
 void createSuspend(llvm::IRBuilderBase& builder, abi::Action action);

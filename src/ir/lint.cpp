@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "abi/dispatch.h"
+#include "ir/pushed.h"
 #include "ir/shader.h"
 #include "ir/views.h"
 
@@ -131,9 +132,12 @@ Status lintParameters(const Function& shader, Stage stage) {
     RL_TRY(require(isAllowed, shader, attribute, " is not allowed in ", stageName(stage), " shaders"));
     types.push_back(PointerType::getUnqual(shader.getContext()));
   }
+  size_t pointers = types.size();
+  for (const Argument& parameter : shader.args())
+    if (parameter.getArgNo() >= pointers && isPushed(parameter)) types.push_back(parameter.getType());
   return require(
       shader.getFunctionType() == FunctionType::get(Type::getVoidTy(shader.getContext()), types, false),
-      shader, "its attributes ask for ", types.size(), " pointer parameters and no result");
+      shader, "its attributes ask for ", pointers, " pointer parameters and no result");
 }
 
 Status lintWorkgroup(const Function& shader) {

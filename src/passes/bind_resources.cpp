@@ -4,6 +4,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include "ir/views.h"
+#include "passes/parameters.h"
 #include "passes/rewrite.h"
 
 using namespace llvm;
@@ -52,12 +53,6 @@ Value* lowerPushConstant(IRBuilderBase& builder, Value* index, const RootSignatu
   };
   return createIfBelow(builder, index, signature.constantWords, createRead,
                        [&] { return builder.getInt32(0); });
-}
-
-bool parseNumbers(StringRef text, ArrayRef<uint32_t*> numbers) {
-  SmallVector<StringRef> fields(split(text, ':'));
-  return fields.size() == numbers.size() &&
-         all_of(zip(fields, numbers), [](auto pair) { return to_integer(get<0>(pair), *get<1>(pair)); });
 }
 
 bool parseParameter(StringRef text, RootSignature& signature) {

@@ -42,9 +42,7 @@ SmallVector<Read> findReads(Function& function, const DominatorTree& dominators)
 Value* extract(IRBuilderBase& builder, Value* block, unsigned firstWord, unsigned words, Type* type) {
   Value* bits = words == 1 ? builder.CreateExtractElement(block, firstWord)
                            : builder.CreateShuffleVector(block, createSequentialMask(firstWord, words, 0));
-  if (!type->isPtrOrPtrVectorTy()) return builder.CreateBitCast(bits, type);
-  Type* integer = builder.GetInsertBlock()->getDataLayout().getIntPtrType(type);
-  return builder.CreateIntToPtr(builder.CreateBitCast(bits, integer), type);
+  return createSameBits(builder, bits, type);
 }
 
 void fuse(ArrayRef<Read> reads, int64_t end, const DominatorTree& dominators) {

@@ -3,7 +3,12 @@
 
 #include <llvm/IR/PassManager.h>
 
+#include "ir/views.h"
+
 namespace rl::passes {
+
+// Whether the whole access lies within its buffer.
+llvm::Value* createIsInside(llvm::IRBuilderBase& builder, const ir::BufferAddressOp& access);
 
 struct LowerBufferAddressesPass : llvm::PassInfoMixin<LowerBufferAddressesPass> {
   static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);

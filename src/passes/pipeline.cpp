@@ -2,6 +2,7 @@
 
 #include "passes/bind_resources.h"
 #include "passes/inline_raytracing.h"
+#include "passes/push_analysis.h"
 #include "passes/split.h"
 
 namespace rl::passes {
@@ -21,6 +22,16 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   // A slot that shared its memory with an array could not become registers.
   if (!slots.isInRegisters) RL_TRY(runner.run("merge-allocas"));
   return runner.run("function(fuse-multiply-add,lower-switch,make-reducible,loop-simplify)");
+}
+
+Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const RootSignature& root,
+                                                   PushMode mode) {
+  PushInfo info;
+  PushAnalysisPass analysis{.options = PushOptions::of(root), .result = &info};
+  analysis.options.compilerMode = mode;
+  RL_TRY(runner.runOnModule(std::move(analysis)));
+  RL_TRY(runner.run("deliver-pushed"));
+  return std::move(info.block);
 }
 
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report) {

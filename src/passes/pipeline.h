@@ -1,6 +1,7 @@
 // The order of the target-neutral passes. A back end deals with subgroups between the two halves.
 #pragma once
 
+#include "abi/push.h"
 #include "ir/root_signature.h"
 #include "passes/runner.h"
 #include "passes/slot_kind.h"
@@ -9,6 +10,11 @@ namespace rl::passes {
 
 // From a front end's module to one optimised, reducible function of scalars with its stops in place.
 Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots = {});
+
+// Pushes the prepared shader's constants, in the back end's mode unless the root signature asks for one.
+// Gives the words that the operands of rl.pushed stand for.
+Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const RootSignature& root,
+                                                   PushMode mode);
 
 // From there to continuations that read resources through rl.globals. `report` may be null.
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report);

@@ -1,6 +1,7 @@
 #include "passes/registry.h"
 
 #include "passes/bind_resources.h"
+#include "passes/deliver_pushed.h"
 #include "passes/expand_scans.h"
 #include "passes/fuse_any_hit.h"
 #include "passes/fuse_multiply_add.h"
@@ -18,6 +19,7 @@
 #include "passes/measure_payloads.h"
 #include "passes/merge_allocas.h"
 #include "passes/print_lifetimes.h"
+#include "passes/push_analysis.h"
 #include "passes/resolve_ocl_raytracing_builtins.h"
 #include "passes/share_tables.h"
 #include "passes/split.h"

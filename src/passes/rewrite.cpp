@@ -24,6 +24,16 @@ Value* createHasAny(IRBuilderBase& builder, Value* word, uint32_t bits) {
   return builder.CreateIsNotNull(builder.CreateAnd(word, bits));
 }
 
+Value* createSameBits(IRBuilderBase& builder, Value* value, Type* type) {
+  if (value->getType() == type) return value;
+  auto withoutPointers = [&](Type* other) {
+    return other->isPtrOrPtrVectorTy() ? builder.GetInsertBlock()->getDataLayout().getIntPtrType(other)
+                                       : other;
+  };
+  Value* bits = builder.CreateBitOrPointerCast(value, withoutPointers(value->getType()));
+  return builder.CreateBitOrPointerCast(builder.CreateBitCast(bits, withoutPointers(type)), type);
+}
+
 Value* createZeroPage(IRBuilderBase& builder) {
   return loadGlobalPointer(builder, offsetof(abi::DispatchGlobals, zeroPage), "zero.page");
 }

@@ -24,6 +24,9 @@ llvm::PreservedAnalyses preserveControlFlow(bool hasChanged);
 // (word & bits) != 0
 llvm::Value* createHasAny(llvm::IRBuilderBase& builder, llvm::Value* word, uint32_t bits);
 
+// The value as another type of the same size. Either may hold pointers.
+llvm::Value* createSameBits(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Type* type);
+
 // Pointers to the dispatch's two spare pages.
 llvm::Value* createZeroPage(llvm::IRBuilderBase& builder);
 llvm::Value* createDiscardPage(llvm::IRBuilderBase& builder);

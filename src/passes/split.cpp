@@ -9,6 +9,7 @@
 #include <map>
 
 #include "ir/continuations.h"
+#include "ir/pushed.h"
 #include "ir/shader.h"
 #include "passes/split_clone.h"
 #include "passes/split_rematerialise.h"
@@ -75,9 +76,12 @@ void merge(std::vector<Function*>& bySite, bool keepsSubgroups) {
   }
 }
 
-void printFrame(raw_ostream& out, const Function& shader, const FrameLayout& layout) {
-  out << stageName(*ir::stageOf(shader)) << " shader " << shader.getName() << '\n'
-      << "  query slots: " << ir::numberOf(shader, ir::kQuerySlots) << '\n'
+void printFrame(raw_ostream& out, Function& shader, const FrameLayout& layout) {
+  out << stageName(*ir::stageOf(shader)) << " shader " << shader.getName() << '\n';
+  uint32_t pushed = 0;
+  for (ir::PushedOp* read : ir::collect<ir::PushedOp>(shader)) pushed = std::max(pushed, read->index() + 1);
+  if (pushed) out << "  pushed words: " << pushed << '\n';
+  out << "  query slots: " << ir::numberOf(shader, ir::kQuerySlots) << '\n'
       << "  spills: " << layout.spills.size() << " values in " << layout.spillSize << " bytes\n"
       << "  frame: " << layout.size << " bytes\n";
   if (layout.size) layout.print(out);
