@@ -7,6 +7,7 @@
 #include "cache/disk_cache.h"
 #include "cpu/cpu_device.h"
 #include "cuda/gpu_device.h"
+#include "ir/push_mode.h"
 #include "support/build_id.h"
 #include "support/processors.h"
 
@@ -54,12 +55,18 @@ Result<Settings> settingsFromEnvironment() {
         settings.threads > kMaxThreads)
       return invalidInput("RAYLATHE_THREADS: '", count, "' is not a number from 1 to ", kMaxThreads);
   }
+  if (std::string_view name = setting("RAYLATHE_PUSH"); !name.empty()) {
+    std::optional<PushMode> mode = pushModeNamed(name);
+    if (!mode) return invalidInput("RAYLATHE_PUSH must be default, simple, gather or none, not '", name, "'");
+    settings.pushMode = *mode;
+  }
   return settings;
 }
 
 Result<std::unique_ptr<Device>> openDevice(const Settings& settings) {
   if (settings.threads > kMaxThreads) return invalidInput("a device has at most ", kMaxThreads, " threads");
   std::unique_ptr<Device> device = RL_TRY(createDevice(settings));
+  device->forcedPushMode = settings.pushMode;
   // Without an ID, one build would load the code of another.
   if (!settings.cacheFolder.empty() && buildId() != BuildId{})
     device->binaries = std::make_shared<cache::DiskCache>(settings.cacheFolder);

@@ -5,8 +5,10 @@
 #include "cache/cache.h"
 #include "cpu/codegen/compile.h"
 #include "cuda/codegen/listing.h"
+#include "frontend/spirv/ray_flags.h"
 #include "frontend/spirv/reader.h"
 #include "ir/shader.h"
+#include "passes/ray_flags.h"
 #include "support/serialise.h"
 
 namespace rl {
@@ -28,6 +30,8 @@ class SourceModule {
     if (anyHit && (stage != Stage::Intersection || RL_TRY(add(*anyHit)).stage != Stage::AnyHit))
       return invalidInput(
           "a procedural hit group needs an intersection shader and at most an any-hit shader");
+    if (auto flags = anyHit && anyHit->rayFlags ? anyHit->rayFlags : source.rayFlags)
+      passes::foldIncomingFlags(*module_, *flags);
     return {};
   }
 
@@ -55,6 +59,18 @@ Result<std::string> findOrCompile(Device& device, const cache::Key& key, CacheUs
   }
   if (use.own) use.own->store(key, *binary);
   return std::move(*binary);
+}
+
+// A shader that cannot be read will fail again, with its name, when it is compiled.
+passes::TracedFlags tracedFlagsOf(Device& device, const ShaderSource& source, CacheUse& use) {
+  const cache::Key key = cache::keyOf(serialise(std::string_view("traced flags"), source));
+  Result<std::string> bytes = findOrCompile(device, key, use, [&]() -> Result<std::string> {
+    SourceModule module;
+    RL_TRY(module.add(source));
+    return serialise(RL_TRY(passes::findTracedFlags(module.get())));
+  });
+  passes::TracedFlags flags;
+  return bytes && deserialise(*bytes, flags) ? flags : passes::TracedFlags{.vary = true};
 }
 
 // What is compiled together: one shader, or an intersection shader and an any-hit shader.
@@ -92,14 +108,32 @@ Result<ShaderInterface> reflect(const ShaderSource& source) { return SourceModul
 Result<std::shared_ptr<const CompiledShader>> compileShader(Device& device, const RootSignature& root,
                                                             const ShaderSource& source,
                                                             const ShaderSource* anyHit, CacheUse* use) {
+  RootSignature used = root;
+  if (device.forcedPushMode != PushMode::Default) used.pushMode = device.forcedPushMode;
   const cache::Key key =
-      cache::keyOf(serialise(device.compilerSettings(), root, source, std::span(anyHit, anyHit ? 1 : 0)));
+      cache::keyOf(serialise(device.compilerSettings(), used, source, std::span(anyHit, anyHit ? 1 : 0)));
   CacheUse usual;
   return device.load(RL_TRY(findOrCompile(device, key, use ? *use : usual, [&]() -> Result<std::string> {
     SourceModule module;
     RL_TRY(module.add(source, anyHit));
-    return device.compile(module.get(), root);
+    return device.compile(module.get(), used);
   })));
+}
+
+void shareRayFlags(Device& device, std::span<ShaderSource> shaders, CacheUse* use) {
+  auto asks = [](const ShaderSource& source) {
+    return source.language == &kSpirv && spirv::mayReadRayFlags(source.code);
+  };
+  if (std::ranges::none_of(shaders, asks)) return;
+  CacheUse usual;
+  std::vector<passes::TracedFlags> traced(shaders.size());
+  device.workers().forEach(shaders.size(), [&](size_t index) {
+    traced[index] = tracedFlagsOf(device, shaders[index], use ? *use : usual);
+  });
+  passes::TracedFlags all;
+  for (const passes::TracedFlags& own : traced) all.add(own);
+  for (ShaderSource& source : shaders)
+    if (!all.vary && asks(source)) source.rayFlags = all.first;
 }
 
 Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignature& root,

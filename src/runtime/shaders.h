@@ -31,6 +31,7 @@ struct ShaderSource {
   std::map<uint32_t, uint64_t> specialization;  // the bits of each constant, by its ID
   std::string name;                             // tells the user which shader of a pipeline failed
   const Language* language = &kSpirv;
+  std::optional<uint32_t> rayFlags;  // of every ray that can invoke it; see shareRayFlags
 };
 
 Result<ShaderInterface> reflect(const ShaderSource& source);
@@ -48,6 +49,10 @@ Result<std::shared_ptr<const CompiledShader>> compileShader(Device& device, cons
                                                             const ShaderSource& source,
                                                             const ShaderSource* anyHit = nullptr,
                                                             CacheUse* use = nullptr);
+
+// Takes all the shaders of a pipeline that neither is nor links a library. If all its traces have the same
+// flags, tells them to the shaders that ask.
+void shareRayFlags(Device& device, std::span<ShaderSource> shaders, CacheUse* use = nullptr);
 
 // Indices of shaders.
 struct GroupDescription {

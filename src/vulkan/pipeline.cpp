@@ -90,6 +90,8 @@ Result<std::vector<ShaderGroup>> groupsOf(Device& device, const VkRayTracingPipe
   std::vector<GroupDescription> own;
   for (const auto& group : std::span(info.pGroups, info.groupCount))
     own.push_back(RL_TRY(describeGroup(group, stages.size())));
+  if (!(info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && librariesOf(info).empty())
+    shareRayFlags(device, sources, &caches);
   auto groups = RL_TRY(compileGroups(device, info.layout->layout->signature(), sources, own, &caches));
   for (VkPipeline library : librariesOf(info)) std::ranges::copy(library->groups, std::back_inserter(groups));
   return groups;

@@ -33,6 +33,7 @@ PipelineLayout::PipelineLayout(std::span<const VkDescriptorSetLayout> sets)
         signature_.bindings.push_back(
             {set, number, binding.count, tableWord, binding.offset, binding.stride, binding.samplerOffset()});
       }
+      signature_.bindings.back().isPushable = binding.isPushable();
     }
   }
   nullTable_ = std::make_shared<DescriptorTable>(std::ranges::max(shapes_, {}, &SetShape::size).size);

@@ -17,6 +17,7 @@ Result<uint32_t> descriptorSize(VkDescriptorType type) {
       return sizeof(abi::SamplerDescriptor);
     case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
       return sizeof(abi::ImageDescriptor) + sizeof(abi::SamplerDescriptor);
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:  // no shader can read it, but a layout may hold one
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
@@ -44,6 +45,7 @@ Result<SetBinding> makeBinding(const VkDescriptorSetLayoutBinding& info, VkDescr
                        binding.isInline() ? " bytes" : " descriptors");
   binding.stride = RL_TRY(descriptorSize(info.descriptorType));
   binding.hasVariableCount = flags & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
+  binding.isPartiallyBound = flags & VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT;
   if (binding.hasSampler() && info.pImmutableSamplers)
     for (VkSampler sampler : std::span(info.pImmutableSamplers, binding.count))
       binding.immutableSamplers.push_back(*sampler);

@@ -25,6 +25,7 @@ struct SetBinding {
   uint32_t offset = 0;
   uint32_t stride = 0;
   bool hasVariableCount = false;
+  bool isPartiallyBound = false;
   std::vector<abi::SamplerDescriptor> immutableSamplers;
 
   bool isDynamic() const {
@@ -34,6 +35,12 @@ struct SetBinding {
   bool isInline() const { return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK; }
   uint32_t headerSize() const { return isInline() ? sizeof(abi::BufferDescriptor) : 0; }
   uint32_t mostElements() const { return isInline() ? kMaxInlineBlockSize : kMaxDescriptors; }
+  // Unless all descriptors must be valid, one that no invocation uses may name memory that has been freed.
+  bool isPushable() const {
+    return (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
+            isInline()) &&
+           !isPartiallyBound && !hasVariableCount;
+  }
   bool hasSampler() const {
     return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
   }

@@ -5,10 +5,12 @@
 
 #include <cfenv>
 #include <cstring>
+#include <map>
 #include <mutex>
 
 #include "cpu/codegen/jit.h"
 #include "cuda/codegen/kernel.h"
+#include "cuda/codegen/pushed_bank.h"
 #include "cuda/structures/kernel/kernel.h"
 #include "cuda/structures/machine.h"
 #include "cuda_emulated/block.h"
@@ -45,16 +47,27 @@ Result<Allocation> Gpu::allocateMapped(uint64_t size) const {
 
 Result<Allocation> Gpu::allocate(uint64_t size) const { return allocateMapped(size); }
 
+using Symbols = std::map<std::string, uint64_t>;
+
 Result<Module> Gpu::load(std::string_view ptx, const JitOptions&) const {
-  cpu::LoadedCode code = RL_TRY(context_->jit.load(ptx, std::array{std::string(kKernelName)}));
+  std::vector<std::string> names{kKernelName};
+  if (ptx.find(kGatherKernelName) != ptx.npos)
+    names.insert(names.end(), {kGatherKernelName, kGatheredName, kBankName});
+  cpu::LoadedCode code = RL_TRY(context_->jit.load(ptx, names));
+  auto symbols = std::make_shared<Symbols>();
+  for (size_t i = 0; i < names.size(); ++i) (*symbols)[names[i]] = uint64_t(code.functions[i]);
   Module module;
-  module.module_ = Owner(reinterpret_cast<void*>(code.functions.front()), [code](void*) {});
+  module.module_ = Owner(symbols.get(), [code, symbols](void*) {});
   return module;
 }
 
-Result<Kernel> Module::kernel(const std::string&) const {
+Result<uint64_t> Module::globalAddress(const std::string& name) const {
+  return static_cast<const Symbols*>(module_.get())->at(name);
+}
+
+Result<Kernel> Module::kernel(const std::string& name) const {
   Kernel kernel;
-  kernel.function_ = module_.get();
+  kernel.function_ = reinterpret_cast<void*>(RL_TRY(globalAddress(name)));
   return kernel;
 }
 

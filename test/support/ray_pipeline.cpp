@@ -53,6 +53,7 @@ RayPipeline::RayPipeline(Rig& rig, const Tables& tables, const Compiler& compile
   Groups groups{compile};
   for (auto [records, stage, table] : parts)
     for (const Record& record : records) groups.add(record, stage);
+  shareRayFlags(rig.device(), groups.shaders);
   pipeline = valueOf(rig.device().link(
       valueOf(compileGroups(rig.device(), rig.root(), groups.shaders, groups.descriptions))));
   size_t group = 0;

@@ -106,7 +106,8 @@ RootSignature Rig::root() const {
                                   .count = static_cast<uint32_t>(binding.descriptors.size() / binding.stride),
                                   .tableWord = signature.words,
                                   .stride = binding.stride,
-                                  .samplerOffset = binding.samplerOffset});
+                                  .samplerOffset = binding.samplerOffset,
+                                  .isPushable = true});
     signature.words += 2;
   }
   return signature;

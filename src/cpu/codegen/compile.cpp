@@ -71,11 +71,13 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
 
   RL_TRY(passes::prepareShader(runner, root));
   if (options.beforeSplit) options.beforeSplit(module);
+  std::vector<abi::PushedWord> pushed = RL_TRY(passes::pushConstants(runner, root, PushMode::Simple));
   RL_TRY(runner.runOnFunctions(passes::KeepSubgroupsPass{.alwaysMeet = isScalar}));
   RL_TRY(runner.run(isScalar ? "expand-scans,exchange-at-stops" : "expand-scans"));
   RL_TRY(passes::splitShader(runner, options.report));
 
   ShaderLayout layout = describeShader(module);
+  layout.pushed = std::move(pushed);
   if (!isScalar && !layout.keepsSubgroups) layout.lanes = machine.lanes;
   layout.runsInLockstep = !isScalar && suitsLockstep(layout);
   RL_TRY(

@@ -2,6 +2,7 @@
 
 #include "cpu/codegen/describe_shader.h"
 #include "ir/continuations.h"
+#include "ir/pushed.h"
 #include "ir/shader.h"
 #include "passes/continuation_abi.h"
 
@@ -27,6 +28,9 @@ class LaunchValues {
         return function_.getArg(kInvocationParameter);
       case ir::Op::Frame:
         return function_.getArg(kFrameParameter);
+      case ir::Op::Pushed:
+        return load(builder_.getInt32Ty(), kGlobalsParameter,
+                    -sizeof(uint32_t) * (cast<ir::PushedOp>(call).index() + 1));
       case ir::Op::Builtin:
         return builtin(cast<ir::BuiltinOp>(call).builtin(), cast<ir::BuiltinOp>(call).component());
       case ir::Op::SubgroupLane:

@@ -26,6 +26,7 @@ struct WorkerPlan {
 struct LaunchState {
   const Program& program;
   const abi::DispatchGlobals& globals;
+  std::span<const uint32_t> rootWords;
   Traverser traverse;
   WorkerPlan plan;
   Supply supply;

@@ -55,7 +55,7 @@ inline void Lockstep::runToBarrier(Lanes lanes) {
 inline void Lockstep::runOnce(Lanes lanes) {
   const Site& site = launch_.program.sites()[lanes.site];
   batch_.activeLanes = lanes.mask;
-  site.function(&launch_.globals, &workgroup_, memory_, &batch_);
+  site.function(globals_.of(site), &workgroup_, memory_, &batch_);
   if (shader_.sites.size() == 1) return;
 
   for (uint32_t rest = lanes.mask; rest;) {

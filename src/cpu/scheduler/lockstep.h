@@ -4,7 +4,7 @@
 // up to the next barrier, and then each batch again.
 #pragma once
 
-#include "cpu/scheduler/launch_state.h"
+#include "cpu/scheduler/shader_globals.h"
 
 namespace rl::cpu {
 
@@ -28,6 +28,7 @@ class Lockstep {
   void runOnce(Lanes lanes);
 
   LaunchState& launch_;
+  ShaderGlobals globals_{launch_};
   const ShaderLayout& shader_;
   std::byte* memory_;
   uint32_t frames_;

@@ -27,7 +27,7 @@ Program::Program(std::span<const ShaderGroup> groups) {
 
 uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
   const ShaderLayout& layout = shader->layout;
-  uint32_t entry = sites_.size();
+  uint32_t entry = sites_.size(), pushedBlock = addPushedBlock(layout.pushed);
   std::vector<uint32_t>& targets = targets_.emplace_back(layout.sites.size());
   // By function, payload size, and whether it follows a traversal.
   std::map<std::tuple<uint32_t, uint32_t, bool>, uint32_t> shared;
@@ -47,6 +47,7 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
                         .frameSize = layout.frameSize,
                         .payloadSize = payloadSize,
                         .lanes = grouping == Site::Grouping::OwnTeam ? 1 : layout.lanes,
+                        .pushedBlock = pushedBlock,
                         .stage = layout.stage,
                         .result = uint8_t(result),
                         .isEntry = index == 0,
@@ -56,6 +57,13 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
   frames_.add(layout.stage, layout.frameSize);
   shaders_.push_back(shader);
   return entry;
+}
+
+uint32_t Program::addPushedBlock(const std::vector<abi::PushedWord>& words) {
+  if (words.empty()) return Site::kNothingPushed;
+  auto [block, isNew] = blockNumbers_.try_emplace(words, pushedBlocks_.size());
+  if (isNew) pushedBlocks_.emplace_back(block->first);
+  return block->second;
 }
 
 const ShaderLayout* Program::computeShader() const {

@@ -1,6 +1,7 @@
 // A linked pipeline, as the scheduler sees it.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "cpu/shader_layout.h"
@@ -20,12 +21,14 @@ struct Shader : CompiledShader {
 struct Site {
   // What becomes of the invocations that are taken from its queue.
   enum class Grouping : uint8_t { Batch, NewTeam, OwnTeam };
+  static constexpr uint32_t kNothingPushed = UINT32_MAX;
 
   abi::BatchFunction function = nullptr;
   const uint32_t* targets = nullptr;  // the sites that its outcomes name, by the shader's own numbers
   uint32_t frameSize = 0;
   uint32_t payloadSize = 0;  // as in ShaderLayout::Site
   uint32_t lanes = 1;        // a power of two
+  uint32_t pushedBlock = kNothingPushed;
   Stage stage = Stage::Compute;
   uint8_t result = 0;  // its TraversalResult
   bool isEntry = false;
@@ -72,14 +75,20 @@ class Program : public Pipeline {
 
   const FrameSizes& frames() const { return frames_; }
 
+  // Shaders that want the same words share a block.
+  std::span<const std::span<const abi::PushedWord>> pushedBlocks() const { return pushedBlocks_; }
+
  private:
   uint32_t add(const std::shared_ptr<const Shader>& shader);
+  uint32_t addPushedBlock(const std::vector<abi::PushedWord>& words);
 
   std::vector<std::shared_ptr<const Shader>> shaders_;
   std::vector<abi::Identifier> groups_;
   std::vector<Site> sites_{1};
   std::vector<std::vector<uint32_t>> targets_;
   FrameSizes frames_;
+  std::map<std::vector<abi::PushedWord>, uint32_t> blockNumbers_;
+  std::vector<std::span<const abi::PushedWord>> pushedBlocks_;
 };
 
 }  // namespace rl::cpu

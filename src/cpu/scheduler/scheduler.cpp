@@ -103,6 +103,7 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
   Globals globals(launch, stackSize);
   LaunchState state{program,
                     globals.header(),
+                    launch.rootWords,
                     traverse_,
                     planWorkers(program, stackSize),
                     Supply(groups, groupSize, launch.firstWorkgroup, workers_.threads()),

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cpu/scheduler/population.h"
+#include "cpu/scheduler/shader_globals.h"
 #include "cpu/scheduler/teams.h"
 #include "cpu/scheduler/tracer.h"
 
@@ -33,7 +34,7 @@ class Worker {
   void runBatches(const Site& site, std::span<const uint32_t> invocations);
   bool runTeams();
   void call(const Site& site, abi::Batch& batch) {
-    site.function(&launch_.globals, nullptr, memory_.base, &batch);
+    site.function(globals_.of(site), nullptr, memory_.base, &batch);
   }
   void obeyAll(const Site& site, Run& run);
   void obey(const Site& site, uint32_t outcome, std::span<const uint32_t> invocations);
@@ -41,6 +42,7 @@ class Worker {
   void traverseQueries();
 
   LaunchState& launch_;
+  ShaderGlobals globals_{launch_};
   WorkerMemory memory_;
   std::span<const Site> sites_;
   uint32_t entry_ = 1;

@@ -8,6 +8,7 @@
 #include "cuda/codegen/dispatch.h"
 #include "cuda/codegen/place_memory.h"
 #include "cuda/codegen/ptx.h"
+#include "cuda/codegen/pushed_bank.h"
 #include "cuda/scheduler/bitcode.h"
 #include "cuda/traversal/bitcode.h"
 #include "ir/ops.h"
@@ -45,21 +46,35 @@ void linkShaders(Module& module, const Program& program, const KernelOptions& op
   }
 }
 
-void defineKernel(Module& module, const Program& program, const KernelOptions& options) {
+// Its one parameter is the launch's Parameters.
+Function* declareKernel(Module& module, const Program& program, StringRef name) {
   LLVMContext& context = module.getContext();
   IRBuilder<> builder(context);
   Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), builder.getPtrTy(), false),
-                                      Function::ExternalLinkage, kKernelName, module);
+                                      Function::ExternalLinkage, name, module);
   kernel->setCallingConv(CallingConv::PTX_Kernel);
   kernel->setConvergent();
-  kernel->addFnAttr("nvvm.maxntid", std::to_string(options.shape.plan.blockSize));
-  if (options.shape.registers) kernel->addFnAttr("nvvm.maxnreg", std::to_string(options.shape.registers));
   kernel->addParamAttrs(0, AttrBuilder(context)
                                .addByValAttr(ArrayType::get(builder.getInt8Ty(), parameterSizeOf(program)))
                                .addAlignmentAttr(16)
                                .addAttribute("nvvm.grid_constant"));
+  return kernel;
+}
 
-  builder.SetInsertPoint(BasicBlock::Create(context, "", kernel));
+void placePushedWords(Module& module, const Program& program) {
+  PushedBank bank(program);
+  if (!bank.bytes()) return;
+  for (auto [index, member] : enumerate(program.members()))
+    for (const Continuation& continuation : member.code->continuations)
+      bank.lowerReads(*module.getFunction(nameOfSite(member.sites[continuation.sites.front()])), index);
+  bank.defineGather(*declareKernel(module, program, kGatherKernelName));
+}
+
+void defineKernel(Module& module, const Program& program, const KernelOptions& options) {
+  Function* kernel = declareKernel(module, program, kKernelName);
+  kernel->addFnAttr("nvvm.maxntid", std::to_string(options.shape.plan.blockSize));
+  if (options.shape.registers) kernel->addFnAttr("nvvm.maxnreg", std::to_string(options.shape.registers));
+  IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", kernel));
   AllocaInst* stack = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), options.shape.localStack));
   stack->setAlignment(Align(kFrameAlignment));
   constexpr const char* kBodies[] = {"rl_run_workgroup", "rl_run_queries", "rl_run_rays"};
@@ -67,10 +82,11 @@ void defineKernel(Module& module, const Program& program, const KernelOptions& o
   builder.CreateRetVoid();
 }
 
-// Leaves the kernel, and has all but the routines that ask otherwise inlined into it.
+// Leaves what the host names, and has all but the routines that ask otherwise inlined into the kernels.
 void internalize(Module& module) {
+  constexpr StringRef kPublicNames[] = {kKernelName, kGatherKernelName, kGatheredName, kBankName};
   for (GlobalObject& object : module.global_objects()) {
-    if (object.isDeclaration() || object.getName() == kKernelName) continue;
+    if (object.isDeclaration() || is_contained(kPublicNames, object.getName())) continue;
     object.setLinkage(GlobalValue::InternalLinkage);
     object.setComdat(nullptr);
     auto* function = dyn_cast<Function>(&object);
@@ -107,6 +123,7 @@ Status assemble(Module& module, const Program& program, const KernelOptions& opt
   onCandidate->eraseFromParent();
   RL_TRY(runner.run("link-library<define-general>"));
   defineKernel(module, program, options);
+  placePushedWords(module, program);
   internalize(module);
   RL_TRY(runner.run("globaldce,function(sroa<modify-cfg>)"));
   // Inlining would remove the casts of place-memory.

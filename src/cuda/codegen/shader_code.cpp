@@ -25,11 +25,19 @@ void forbidYieldsInSubgroups(Function& shader) {
     shader.addFnAttr(ir::kKeepsSubgroups);
 }
 
-Status lower(Module& module, const RootSignature& root, const CompileOptions& options) {
+// Gathering takes a kernel and a copy, which would be most of the cost of a small dispatch with no rays.
+PushMode pushModeFor(Function& shader) {
+  bool tracesNoRays =
+      ir::stageOf(shader) == Stage::Compute && ir::collect<ir::OpCall<ir::Op::Traverse>>(shader).empty();
+  return tracesNoRays ? PushMode::None : PushMode::Simple;
+}
+
+Status lower(Module& module, const RootSignature& root, const CompileOptions& options, ShaderCode& code) {
   passes::PassRunner runner(module, options.checksEachPass);
   registerPasses(runner.builder());
   RL_TRY(runner.run("allow-approximation"));
   RL_TRY(passes::prepareShader(runner, root, kSlotKind));
+  code.pushed = RL_TRY(passes::pushConstants(runner, root, pushModeFor(*ir::shadersOf(module).front())));
   forbidYieldsInSubgroups(*ir::shadersOf(module).front());
   RL_TRY(runner.runOnFunctions(passes::ExpandScansPass{.subgroupSize = kWarpSize}));
   RL_TRY(runner.run("function(lower-traversals,align-payloads,approximate),lower-to-warps"));
@@ -70,9 +78,9 @@ void describeContinuations(Module& module, ShaderCode& code) {
 Result<std::shared_ptr<const ShaderCode>> compileShader(Module& module, const RootSignature& root,
                                                         const CompileOptions& options) {
   StripDebugInfo(module);
-  RL_TRY(lower(module, root, options));
-  const Function& shader = *ir::shadersOf(module).front();
   auto code = std::make_shared<ShaderCode>();
+  RL_TRY(lower(module, root, options, *code));
+  const Function& shader = *ir::shadersOf(module).front();
   code->stage = *ir::stageOf(shader);
   code->workgroupSize = ir::workgroupSizeOf(shader);
   code->workgroupMemory = ir::numberOf(shader, ir::kWorkgroupMemorySize);

@@ -1,6 +1,7 @@
 // One shader, compiled as far as it can be without its pipeline.
 #pragma once
 
+#include "abi/push.h"
 #include "device/device.h"
 
 namespace llvm {
@@ -27,6 +28,7 @@ struct ShaderCode : CompiledShader {
   bool yields = false;
   bool recurses = false;                    // it may start a shader of its own level
   std::vector<Continuation> continuations;  // the entry first
+  std::vector<abi::PushedWord> pushed;      // by the operand of rl.pushed
   std::string bitcode;
 
   uint32_t frameSize() const override { return frameBytes; }

@@ -9,11 +9,18 @@
 
 namespace rl::cuda {
 
+// What brings a kernel its pushed words.
+struct Gathering {
+  Kernel kernel;
+  uint64_t gathered, bank, bytes;
+};
+
 struct LoadedKernel {
   KernelShape shape;
   Module module;
   Kernel kernel;
   uint32_t residentBlocks;  // on the whole GPU
+  std::optional<Gathering> gathering;
 };
 
 class GpuPipeline : public Pipeline {

@@ -5,6 +5,7 @@
 
 #include "cuda/launch/gpu_pipeline.h"
 #include "cuda/launch/tiling.h"
+#include "cuda/scheduler/gather.h"
 #include "support/align.h"
 
 namespace rl::cuda {
@@ -93,12 +94,17 @@ class GpuLauncher : public Launcher {
           std::min(loaded.residentBlocks, divideUp(parameters.tiling.count, grid.threads[0] / kWarpSize)), 1,
           1};
       if (!loaded.shape.plan.hasLocalStack) RL_TRY(provideStacks(program, grid, parameters));
-      RL_TRY(gpu_.fillWords(counters() + offsetof(LaunchCounters, nextTile), 0, 1));
+      // The gathering kernel does this too.
+      if (!loaded.gathering) RL_TRY(gpu_.fillWords(counters() + offsetof(LaunchCounters, nextTile), 0, 1));
     }
     std::vector<std::byte> bytes(
         std::max<size_t>(parameterSizeOf(program), sizeof parameters + launch.rootWords.size_bytes()));
     std::memcpy(bytes.data(), &parameters, sizeof parameters);
     std::ranges::copy(std::as_bytes(launch.rootWords), bytes.begin() + sizeof parameters);
+    if (const std::optional<Gathering>& gathering = loaded.gathering) {
+      RL_TRY(gpu_.launch(gathering->kernel, {.threads = {kGatherBlockSize, 1, 1}}, bytes.front()));
+      RL_TRY(gpu_.copy(gathering->bank, gathering->gathered, gathering->bytes));
+    }
     return gpu_.launch(loaded.kernel, grid, bytes.front());
   }
 

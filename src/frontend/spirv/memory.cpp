@@ -117,6 +117,14 @@ Leaves loadHandles(Translator& t, const Pointer& source) {
   }
 }
 
+// Device addresses may alias each other unless they say otherwise. What they reach by a varying index stays
+// an ordinary load, since it could not be pushed and may miss the cache if it is repeated.
+bool isInvariant(const Pointer& source, const Field& field) {
+  if (source.space == Space::Physical)
+    return field.qualifiers == (kReadOnly | kRestrict) && !source.variableOffset;
+  return source.space == Space::Buffer && (field.qualifiers & ~kRestrict) == kReadOnly;
+}
+
 Leaves loadLeaves(Translator& t, const Pointer& source) {
   Fields fields = fieldsOf(t, source);
   Leaves leaves;
@@ -125,7 +133,7 @@ Leaves loadLeaves(Translator& t, const Pointer& source) {
   } else {
     for (auto [field, address] : llvm::zip(fields, addressesOf(t, source, fields, false)))
       leaves.push_back(
-          source.space == Space::Buffer && field.qualifiers == kReadOnly
+          isInvariant(source, field)
               ? ir::createInvariantLoad(t.b, field.type, address, field.alignment())
               : t.b.CreateAlignedLoad(field.type, address, field.alignment(), field.qualifiers & kVolatile));
   }

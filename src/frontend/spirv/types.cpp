@@ -167,7 +167,8 @@ unsigned qualifiersOf(const Binary& binary, Id id, uint32_t member) {
     return binary.decoration(id, decoration, member) ? qualifier : 0u;
   };
   return when(spv::Decoration::NonWritable, kReadOnly) | when(spv::Decoration::Coherent, kVolatile) |
-         when(spv::Decoration::Volatile, kVolatile) | when(spv::Decoration::Aliased, kAliased);
+         when(spv::Decoration::Volatile, kVolatile) | when(spv::Decoration::Aliased, kAliased) |
+         when(spv::Decoration::Restrict, kRestrict);
 }
 
 bool Type::matches(const Type& other) const {

@@ -35,7 +35,7 @@ enum class Kind {
   RayQuery,
 };
 
-enum Qualifier : unsigned { kReadOnly = 1, kVolatile = 2, kAliased = 4 };
+enum Qualifier : unsigned { kReadOnly = 1, kVolatile = 2, kAliased = 4, kRestrict = 8 };
 
 unsigned qualifiersOf(const Binary& binary, Id id, uint32_t member = Binary::kWhole);
 
