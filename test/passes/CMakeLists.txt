@@ -1,0 +1,1 @@
+rl_test(passes LLVM USES rl_passes)
