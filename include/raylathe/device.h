@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "raylathe/handle.h"
+#include "raylathe/result.h"
+
+namespace raylathe {
+
+struct DeviceOptions {
+  std::string target;    // host, avx2, avx512, neon, scalar or ptx; empty for RAYLATHE_TARGET, or else host
+  unsigned threads = 0;  // 0 for RAYLATHE_THREADS, or else every available processor
+};
+
+// The CPU or a GPU. Every call has finished its work when it returns.
+class RAYLATHE_API Device : public Handle<struct DeviceState> {
+ public:
+  using Handle::Handle;
+
+  // Fails if this machine cannot run the target.
+  static Result<Device> open(const DeviceOptions& options = {});
+
+  std::string name() const;
+
+  // Lends the device's host threads: calls `work` once for each index below `count`, and returns the error of
+  // the lowest index that failed.
+  Status forEach(size_t count, const std::function<Status(size_t)>& work) const;
+};
+
+}  // namespace raylathe

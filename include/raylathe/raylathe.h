@@ -1,0 +1,13 @@
+// The whole library. docs/library.md is its manual.
+#pragma once
+
+#include "raylathe/argument.h"
+#include "raylathe/buffer.h"
+#include "raylathe/data_type.h"
+#include "raylathe/device.h"
+#include "raylathe/image.h"
+#include "raylathe/parameter.h"
+#include "raylathe/program.h"
+#include "raylathe/result.h"
+#include "raylathe/shader.h"
+#include "raylathe/structures.h"

@@ -1,0 +1,70 @@
+// Shaders from OpenCL C.
+#include "library/shader_state.h"
+
+namespace raylathe {
+namespace {
+
+namespace opencl = rl::opencl;
+
+DataType arrayOf(const DataType& element, uint32_t count, uint64_t size) {
+  return {DataType::Kind::Array, size, count, uint32_t(element.size), {{.type = element}}};
+}
+
+DataType convert(const opencl::DataType& type) {
+  using enum opencl::Scalar;
+  if (type.scalar == Struct || type.scalar == Opaque) return {.size = type.size};
+  bool isSigned = type.scalar == Char || type.scalar == Short || type.scalar == Int || type.scalar == Long;
+  DataType scalar{type.scalar >= Half ? DataType::Kind::Float
+                  : isSigned          ? DataType::Kind::Signed
+                                      : DataType::Kind::Unsigned,
+                  type.size / (type.lanes == 3 ? 4 : type.lanes)};
+  return type.lanes == 1 ? scalar : arrayOf(scalar, type.lanes, type.size);
+}
+
+Parameter convert(const opencl::Parameter& declared) {
+  Parameter parameter{
+      .names = {declared.name}, .type = convert(declared.type), .description = declarationOf(declared)};
+  if (declared.space == opencl::AddressSpace::Private) return parameter;
+  parameter.kind =
+      declared.space == opencl::AddressSpace::Local ? Parameter::Kind::LocalMemory : Parameter::Kind::Pointer;
+  parameter.type = arrayOf(parameter.type, 0, 0);
+  return parameter;
+}
+
+Result<std::shared_ptr<const opencl::Program>> build(std::string_view text, const OpenClOptions& options) {
+  return std::make_shared<const opencl::Program>(
+      RL_TRY(opencl::build(text, options.path, {options.version, options.defines, options.includeFolders})));
+}
+
+Shader shaderOf(const std::shared_ptr<const opencl::Program>& program, const opencl::Kernel& kernel,
+                const std::string& path) {
+  auto shader = std::make_shared<ShaderState>();
+  shader->name = path + ", kernel " + kernel.name;
+  shader->stage = Stage::Kernel;
+  shader->warnings = program->warnings;
+  shader->program = program;
+  shader->kernel = &kernel;
+  for (const opencl::Parameter& parameter : kernel.parameters)
+    shader->signature.add(convert(parameter), {.offset = parameter.offset});
+  return Shader(std::move(shader));
+}
+
+}  // namespace
+
+Result<Shader> Shader::fromOpenCl(std::string_view text, const OpenClOptions& options) {
+  std::shared_ptr<const opencl::Program> program = RL_TRY(build(text, options));
+  return shaderOf(program, *RL_TRY(about(options.path, program->kernelNamed(options.kernel))), options.path);
+}
+
+Result<std::vector<Shader>> Shader::allFromOpenCl(std::string_view text, const OpenClOptions& options) {
+  if (!options.kernel.empty()) return std::vector{RL_TRY(fromOpenCl(text, options))};
+  std::shared_ptr<const opencl::Program> program = RL_TRY(build(text, options));
+  if (program->kernels.empty()) return rl::invalidInput(options.path, " has no kernel");
+  std::vector<Shader> shaders;
+  shaders.reserve(program->kernels.size());
+  for (const opencl::Kernel& kernel : program->kernels)
+    shaders.push_back(shaderOf(program, kernel, options.path));
+  return shaders;
+}
+
+}  // namespace raylathe

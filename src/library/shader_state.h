@@ -1,0 +1,32 @@
+#pragma once
+
+#include "library/signature.h"
+#include "raylathe/shader.h"
+#include "runtime/opencl/kernels.h"
+
+namespace raylathe {
+
+struct ShaderState {
+  std::string name;
+  Stage stage = Stage::Compute;
+  Signature signature;
+  std::string warnings;
+
+  // Of SPIR-V.
+  std::vector<uint32_t> words;
+  rl::ShaderSource source;  // refers to `words`
+  rl::ShaderInterface interface;
+
+  // Of OpenCL C.
+  std::shared_ptr<const rl::opencl::Program> program;
+  const rl::opencl::Kernel* kernel = nullptr;
+};
+
+// Puts a name, if there is one, before an error.
+template <class T>
+Result<T> about(const std::string& name, Result<T> result) {
+  if (result || name.empty()) return result;
+  return rl::makeError(result.error().kind, name, ": ", result.error().message);
+}
+
+}  // namespace raylathe
