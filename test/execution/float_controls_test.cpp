@@ -95,15 +95,15 @@ TEST_P(FloatControls, IntegersConvertTowardsZero) {
 
 float flushed(float x) { return std::fpclassify(x) == FP_SUBNORMAL ? 0 : x; }
 
-TEST_P(FloatControls, ResultsOfOneWidthAreFlushedAndMovesAreNot) {
+TEST_P(FloatControls, ArithmeticOfOneWidthIsFlushedAndMovesAreNot) {
   using In = float;
-  using Out = double;
-  check<In, Out>(rig_, "float", "double", withTinyFloats<In>(),
-                 {{"a + b", IS(flushed(a + b))},
-                  {"a * b", IS(flushed(a * b))},
+  using Out = float;
+  check<In, Out>(rig_, "float", "float", withTinyFloats<In>(),
+                 {{"a + b", IS(flushed(flushed(a) + flushed(b)))},
+                  {"a * b", IS(flushed(flushed(a) * flushed(b)))},
                   {"abs(a)", IS(flushed(std::abs(a)))},
                   AS_IN_CPP(a < b ? a : b),
-                  {"double(a) * 1e-300lf", IS(a * 1e-300)}},
+                  {"double(b) * 1e-300lf * 1e-10lf != 0", IS(flushed(b) * 1e-300 * 1e-10 != 0)}},
                  mode(spv::Capability::DenormFlushToZero, spv::ExecutionMode::DenormFlushToZero, 32));
 }
 

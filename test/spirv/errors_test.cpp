@@ -153,6 +153,11 @@ TEST(Errors, NoneForATreeOfEmptyStructures) {
                .body = "%v = OpVariable %p Function\n%x = OpLoad %t60 %v"})));
 }
 
+TEST(Errors, NoneForAnUndefinedRuntimeArray) {
+  EXPECT_TRUE(Reading().tryRead(assemble(
+      Assembly{.declarations = "%array = OpTypeRuntimeArray %uint", .body = "%x = OpUndef %array"})));
+}
+
 TEST(Errors, NoneForUnconvertedBooleans) {
   EXPECT_TRUE(Reading().tryRead(assemble(
       Assembly{.declarations =

@@ -132,7 +132,8 @@ Value construct(Translator& t) {
 bool translateComposite(Translator& t) {
   switch (t.opcode()) {
     case Op::OpUndef:
-      t.define(zeroOf(t, t.resultType()));
+      // A runtime array may be undefined, though nothing can use such a value.
+      if (t.resultType().size < kUnbounded) t.define(zeroOf(t, t.resultType()));
       break;
     case Op::OpCopyObject:
     case Op::OpExpectKHR:

@@ -22,7 +22,9 @@ Scalar isShortfall(Translator& t, Scalar error) {
   return t.b.CreateAnd(isNumber, t.b.CreateIsNeg(bitsOf(t, error)));
 }
 
-bool computesFloats(Op opcode) {
+bool flushes(const Translator& t) {
+  if (!t.floatControls.flushed) return false;
+  Op opcode = t.opcode();
   return opcode == Op::OpExtInst || opcode == Op::OpFConvert ||
          (opcode >= Op::OpFNegate && opcode <= Op::OpDot);
 }
@@ -109,6 +111,7 @@ Scalar flushDenormal(Translator& t, Scalar x) {
 }
 
 Leaves flushIfAsked(Translator& t, const Leaves& leaves) {
+  if (!flushes(t)) return leaves;
   auto flush = [&](Scalar x) {
     return x->getType()->isFloatingPointTy() && t.floatControls.flushed & widthOf(x) ? flushDenormal(t, x)
                                                                                      : x;
@@ -117,7 +120,7 @@ Leaves flushIfAsked(Translator& t, const Leaves& leaves) {
 }
 
 void flushResult(Translator& t) {
-  if (t.floatControls.flushed && computesFloats(t.opcode())) t.define(flushIfAsked(t, t.value(2).leaves));
+  if (flushes(t)) t.define(flushIfAsked(t, t.value(2).leaves));
 }
 
 }  // namespace rl::spirv

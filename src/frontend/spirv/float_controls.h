@@ -23,9 +23,9 @@ Scalar resizeFloat(Translator& t, Scalar x, llvm::Type* type);
 
 // A zero of the same sign for a denormal, and otherwise `x`. Folds for a constant.
 Scalar flushDenormal(Translator& t, Scalar x);
-// Flushes those of a type for which the shader asks that.
+// Flushes those of a width for which the shader asks that, unless the current instruction only moves or
+// compares numbers. Translator::numbers does so to operands.
 Leaves flushIfAsked(Translator& t, const Leaves& leaves);
-// Does so to the result of the current instruction, unless that only moves numbers.
 void flushResult(Translator& t);
 
 }  // namespace rl::spirv

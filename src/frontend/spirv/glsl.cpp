@@ -338,7 +338,7 @@ Leaves acrossComponents(Translator& t, GLSLstd450 function) {
     case GLSLstd450PackDouble2x32:
       return reinterpret(t, t.numbers(kFirst, Number::Int), t.b.getDoubleTy());
     case GLSLstd450UnpackDouble2x32:
-      return reinterpret(t, flushIfAsked(t, t.numbers(kFirst, Number::Float)), t.b.getInt32Ty());
+      return reinterpret(t, t.numbers(kFirst, Number::Float), t.b.getInt32Ty());
     case GLSLstd450Length:
     case GLSLstd450Distance:
     case GLSLstd450Normalize:

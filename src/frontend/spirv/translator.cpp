@@ -1,5 +1,6 @@
 #include "frontend/spirv/translator.h"
 
+#include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/pointers.h"
 #include "frontend/spirv/variables.h"
 
@@ -68,7 +69,7 @@ Pointer Translator::pointerNamed(Id id) {
 Leaves Translator::numbers(unsigned index, Number number, size_t count) {
   Value operand = value(index);
   requireType(holds(*operand.type, number) && (!count || operand.leaves.size() == count), word(index));
-  return operand.leaves;
+  return flushIfAsked(*this, operand.leaves);
 }
 
 Leaves Translator::leavesOf(unsigned index, llvm::Type* leaf, size_t count) {
