@@ -1,0 +1,200 @@
+#include "frontend/opencl/synchronisation.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+#include "frontend/opencl/calls.h"
+#include "ir/views.h"
+
+using namespace llvm;
+
+namespace rl::opencl {
+namespace {
+
+// The enumerators of memory_order and memory_scope.
+constexpr uint64_t kRelaxed = 0, kAcquire = 2, kRelease = 3, kAcquireRelease = 4;
+constexpr uint64_t kWorkItemScope = 0, kWorkGroupScope = 1, kSubGroupScope = 4;
+
+std::optional<uint64_t> constantAt(const CallInst& call, unsigned operand) {
+  auto* constant = operand < call.arg_size() ? dyn_cast<ConstantInt>(call.getArgOperand(operand)) : nullptr;
+  return constant ? std::optional(constant->getZExtValue()) : std::nullopt;
+}
+
+// Here and below, an operand that is absent or not a constant is taken to ask for the most.
+AtomicOrdering orderingAt(const CallInst& call, unsigned operand) {
+  std::optional<uint64_t> order = constantAt(call, operand);
+  if (order == kRelaxed) return AtomicOrdering::Monotonic;
+  if (order == kAcquire) return AtomicOrdering::Acquire;
+  if (order == kRelease) return AtomicOrdering::Release;
+  return order == kAcquireRelease ? AtomicOrdering::AcquireRelease : AtomicOrdering::SequentiallyConsistent;
+}
+
+SyncScope::ID scopeAt(const CallInst& call, unsigned operand) {
+  std::optional<uint64_t> scope = constantAt(call, operand);
+  bool isNarrow = scope == kWorkItemScope || scope == kWorkGroupScope || scope == kSubGroupScope;
+  return isNarrow ? call.getContext().getOrInsertSyncScopeID("workgroup") : SyncScope::ID(SyncScope::System);
+}
+
+AtomicRMWInst::BinOp updateNamed(StringRef name, bool isUnsigned) {
+  return StringSwitch<AtomicRMWInst::BinOp>(name)
+      .Cases({"add", "inc"}, AtomicRMWInst::Add)
+      .Cases({"sub", "dec"}, AtomicRMWInst::Sub)
+      .Cases({"xchg", "exchange"}, AtomicRMWInst::Xchg)
+      .Case("min", isUnsigned ? AtomicRMWInst::UMin : AtomicRMWInst::Min)
+      .Case("max", isUnsigned ? AtomicRMWInst::UMax : AtomicRMWInst::Max)
+      .Case("and", AtomicRMWInst::And)
+      .Case("or", AtomicRMWInst::Or)
+      .Case("xor", AtomicRMWInst::Xor)
+      .Default(AtomicRMWInst::BAD_BINOP);
+}
+
+// Works on the bits of floats.
+class Atomic {
+ public:
+  // The order is at operand `orders`, and the scope comes `count` operands later.
+  Atomic(IRBuilderBase& builder, CallInst& call, unsigned orders, unsigned count = 1)
+      : builder_(builder),
+        object_(call.getArgOperand(0)),
+        ordering_(orderingAt(call, orders)),
+        scope_(scopeAt(call, orders + count)) {}
+
+  Atomic& relaxed() {
+    ordering_ = AtomicOrdering::Monotonic;
+    return *this;
+  }
+
+  Value* load(Type* type) {
+    LoadInst* load = builder_.CreateLoad(bitsType(type), object_);
+    load->setAtomic(unless(AtomicOrdering::Release), scope_);
+    return builder_.CreateBitCast(load, type);
+  }
+
+  Value* store(Value* value) {
+    StoreInst* store = builder_.CreateStore(bitsOf(value), object_);
+    store->setAtomic(unless(AtomicOrdering::Acquire), scope_);
+    return store;
+  }
+
+  Value* update(AtomicRMWInst::BinOp operation, Value* value) {
+    return builder_.CreateBitCast(
+        builder_.CreateAtomicRMW(operation, object_, bitsOf(value), {}, ordering_, scope_), value->getType());
+  }
+
+  // Gives the bits that were there.
+  Value* compareExchange(Value* expected, Value* desired) {
+    Value* outcome =
+        builder_.CreateAtomicCmpXchg(object_, expected, bitsOf(desired), {}, ordering_,
+                                     AtomicCmpXchgInst::getStrongestFailureOrdering(ordering_), scope_);
+    return builder_.CreateExtractValue(outcome, 0);
+  }
+
+  // Gives whether it succeeded.
+  Value* compareExchangeAt(Value* expectedAddress, Value* desired) {
+    Value* expected = builder_.CreateLoad(bitsType(desired->getType()), expectedAddress);
+    Value* found = compareExchange(expected, desired);
+    builder_.CreateStore(found, expectedAddress);
+    return builder_.CreateICmpEQ(found, expected);
+  }
+
+ private:
+  Type* bitsType(Type* type) { return builder_.getIntNTy(type->getScalarSizeInBits()); }
+  Value* bitsOf(Value* value) { return builder_.CreateBitCast(value, bitsType(value->getType())); }
+
+  // LLVM has no load that releases, and no store that acquires.
+  AtomicOrdering unless(AtomicOrdering meaningless) const {
+    return isAtLeastOrStrongerThan(ordering_, meaningless) ? AtomicOrdering::SequentiallyConsistent
+                                                           : ordering_;
+  }
+
+  IRBuilderBase& builder_;
+  Value* object_;
+  AtomicOrdering ordering_;
+  SyncScope::ID scope_;
+};
+
+Value* lowerAtomic(IRBuilderBase& builder, CallInst& call, StringRef name) {
+  auto operand = [&](unsigned index) { return call.getArgOperand(index); };
+  auto ordersAt = [&](unsigned index, unsigned count = 1) { return Atomic(builder, call, index, count); };
+  if (name == "init") return builder.CreateStore(operand(1), operand(0));
+  if (name == "load") return ordersAt(1).load(call.getType());
+  if (name == "store") return ordersAt(2).store(operand(1));
+  if (name == "flag_clear") return ordersAt(1).store(builder.getInt32(0));
+  if (name == "flag_test_and_set")
+    return builder.CreateIsNotNull(ordersAt(1).update(AtomicRMWInst::Xchg, builder.getInt32(1)));
+  if (name.starts_with("compare_exchange_")) return ordersAt(3, 2).compareExchangeAt(operand(1), operand(2));
+  if (name == "cmpxchg") return ordersAt(3).relaxed().compareExchange(operand(1), operand(2));
+
+  bool isOrdered = name.consume_front("fetch_") || name == "exchange";
+  AtomicRMWInst::BinOp operation = updateNamed(name, takesUnsigned(call));
+  if (operation == AtomicRMWInst::BAD_BINOP) return nullptr;
+  Value* value = call.arg_size() > 1 ? operand(1) : ConstantInt::get(call.getType(), 1);
+  return isOrdered ? ordersAt(2).update(operation, value) : ordersAt(2).relaxed().update(operation, value);
+}
+
+Value* lowerFence(IRBuilderBase& builder, const CallInst& call) {
+  AtomicOrdering ordering = orderingAt(call, 1);
+  if (ordering == AtomicOrdering::Monotonic) return builder.getFalse();
+  return builder.CreateFence(ordering, scopeAt(call, 2));
+}
+
+// A barrier itself orders memory only among those who wait at it.
+Value* lowerBarrier(IRBuilderBase& builder, const CallInst& call, ir::Op op) {
+  bool reachesFurther = call.arg_size() > 1 && scopeAt(call, 1) == SyncScope::System;
+  if (reachesFurther) builder.CreateFence(AtomicOrdering::AcquireRelease);
+  Value* barrier = ir::createOp(builder, op);
+  if (reachesFurther) builder.CreateFence(AtomicOrdering::AcquireRelease);
+  return barrier;
+}
+
+Value* lowerScan(IRBuilderBase& builder, CallInst& call, StringRef name) {
+  using enum ir::ScanOperator;
+  auto [kindName, operatorName] = name.rsplit('_');
+  auto kind = StringSwitch<std::optional<ir::ScanKind>>(kindName)
+                  .Case("reduce", ir::ScanKind::Reduce)
+                  .Case("scan_inclusive", ir::ScanKind::Inclusive)
+                  .Case("scan_exclusive", ir::ScanKind::Exclusive)
+                  .Default(std::nullopt);
+  bool isFloat = call.getType()->isFloatingPointTy();
+  auto scanOperator = StringSwitch<std::optional<ir::ScanOperator>>(operatorName)
+                          .Case("add", Add)
+                          .Case("min", isFloat               ? FMin
+                                       : takesUnsigned(call) ? UMin
+                                                             : SMin)
+                          .Case("max", isFloat               ? FMax
+                                       : takesUnsigned(call) ? UMax
+                                                             : SMax)
+                          .Default(std::nullopt);
+  if (!kind || !scanOperator) return nullptr;
+  return ir::createOp(builder, ir::Op::SubgroupScan,
+                      {call.getArgOperand(0), builder.getInt32(uint32_t(*scanOperator)),
+                       builder.getInt32(uint32_t(*kind)), builder.getInt32(0)});
+}
+
+Value* lowerSubGroupFunction(IRBuilderBase& builder, CallInst& call, StringRef name) {
+  if (name == "barrier") return lowerBarrier(builder, call, ir::Op::SubgroupBarrier);
+  if (name == "broadcast")
+    return ir::createOp(builder, ir::Op::SubgroupShuffle, {call.getArgOperand(0), call.getArgOperand(1)});
+  if (name != "all" && name != "any") return lowerScan(builder, call, name);
+  // All hold if no lane objects.
+  CmpInst::Predicate test = name == "all" ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE;
+  Value* vote = builder.CreateICmp(test, call.getArgOperand(0), builder.getInt32(0));
+  Value* ballot = ir::createOp(builder, ir::Op::SubgroupBallot, vote);
+  return builder.CreateZExt(builder.CreateICmp(test, ballot, builder.getInt32(0)), call.getType());
+}
+
+Value* lower(IRBuilderBase& builder, CallInst& call, StringRef name) {
+  if (name == call.getCalledFunction()->getName()) return nullptr;  // these are all mangled
+  if (name == "barrier" || name == "work_group_barrier") return lowerBarrier(builder, call, ir::Op::Barrier);
+  if (is_contained({"mem_fence", "read_mem_fence", "write_mem_fence"}, name))
+    return builder.CreateFence(AtomicOrdering::AcquireRelease);
+  if (name == "atomic_work_item_fence") return lowerFence(builder, call);
+  if (name.consume_front("sub_group_")) return lowerSubGroupFunction(builder, call, name);
+  if (!name.consume_front("atomic_") && !name.consume_front("atom_")) return nullptr;
+  name.consume_back("_explicit");
+  return lowerAtomic(builder, call, name);
+}
+
+}  // namespace
+
+void lowerSynchronisation(Function& function) { lowerBuiltinCalls(function, lower); }
+
+}  // namespace rl::opencl

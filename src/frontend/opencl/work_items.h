@@ -1,0 +1,27 @@
+// The work-item functions, which are lowered once the shape of the launch is known.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "frontend/opencl/program.h"
+
+namespace rl::opencl {
+
+struct LaunchShape {
+  Extent groupSize{1, 1, 1};
+  uint32_t partialAxes = 0;
+  bool hasOffset = false;
+};
+
+bool isWorkItemFunction(llvm::StringRef name);
+
+// A call to get_global_linear_id.
+llvm::Value* createGlobalLinearId(llvm::IRBuilderBase& builder);
+
+// The root words at a byte offset.
+llvm::Value* createRootRead(llvm::IRBuilderBase& builder, size_t offset, llvm::Type* type);
+
+// Also makes the invocations that a partial work-group lacks return at once.
+void lowerWorkItems(llvm::Function& shader, const LaunchShape& shape);
+
+}  // namespace rl::opencl

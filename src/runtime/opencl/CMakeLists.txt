@@ -1,0 +1,1 @@
+rl_layer(kernels USES rl_runtime rl_opencl)
