@@ -12,11 +12,12 @@ include(cmake/DeviceCode.cmake)
 # A layer may use only the layers before it.
 foreach(layer support abi shaderlib bvh ir cache frontend/spirv passes device cpu/traversal cpu/codegen cpu/scheduler cpu
     cuda/driver cuda/traversal cuda/structures cuda/scheduler cuda/codegen cuda/launch cuda runtime vulkan
-    frontend/opencl runtime/opencl library)
+    frontend/opencl/raytracing frontend/opencl runtime/opencl library)
   add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(tools/raylathe-opt)
 add_subdirectory(tools/raylathe)
+add_subdirectory(bench/opencl)
 
 if(RAYLATHE_TESTS)
   enable_testing()

@@ -9,6 +9,7 @@ namespace rl::opencl {
 struct LaunchWords {
   uint64_t offset[3];
   uint64_t printBuffer;
+  uint64_t failure;  // the address of a Failure, if the kernel may fail
   uint32_t globalSize[3];
   uint32_t dimensions;
 };

@@ -11,9 +11,11 @@
 #include "frontend/opencl/clang.h"
 #include "frontend/opencl/entry.h"
 #include "frontend/opencl/extension.h"
+#include "frontend/opencl/failures.h"
 #include "frontend/opencl/layout.h"
 #include "frontend/opencl/libraries.h"
 #include "frontend/opencl/printing.h"
+#include "frontend/opencl/raytracing/raytracing.h"
 #include "frontend/opencl/reflection.h"
 #include "frontend/opencl/refusals.h"
 #include "frontend/opencl/synchronisation.h"
@@ -24,7 +26,7 @@ using namespace llvm;
 namespace rl::opencl {
 namespace {
 
-std::vector<Extension> extensions() { return {}; }
+std::vector<Extension> extensions() { return {rayTracingExtension()}; }
 
 std::string implicitHeader() {
   std::string text;
@@ -108,6 +110,7 @@ Result<Program> build(std::string_view text, const std::string& path, const Buil
   RL_TRY(keepOnlyKernels(module));
   program.strings = RL_TRY(lowerPrinting(module));
   RL_TRY(resolveBuiltins(module));
+  for (Kernel& kernel : program.kernels) kernel.mayFail = lowerFailures(*module.getFunction(kernel.name));
   RL_TRY(checkProgram(module));
   RL_TRY(lowerToShaders(module, program.kernels));
   program.code = wordsOf(module);

@@ -61,6 +61,7 @@ struct Kernel {
   std::optional<Extent> requiredGroupSize;
   std::optional<Extent> groupSizeHint;
   bool prints = false;
+  bool mayFail = false;  // by passing a limit of its ray queries
   // It uses barriers, local memory or other functions of a group, so the work-group's size may matter to it.
   bool cooperates = false;
 };

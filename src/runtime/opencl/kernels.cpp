@@ -6,6 +6,7 @@
 
 #include "frontend/opencl/launch.h"
 #include "frontend/opencl/printing.h"
+#include "frontend/opencl/raytracing/failure.h"
 #include "frontend/opencl/reader.h"
 #include "support/align.h"
 
@@ -76,8 +77,9 @@ Result<WorkSize> complete(const Kernel& kernel, WorkSize size) {
 }
 
 std::vector<uint32_t> rootWordsOf(const WorkSize& size, std::span<const std::byte> arguments,
-                                  const Memory* printBuffer) {
+                                  const Memory* printBuffer, const Memory* failure) {
   opencl::LaunchWords header{.printBuffer = printBuffer ? printBuffer->address() : 0,
+                             .failure = failure ? failure->address() : 0,
                              .dimensions = size.dimensions};
   std::ranges::copy(size.offset, header.offset);
   std::ranges::copy(size.global, header.globalSize);
@@ -96,6 +98,12 @@ Result<std::string> collectOutput(Transfers& transfers, const Memory& buffer, st
   std::string text = opencl::formatRecords(slots, strings);
   if (claimed > opencl::kPrintCapacity) text += "\n[printf's buffer is full: later output is lost]\n";
   return text;
+}
+
+Status checkFailure(Transfers& transfers, const Memory& word) {
+  opencl::Failure failure{};
+  RL_TRY(transfers.download(std::as_writable_bytes(std::span(&failure, 1)), word.address()));
+  return failure == opencl::Failure::None ? Status() : invalidInput(explain(failure));
 }
 
 }  // namespace
@@ -159,14 +167,16 @@ Result<std::string> KernelLauncher::launch(const KernelCall& call) {
   ShaderSource source = RL_TRY(sourceOf(program_, kernel_, call));
   const Pipeline* pipeline = RL_TRY(pipelineFor(source));
   WorkSize size = RL_TRY(complete(kernel_, call.size));
-  std::unique_ptr<Memory> printBuffer;
+  std::unique_ptr<Memory> printBuffer, failure;
+  if (kernel_.mayFail) failure = RL_TRY(device_.allocate(sizeof(opencl::Failure), MemoryKind::Local));
   if (kernel_.prints)
     printBuffer = RL_TRY(device_.allocate(opencl::kPrintBufferSlots * sizeof(uint64_t), MemoryKind::Local));
 
-  std::vector<uint32_t> rootWords = rootWordsOf(size, call.arguments, printBuffer.get());
+  std::vector<uint32_t> rootWords = rootWordsOf(size, call.arguments, printBuffer.get(), failure.get());
   Launch launch{.rootWords = rootWords};
   std::ranges::transform(size.global, *size.group, launch.size.begin(), divideUp<uint32_t>);
   RL_TRY(device_.launch(*pipeline, launch));
+  if (failure) RL_TRY(checkFailure(device_.transfers(), *failure));
   if (!printBuffer) return std::string();
   return collectOutput(device_.transfers(), *printBuffer, program_.strings);
 }

@@ -44,6 +44,7 @@ class KernelLauncher {
   Status prepare(const KernelCall& call);
 
   // Queues the launch. If the kernel prints, waits for it and returns the text, ordered by work-item.
+  // Also waits for a kernel that may fail.
   Result<std::string> launch(const KernelCall& call);
 
  private:

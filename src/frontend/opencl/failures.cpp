@@ -1,0 +1,25 @@
+#include "frontend/opencl/failures.h"
+
+#include "frontend/opencl/calls.h"
+#include "frontend/opencl/launch.h"
+#include "frontend/opencl/raytracing/failure.h"
+#include "frontend/opencl/work_items.h"
+
+using namespace llvm;
+
+namespace rl::opencl {
+
+bool lowerFailures(Function& kernel) {
+  bool mayFail = false;
+  lowerBuiltinCalls(kernel, [&](IRBuilderBase& builder, CallInst& call, StringRef name) -> Value* {
+    if (name != kFailFunction) return nullptr;
+    mayFail = true;
+    Value* address = createRootRead(builder, offsetof(LaunchWords, failure), builder.getInt64Ty());
+    // Of several reasons, the same one wins in every run.
+    return builder.CreateAtomicRMW(AtomicRMWInst::UMax, builder.CreateIntToPtr(address, builder.getPtrTy()),
+                                   call.getArgOperand(0), {}, AtomicOrdering::Monotonic);
+  });
+  return mayFail;
+}
+
+}  // namespace rl::opencl
