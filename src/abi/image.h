@@ -27,53 +27,71 @@ enum AddressMode : uint8_t { kRepeat, kMirroredRepeat, kClampToEdge, kClampToBor
 
 enum class Encoding : uint8_t { Unorm, Snorm, Uint, Sint, Float, Srgb, SharedExponent };
 
+enum class Compression : uint8_t { None, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6Unsigned, Bc6Signed, Bc7 };
+
+constexpr uint32_t kBlockSide = 4;  // of a compressed format, in texels
+
 // Where red, green, blue and alpha lie in a texel. No channel crosses a 32-bit word.
 struct TexelLayout {
-  uint8_t size;  // in bytes
+  uint8_t size;  // of a texel or a compressed block, in bytes
   Encoding encoding;
   uint8_t bits[4];  // 0 for a channel that is absent
   uint8_t shift[4];
+  Compression compression;
 };
 
-enum ImageFlag : uint32_t {
+enum ImageFlag : uint8_t {
   kImageFourBytes = 1,  // four unswizzled channels of 8 bits, unorm or sRGB
   kImageSrgb = 2,
   kImageBlueFirst = 16,  // also the shift of red
 };
 
+constexpr uint32_t kSwizzleBits = 3;
+
+// Lanes whose images are of one kind, and whose samplers are in one state, take the same branches.
+struct ImageKind {
+  uint8_t format;  // an index into the shader library's table
+  uint8_t flags;
+  uint16_t swizzles;  // red's is the lowest; 0 if none has an effect
+};
+
 // Rows and the slices of a volume are packed tightly. Each layer holds all its levels.
 struct ImageDescriptor {
   uint64_t address;
+  ImageKind kind;
   uint32_t width, height;  // of the view's first level
   uint32_t levels;
-  uint32_t flags;
-  uint32_t format;  // a VkFormat
   uint32_t depth;
   uint32_t layers;  // six for each cube
   uint32_t layerPitch;
   uint32_t levelOffset[kMaxImageLevels];  // the first is 0
-  TexelLayout texel;
-  Swizzle swizzle[4];
 };
 static_assert(sizeof(ImageDescriptor) % 8 == 0);
 
-enum SamplerFlag : uint32_t {
-  kSamplerPlain = 1,  // normalised, and u and v each repeat or clamp to the edge
-  kSamplerRepeatU = 2,
-  kSamplerRepeatV = 4,
-  kSamplerMagnifyLinear = 8,
-  kSamplerMinifyLinear = 16,
-  kSamplerMipmapLinear = 32,
-  kSamplerUnnormalized = 64,
+constexpr uint32_t kMaxAnisotropy = 16;
+
+// The outcomes for which a reference passes. Their sums are the values of VkCompareOp.
+enum Comparison : uint8_t { kPassLess = 1, kPassEqual = 2, kPassGreater = 4 };
+
+struct SamplerState {
+  uint32_t magnifyLinear : 1;
+  uint32_t minifyLinear : 1;
+  uint32_t mipmapLinear : 1;
+  uint32_t unnormalized : 1;
+  uint32_t addressU : 3;
+  uint32_t addressV : 3;
+  uint32_t addressW : 3;
+  uint32_t comparison : 3;
+  uint32_t opaqueBorder : 1;
+  uint32_t whiteBorder : 1;
+  uint32_t extraProbes : 4;  // the most anisotropy, less one
+  uint32_t padding : 10;
 };
 
 struct SamplerDescriptor {
-  uint32_t flags;
+  SamplerState state;
   float lodBias, minLod, maxLod;
-  uint32_t border[4];  // floats or integers, as the image's texels are
-  AddressMode addressMode[3];
-  uint8_t padding[5];
 };
-static_assert(sizeof(SamplerDescriptor) % 8 == 0);
+static_assert(sizeof(SamplerDescriptor) == 16);
 
 }  // namespace rl::abi

@@ -34,11 +34,10 @@ std::unique_ptr<Module> openLibrary(const Module& user, LinkLibraryPass::General
   for (Function& function : *library) {
     if (function.isIntrinsic()) continue;
     dropTargetAttributes(function);
-    if (function.isDeclaration() || function.hasFnAttribute(Attribute::NoInline)) {
-      if (general == LinkLibraryPass::General::Declare) function.deleteBody();
-    } else {
+    if (general == LinkLibraryPass::General::Declare && shaderlib::isGeneralRoutine(function.getName()))
+      function.deleteBody();
+    else if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::NoInline))
       function.addFnAttr(Attribute::AlwaysInline);
-    }
   }
   return library;
 }

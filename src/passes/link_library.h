@@ -5,7 +5,7 @@
 
 namespace rl::passes {
 
-// What it links is internal, is free of any target, and is `alwaysinline` unless it is a general routine.
+// What it links is internal, is free of any target, and is `alwaysinline` unless it is `noinline`.
 class LinkLibraryPass : public llvm::PassInfoMixin<LinkLibraryPass> {
  public:
   // The CPU calls the native copies of the general routines, so by default they stay declarations.

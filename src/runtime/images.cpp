@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "shaderlib/filter.h"
+#include "shaderlib/footprint.h"
 #include "shaderlib/formats.h"
+#include "shaderlib/texel.h"
 
 namespace rl {
 namespace {
@@ -13,18 +14,14 @@ namespace {
 static_assert(kFilterPrecisionBits == shaderlib::kWeightBits);
 
 Result<abi::TexelLayout> texelLayout(uint32_t format) {
-  const abi::TexelLayout& layout = shaderlib::layoutOf(format);
+  const abi::TexelLayout& layout = shaderlib::formatOf(format).layout;
   if (layout.size == 0) return unsupported("image format ", format, " is not supported");
   return layout;
 }
 
-uint32_t imageFlags(const abi::ImageDescriptor& image) {
-  const abi::TexelLayout& texel = image.texel;
+uint8_t flagsOf(const abi::TexelLayout& texel) {
   bool srgb = texel.encoding == abi::Encoding::Srgb;
-  bool fourBytes = texel.bits[3] == 8 && (srgb || texel.encoding == abi::Encoding::Unorm);
-  for (int i = 0; i < 4; ++i)
-    fourBytes &= image.swizzle[i] == abi::kSwizzleIdentity || image.swizzle[i] == abi::kSwizzleR + i;
-  if (!fourBytes) return 0;
+  if (texel.size != 4 || texel.bits[3] != 8 || (!srgb && texel.encoding != abi::Encoding::Unorm)) return 0;
   return abi::kImageFourBytes | (srgb ? abi::kImageSrgb : 0) |
          (texel.shift[0] != 0 ? abi::kImageBlueFirst : 0);
 }
@@ -32,13 +29,15 @@ uint32_t imageFlags(const abi::ImageDescriptor& image) {
 // All but the sizes.
 Result<abi::ImageDescriptor> describeTexels(uint32_t format, uint64_t address,
                                             const std::array<abi::Swizzle, 4>& swizzle) {
-  abi::ImageDescriptor image{.address = address, .format = format, .texel = RL_TRY(texelLayout(format))};
-  if (address % std::min<uint32_t>(image.texel.size, 4) != 0)
+  abi::TexelLayout texel = RL_TRY(texelLayout(format));
+  if (address % std::min<uint32_t>(texel.size, 4) != 0)
     return invalidInput("texels of format ", format, " are not aligned at address ", address);
   if (std::ranges::max(swizzle) > abi::kSwizzleA) return invalidInput("an image view has an unknown swizzle");
-  std::ranges::copy(swizzle, image.swizzle);
-  image.flags = imageFlags(image);
-  return image;
+  abi::ImageKind kind{.format = uint8_t(shaderlib::FormatIndex::placeOf(format))};
+  for (uint32_t i = 0; i < 4; ++i)
+    if (swizzle[i] != abi::kSwizzleR + i) kind.swizzles |= swizzle[i] << i * abi::kSwizzleBits;
+  if (kind.swizzles == 0) kind.flags = flagsOf(texel);
+  return abi::ImageDescriptor{address, kind};
 }
 
 Result<uint32_t> countWithin(const char* what, uint32_t first, uint32_t count, uint32_t total) {
@@ -64,15 +63,21 @@ ImageLayout slicesOf(const ImageLayout& volume, uint32_t index) {
 }  // namespace
 
 std::optional<FormatInfo> formatInfo(uint32_t format) {
-  const abi::TexelLayout& texel = shaderlib::layoutOf(format);
+  using shaderlib::Content;
+  const auto& [number, texel, content] = shaderlib::formatOf(format);
   if (texel.size == 0) return std::nullopt;
-  bool integer = shaderlib::isInteger(texel.encoding);
-  bool srgb = texel.encoding == abi::Encoding::Srgb;
+  bool compressed = texel.compression != abi::Compression::None, wide = content == Content::Integer64;
+  bool plain = content == Content::Color && !compressed && texel.encoding != abi::Encoding::Srgb;
   return FormatInfo{.texelSize = texel.size,
-                    .linearFilter = !integer,
-                    .storage = !srgb && texel.encoding != abi::Encoding::SharedExponent,
-                    .atomics = integer && texel.size == 4 && texel.bits[0] == 32,
-                    .uniformTexelBuffer = !srgb};
+                    .encoding = texel.encoding,
+                    .compressed = compressed,
+                    .depth = content == Content::Depth,
+                    .stencil = content == Content::Stencil,
+                    .sampled = !wide,
+                    .linearFilter = !shaderlib::isInteger(texel.encoding),
+                    .storage = wide || (plain && texel.encoding != abi::Encoding::SharedExponent),
+                    .atomics = wide || (plain && texel.size == 4 && texel.bits[0] == 32),
+                    .uniformTexelBuffer = plain};
 }
 
 LevelLayout ImageLayout::level(uint32_t index) const {
@@ -80,8 +85,8 @@ LevelLayout ImageLayout::level(uint32_t index) const {
   for (uint32_t i = 0; i <= index; ++i) {
     result.offset += result.size;
     for (int axis = 0; axis < 3; ++axis) result.extent[axis] = std::max(extent[axis] >> std::min(i, 31u), 1u);
-    result.rowPitch = uint64_t{result.extent[0]} * texelSize;
-    result.slicePitch = result.rowPitch * result.extent[1];
+    result.rowPitch = blocksIn(result.extent[0]) * texelSize;
+    result.slicePitch = result.rowPitch * blocksIn(result.extent[1]);
     result.size = result.slicePitch * result.extent[2];
   }
   return result;
@@ -92,8 +97,21 @@ Result<ImageRange> ImageLayout::resolve(const ImageRange& range) const {
                     range.firstLayer, RL_TRY(countWithin("layer", range.firstLayer, range.layers, layers))};
 }
 
+Result<ImageRegion> ImageLayout::resolve(const ImageRegion& region) const {
+  ImageRegion result = region;
+  result.layers = RL_TRY(resolve(ImageRange{region.level, 1, region.firstLayer, region.layers})).layers;
+  ImageExtent sides = level(region.level).extent;
+  for (int axis = 0; axis < 3; ++axis) {
+    int64_t begin = region.offset[axis], end = begin + region.extent[axis];
+    if (begin < 0 || uint64_t(end) > (axis < 2 ? blocksIn(sides[axis]) * blockSide : sides[axis]))
+      return invalidInput("a region from ", begin, " to ", end, " leaves an image's side of ", sides[axis]);
+  }
+  return result;
+}
+
 Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t levels, uint32_t layers) {
   ImageLayout layout{format, RL_TRY(texelLayout(format)).size, extent, levels, layers};
+  if (formatInfo(format)->compressed) layout.blockSide = abi::kBlockSide;
   auto [shortest, longest] = std::ranges::minmax(extent);
   if (shortest == 0 || levels == 0 || layers == 0) return invalidInput("an image has no texels");
   if (extent[2] > 1 && layers > 1) return invalidInput("a volume cannot have layers");
@@ -125,12 +143,15 @@ Result<abi::ImageDescriptor> describeImage(const ImageLayout& layout, uint64_t a
   ImageRange range = RL_TRY(layout.resolve(view.range));
   LevelLayout first = layout.level(range.firstLevel);
   address += range.firstLayer * layout.layerPitch + first.offset;
-  abi::ImageDescriptor image =
-      RL_TRY(describeTexels(view.format != 0 ? view.format : layout.format, address, view.swizzle));
-  if (image.texel.size != layout.texelSize)
-    return invalidInput("an image of format ", layout.format, " cannot be viewed as format ", view.format);
-  image.width = first.extent[0];
-  image.height = first.extent[1];
+  uint32_t format = view.format != 0 ? view.format : layout.format;
+  abi::ImageDescriptor image = RL_TRY(describeTexels(format, address, view.swizzle));
+  FormatInfo info = *formatInfo(format);
+  bool showsBlocks = layout.blockSide > 1 && !info.compressed;
+  if (info.texelSize != layout.texelSize || (info.compressed && layout.blockSide == 1))
+    return invalidInput("an image of format ", layout.format, " cannot be viewed as format ", format);
+  if (showsBlocks && range.levels > 1) return invalidInput("a view of an image's blocks has only one level");
+  image.width = showsBlocks ? layout.blocksIn(first.extent[0]) : first.extent[0];
+  image.height = showsBlocks ? layout.blocksIn(first.extent[1]) : first.extent[1];
   image.depth = first.extent[2];
   image.levels = range.levels;
   image.layers = range.layers;
@@ -142,7 +163,9 @@ Result<abi::ImageDescriptor> describeImage(const ImageLayout& layout, uint64_t a
 
 Result<abi::ImageDescriptor> describeTexelBuffer(uint32_t format, uint64_t address, uint64_t size) {
   abi::ImageDescriptor image = RL_TRY(describeTexels(format, address, {}));
-  uint64_t texels = size / image.texel.size;
+  FormatInfo info = *formatInfo(format);
+  if (info.compressed) return unsupported("a buffer view cannot have the compressed format ", format);
+  uint64_t texels = size / info.texelSize;
   if (texels > abi::kMaxTexelBufferElements)
     return unsupported("a buffer view has ", texels, " texels, and the limit is ",
                        abi::kMaxTexelBufferElements);
@@ -153,26 +176,20 @@ Result<abi::ImageDescriptor> describeTexelBuffer(uint32_t format, uint64_t addre
 }
 
 abi::SamplerDescriptor describeSampler(const SamplerDescription& sampler) {
-  abi::SamplerDescriptor result{
-      .lodBias = sampler.lodBias, .minLod = sampler.minLod, .maxLod = sampler.maxLod};
-  std::ranges::copy(sampler.addressMode, result.addressMode);
-
-  auto set = [&](abi::SamplerFlag flag, bool condition) { result.flags |= condition ? flag : 0; };
-  auto plain = [](abi::AddressMode mode) { return mode == abi::kRepeat || mode == abi::kClampToEdge; };
   auto [u, v, w] = sampler.addressMode;
-  set(abi::kSamplerPlain, !sampler.unnormalized && plain(u) && plain(v));
-  set(abi::kSamplerRepeatU, u == abi::kRepeat);
-  set(abi::kSamplerRepeatV, v == abi::kRepeat);
-  set(abi::kSamplerMagnifyLinear, sampler.magnify == Filter::Linear);
-  set(abi::kSamplerMinifyLinear, sampler.minify == Filter::Linear);
-  set(abi::kSamplerMipmapLinear, sampler.mipmap == Filter::Linear);
-  set(abi::kSamplerUnnormalized, sampler.unnormalized);
-
-  bool integer = static_cast<int>(sampler.border) % 2 != 0;
-  uint32_t one = integer ? 1 : std::bit_cast<uint32_t>(1.0f);
-  if (sampler.border >= BorderColor::FloatBlack) result.border[3] = one;
-  if (sampler.border >= BorderColor::FloatWhite) std::ranges::fill(result.border, one);
-  return result;
+  abi::SamplerState state{
+      .magnifyLinear = sampler.magnify == Filter::Linear,
+      .minifyLinear = sampler.minify == Filter::Linear,
+      .mipmapLinear = sampler.mipmap == Filter::Linear,
+      .unnormalized = sampler.unnormalized,
+      .addressU = u,
+      .addressV = v,
+      .addressW = w,
+      .comparison = sampler.comparison,
+      .opaqueBorder = sampler.border >= BorderColor::FloatBlack,
+      .whiteBorder = sampler.border >= BorderColor::FloatWhite,
+      .extraProbes = uint32_t(shaderlib::clampTo<float>(sampler.maxAnisotropy, 1, abi::kMaxAnisotropy)) - 1};
+  return {state, sampler.lodBias, sampler.minLod, sampler.maxLod};
 }
 
 }  // namespace rl

@@ -13,9 +13,17 @@
 
 namespace rl {
 
-// Every known format can be sampled, copied, cleared, and blitted from and to.
+class Device;
+class WorkerPool;
+
+// Every known format can be copied, and all but compressed ones can be cleared.
 struct FormatInfo {
-  uint32_t texelSize = 0;
+  uint32_t texelSize = 0;  // that of a block, if the format is compressed
+  abi::Encoding encoding{};
+  bool compressed = false;
+  bool depth = false;
+  bool stencil = false;
+  bool sampled = false;  // and blitted from; also blitted to, unless it is compressed
   bool linearFilter = false;
   bool storage = false;  // as an image or a texel buffer, with or without a format in the shader
   bool atomics = false;
@@ -37,7 +45,16 @@ struct ImageRange {
   uint32_t layers = kRemaining;
 };
 
-// One level of one layer. Offsets and pitches are in bytes.
+// In texels.
+struct ImageRegion {
+  uint32_t level = 0;
+  uint32_t firstLayer = 0;
+  uint32_t layers = 1;
+  ImageOffset offset{};
+  ImageExtent extent{};
+};
+
+// One level of one layer. Offsets and pitches are in bytes, and a compressed image's rows are of blocks.
 struct LevelLayout {
   ImageExtent extent{};
   uint64_t offset = 0;  // from the start of the layer
@@ -54,10 +71,14 @@ struct ImageLayout {
   uint32_t layers = 0;
   uint64_t layerPitch = 0;
   uint64_t size = 0;
+  uint32_t blockSide = 1;  // more if the format is compressed; `texelSize` is then that of a block
 
+  uint64_t blocksIn(uint64_t texels) const { return (texels + blockSide - 1) / blockSide; }
   LevelLayout level(uint32_t index) const;
   // Replaces kRemaining, and refuses levels and layers that the image lacks.
   Result<ImageRange> resolve(const ImageRange& range) const;
+  // The same, and refuses a region that leaves the level's blocks.
+  Result<ImageRegion> resolve(const ImageRegion& region) const;
 };
 
 constexpr uint32_t kImageAlignment = 16;
@@ -70,7 +91,9 @@ Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t le
 
 struct ViewDescription {
   abi::ImageShape shape = abi::k2D;  // the layers of a flat view of a volume are its slices
-  uint32_t format = 0;               // 0 for the image's; any other must have the same texel size
+  // 0 for the image's. Any other must have the same texel size, and may show each block of one level as a
+  // texel.
+  uint32_t format = 0;
   ImageRange range;
   std::array<abi::Swizzle, 4> swizzle{};
 };
@@ -89,6 +112,8 @@ struct SamplerDescription {
   float maxLod = abi::kMaxImageLevels;
   BorderColor border = BorderColor::FloatTransparent;
   bool unnormalized = false;
+  uint32_t comparison = 0;  // a VkCompareOp, for the instructions that compare
+  float maxAnisotropy = 1;
 };
 
 // Filter weights, between texels and between levels, have this many bits.
@@ -111,14 +136,6 @@ struct HostImage {
   std::byte* memory = nullptr;
 };
 
-struct ImageRegion {
-  uint32_t level = 0;
-  uint32_t firstLayer = 0;
-  uint32_t layers = 1;
-  ImageOffset offset{};
-  ImageExtent extent{};
-};
-
 // In texels; 0 for the region's own.
 struct BufferPitch {
   uint32_t rowLength = 0;
@@ -129,7 +146,7 @@ Status copyBufferToImage(Transfers& transfers, uint64_t buffer, BufferPitch pitc
                          const ImageRegion& region);
 Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const ImageRegion& region,
                          uint64_t buffer, BufferPitch pitch);
-// The regions have the same width and height, and as many slices or layers.
+// The regions have the same width and height in blocks, and as many slices or layers.
 Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,
                  const DeviceImage& target, const ImageRegion& to);
 
@@ -146,6 +163,9 @@ struct BlitRegion {
 };
 
 Status blitImage(const HostImage& source, const BlitRegion& from, const HostImage& target,
+                 const BlitRegion& to, Filter filter, WorkerPool* workers = nullptr);
+// Waits for queued work. A discrete device's levels travel to the host and back.
+Status blitImage(Device& device, const DeviceImage& source, const BlitRegion& from, const DeviceImage& target,
                  const BlitRegion& to, Filter filter);
 
 }  // namespace rl

@@ -1,9 +1,12 @@
-// Copies and clears on any device, and blits on the host.
+// Copies and clears on any device.
 #include <algorithm>
+#include <bit>
+#include <span>
+#include <vector>
 
-#include "device/host_transfers.h"
 #include "runtime/images.h"
-#include "shaderlib/general.h"
+#include "shaderlib/formats.h"
+#include "shaderlib/texel.h"
 
 namespace rl {
 namespace {
@@ -16,25 +19,23 @@ struct Box {
 
 Result<Box> boxOf(const DeviceImage& image, const ImageRegion& region) {
   const ImageLayout& layout = image.layout;
-  uint32_t layers = RL_TRY(layout.resolve({region.level, 1, region.firstLayer, region.layers})).layers;
+  uint32_t layers = RL_TRY(layout.resolve(region)).layers;
   LevelLayout level = layout.level(region.level);
-  for (int axis = 0; axis < 3; ++axis) {
-    int64_t begin = region.offset[axis], end = begin + region.extent[axis];
-    if (begin < 0 || end > level.extent[axis])
-      return invalidInput("a region from ", begin, " to ", end, " leaves an image's side of ",
-                          level.extent[axis]);
-  }
   auto [x, y, z] = region.offset;
   auto [width, height, depth] = region.extent;
+  if (x % layout.blockSide != 0 || y % layout.blockSide != 0)
+    return invalidInput("a region starts inside a compressed block");
   uint64_t offset = region.firstLayer * layout.layerPitch + level.offset + z * level.slicePitch +
-                    y * level.rowPitch + uint64_t{layout.texelSize} * x;
+                    layout.blocksIn(y) * level.rowPitch + layout.blocksIn(x) * layout.texelSize;
   return Box{{image.address + offset, level.rowPitch, layers > 1 ? layout.layerPitch : level.slicePitch},
-             {uint64_t{width} * layout.texelSize, height, layers * depth}};
+             {layout.blocksIn(width) * layout.texelSize, uint32_t(layout.blocksIn(height)), layers * depth}};
 }
 
-Rows bufferRows(uint64_t buffer, BufferPitch pitch, const RowCounts& counts, uint64_t texelSize) {
-  uint64_t rowPitch = pitch.rowLength != 0 ? pitch.rowLength * texelSize : counts.rowSize;
-  return {buffer, rowPitch, rowPitch * (pitch.imageHeight != 0 ? pitch.imageHeight : counts.rows)};
+Rows bufferRows(uint64_t buffer, BufferPitch pitch, const RowCounts& counts, const ImageLayout& layout) {
+  uint64_t rowPitch =
+      pitch.rowLength != 0 ? layout.blocksIn(pitch.rowLength) * layout.texelSize : counts.rowSize;
+  return {buffer, rowPitch,
+          rowPitch * (pitch.imageHeight != 0 ? layout.blocksIn(pitch.imageHeight) : counts.rows)};
 }
 
 Status copyBox(Transfers& transfers, const Box& from, const Box& to) {
@@ -42,59 +43,22 @@ Status copyBox(Transfers& transfers, const Box& from, const Box& to) {
   return transfers.copyRows(to.rows, from.rows, to.counts);
 }
 
-// Gives `range` one colour.
+// Gives `range` one colour. Its first texels are the source of the rest, and are few enough to stay in a
+// cache.
 Status fillTexels(Transfers& transfers, MemoryRange range, uint32_t format,
                   const std::array<uint32_t, 4>& color) {
-  std::array<uint32_t, 4> words{};
-  abi::ImageDescriptor one =
-      RL_TRY(describeImage(RL_TRY(layOutImage(format, {1, 1, 1})), hostAddress(&words)));
-  rl_general_write(&one, abi::k2D, 0, 0, 0, color[0], color[1], color[2], color[3]);
-  RL_TRY(transfers.upload(range.address, std::as_bytes(std::span(words)).first(one.texel.size)));
-  for (uint64_t filled = one.texel.size; filled < range.size; filled *= 2)
-    RL_TRY(transfers.copy(range.address + filled, range.address, std::min(filled, range.size - filled)));
-  return {};
-}
+  constexpr uint64_t kRunTexels = 1024;
+  const abi::TexelLayout& layout = shaderlib::formatOf(format).layout;
+  shaderlib::Words words = encode(layout, std::bit_cast<shaderlib::Texel>(color));
+  std::span texel = std::as_bytes(std::span(words.word)).first(layout.size);
+  std::vector<std::byte> run(std::min(range.size, kRunTexels * layout.size));
+  for (auto next = run.begin(); next != run.end();) next = std::ranges::copy(texel, next).out;
 
-Result<abi::ImageDescriptor> describeLayer(const HostImage& image, uint32_t level, uint32_t layer) {
-  return describeImage(image.layout, hostAddress(image.memory),
-                       {.shape = abi::k3D, .range = {level, 1, layer, 1}});
-}
-
-ImageRegion boundsOf(const BlitRegion& blit) {
-  ImageRegion region{blit.level, blit.firstLayer, blit.layers};
-  for (int axis = 0; axis < 3; ++axis) {
-    auto [low, high] = std::minmax(blit.corners[0][axis], blit.corners[1][axis]);
-    region.offset[axis] = low;
-    region.extent[axis] = int64_t{high} - low;
-  }
-  return region;
-}
-
-ImageOffset diagonalOf(const BlitRegion& blit) {
-  const auto& [first, second] = blit.corners;
-  return {second[0] - first[0], second[1] - first[1], second[2] - first[2]};
-}
-
-void blitLayer(const abi::ImageDescriptor& source, const BlitRegion& from, const abi::ImageDescriptor& target,
-               const BlitRegion& to, const abi::SamplerDescriptor& sampler) {
-  ImageOffset sourceSize = diagonalOf(from), targetSize = diagonalOf(to);
-  auto mapped = [&](int axis, int32_t index) {
-    double distance = index + 0.5 - to.corners[0][axis];
-    return static_cast<float>(from.corners[0][axis] + distance * sourceSize[axis] / targetSize[axis]);
-  };
-  ImageRegion bounds = boundsOf(to);
-  auto end = [&](int axis) { return bounds.offset[axis] + static_cast<int32_t>(bounds.extent[axis]); };
-  for (int32_t z = bounds.offset[2]; z < end(2); ++z) {
-    for (int32_t y = bounds.offset[1]; y < end(1); ++y) {
-      float v = mapped(1, y), w = mapped(2, z);
-      for (int32_t x = bounds.offset[0]; x < end(0); ++x) {
-        uint32_t texel[4];
-        rl_general_sample(&source, &sampler, source.depth > 1 ? abi::k3D : abi::k2D, mapped(0, x), v, w, 0, 0,
-                          0, 0, 0, texel);
-        rl_general_write(&target, abi::k3D, x, y, z, texel[0], texel[1], texel[2], texel[3]);
-      }
-    }
-  }
+  RL_TRY(transfers.upload(range.address, run));
+  uint64_t runs = range.size / run.size();
+  RL_TRY(transfers.copyRows({range.address + run.size(), run.size()}, {range.address},
+                            {run.size(), uint32_t(runs - 1)}));
+  return transfers.copy(range.address + runs * run.size(), range.address, range.size % run.size());
 }
 
 }  // namespace
@@ -102,13 +66,13 @@ void blitLayer(const abi::ImageDescriptor& source, const BlitRegion& from, const
 Status copyBufferToImage(Transfers& transfers, uint64_t buffer, BufferPitch pitch, const DeviceImage& image,
                          const ImageRegion& region) {
   auto [texels, counts] = RL_TRY(boxOf(image, region));
-  return transfers.copyRows(texels, bufferRows(buffer, pitch, counts, image.layout.texelSize), counts);
+  return transfers.copyRows(texels, bufferRows(buffer, pitch, counts, image.layout), counts);
 }
 
 Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const ImageRegion& region,
                          uint64_t buffer, BufferPitch pitch) {
   auto [texels, counts] = RL_TRY(boxOf(image, region));
-  return transfers.copyRows(bufferRows(buffer, pitch, counts, image.layout.texelSize), texels, counts);
+  return transfers.copyRows(bufferRows(buffer, pitch, counts, image.layout), texels, counts);
 }
 
 Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,
@@ -119,6 +83,7 @@ Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageReg
 Status clearImage(Transfers& transfers, const DeviceImage& image, const ImageRange& range,
                   const std::array<uint32_t, 4>& color) {
   const ImageLayout& layout = image.layout;
+  if (layout.blockSide > 1) return invalidInput("a compressed image cannot be cleared");
   ImageRange cleared = RL_TRY(layout.resolve(range));
   uint64_t offset = layout.level(cleared.firstLevel).offset;
   MemoryRange first{image.address + cleared.firstLayer * layout.layerPitch + offset,
@@ -126,28 +91,6 @@ Status clearImage(Transfers& transfers, const DeviceImage& image, const ImageRan
   RL_TRY(fillTexels(transfers, first, layout.format, color));
   return transfers.copyRows({first.address + layout.layerPitch, layout.layerPitch}, {first.address},
                             {first.size, cleared.layers - 1});
-}
-
-Status blitImage(const HostImage& source, const BlitRegion& from, const HostImage& target,
-                 const BlitRegion& to, Filter filter) {
-  Box sourceBox = RL_TRY(boxOf({source.layout, hostAddress(source.memory)}, boundsOf(from)));
-  Box targetBox = RL_TRY(boxOf({target.layout, hostAddress(target.memory)}, boundsOf(to)));
-  if (source.layout.format == target.layout.format && diagonalOf(from) == diagonalOf(to)) {
-    HostTransfers transfers;
-    return copyBox(transfers, sourceBox, targetBox);
-  }
-
-  uint32_t layers = RL_TRY(source.layout.resolve({from.level, 1, from.firstLayer, from.layers})).layers;
-  if (layers != RL_TRY(target.layout.resolve({to.level, 1, to.firstLayer, to.layers})).layers)
-    return invalidInput("the two regions of a blit differ in their layers");
-  abi::SamplerDescriptor sampler =
-      describeSampler({.magnify = filter,
-                       .addressMode = {abi::kClampToEdge, abi::kClampToEdge, abi::kClampToEdge},
-                       .unnormalized = true});
-  for (uint32_t i = 0; i < layers; ++i)
-    blitLayer(RL_TRY(describeLayer(source, from.level, from.firstLayer + i)), from,
-              RL_TRY(describeLayer(target, to.level, to.firstLayer + i)), to, sampler);
-  return {};
 }
 
 }  // namespace rl

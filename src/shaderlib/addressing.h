@@ -1,10 +1,12 @@
 // Where the texels of an image are.
 #pragma once
 
-#include "abi/image.h"
-#include "shaderlib/scalar.h"
+#include <stddef.h>
 
-namespace rl::shaderlib {
+#include "abi/image.h"
+#include "shaderlib/lane_memory.h"
+
+namespace rl::shaderlib::inline RL_BUILD {
 
 RL_INLINE bool isCube(uint32_t shape) { return shape == abi::kCube || shape == abi::kCubeArray; }
 
@@ -16,54 +18,96 @@ RL_INLINE uint32_t dimensionsOf(uint32_t shape) {
   return shape == abi::k3D ? 3 : 2;
 }
 
-// 0 for a null image.
-RL_INLINE uint32_t sideAt(uint32_t side, uint32_t level) {
-  return atLeast(side >> (level & 31), atMost(side, 1u));
-}
+RL_INLINE Word sideAt(Word side, Word level) { return atLeast(side >> (level & 31), 1u); }
 
-RL_INLINE bool hasLevel(const abi::ImageDescriptor& image, int32_t level) {
-  return static_cast<uint32_t>(level) < image.levels;
-}
+// The image of each lane.
+class Images {
+  using Descriptor = abi::ImageDescriptor;
 
-struct Place {
-  uint32_t x, y, z, layer;
-};
-
-RL_INLINE Place placeOf(uint32_t shape, uint32_t x, uint32_t y, uint32_t z) {
-  if (dimensionsOf(shape) == 1) return {x, 0, 0, isArray(shape) ? y : 0};
-  if (shape == abi::k3D) return {x, y, z, 0};
-  return {x, y, 0, shape == abi::k2D ? 0 : z};
-}
-
-// One level of an image, which must have it.
-class Level {
  public:
-  RL_INLINE Level(const abi::ImageDescriptor& image, uint32_t level)
-      : side{sideAt(image.width, level), sideAt(image.height, level), sideAt(image.depth, level)},
-        image_(image),
-        offset_(image.levelOffset[level]) {}
-
-  RL_INLINE explicit Level(const abi::ImageDescriptor& image)
-      : side{image.width, image.height, image.depth}, image_(image) {}
-
-  // Any image that has a width has all other sizes, so a coordinate that is a constant 0 costs nothing.
-  RL_INLINE bool holds(const Place& place) const {
-    auto within = [](uint32_t index, uint32_t count) -> uint32_t { return index <= count - 1; };
-    return (static_cast<uint32_t>(place.x < side[0]) & within(place.y, side[1]) & within(place.z, side[2]) &
-            within(place.layer, image_.layers)) != 0;
+  RL_INLINE Images(const Pointers& descriptors, Mask lanes) : descriptors_(descriptors, lanes) {
+    Words head = descriptors_.load(offsetof(Descriptor, kind), 16);
+    address = descriptors_.loadAddress();
+    kindBits = head.word[0];
+    width = head.word[1];
+    height = head.word[2];
+    levels = head.word[3];
   }
 
-  RL_INLINE uint8_t* address(const Place& place, uint32_t texelSize) const {
-    uint32_t index = (place.z * side[1] + place.y) * side[0] + place.x;
-    uint32_t offset = offset_ + place.layer * image_.layerPitch + index * texelSize;
-    return reinterpret_cast<uint8_t*>(image_.address) + offset;
+  // That of the first lane.
+  RL_INLINE abi::ImageKind kind() const { return static_cast<const Descriptor*>(descriptors_.first())->kind; }
+
+  RL_INLINE Word depth() const { return descriptors_.load(offsetof(Descriptor, depth), 4).word[0]; }
+  RL_INLINE Word layers() const { return descriptors_.load(offsetof(Descriptor, layers), 4).word[0]; }
+  RL_INLINE Word layerPitch() const { return descriptors_.load(offsetof(Descriptor, layerPitch), 4).word[0]; }
+  RL_INLINE Word levelOffset(Word level) const {
+    return descriptors_.loadWordAt(uint32_t{offsetof(Descriptor, levelOffset)} + 4 * level);
   }
 
-  uint32_t side[3];
+  Pointers address;
+  Word kindBits, width, height, levels;
 
  private:
-  const abi::ImageDescriptor& image_;
-  uint32_t offset_ = 0;
+  Objects descriptors_;
 };
 
-}  // namespace rl::shaderlib
+// One level of each lane's image, which must have it.
+//
+// A texel's *position* is the sum of a part for each axis. It is the texel's offset in bytes; in a compressed
+// image, it is twice that of its block, plus the texel's number there.
+class Level {
+ public:
+  RL_INLINE Level(const Images& image, const abi::TexelLayout& layout, Word level)
+      : width(image.width),
+        height(image.height),
+        shift_(layout.compression == abi::Compression::None ? 0 : 2),
+        unit_(uint32_t{layout.size} << shift_ / 2) {
+    if (any(level != 0)) {
+      width = sideAt(width, level);
+      height = sideAt(height, level);
+      start = ofBytes(image.levelOffset(level));
+    }
+    rowPitch_ = blocksIn(width) * unit_;
+  }
+
+  RL_INLINE Word column(Word x) const { return (x >> shift_) * unit_ + (x & withinBlock()); }
+  RL_INLINE Word row(Word y) const { return (y >> shift_) * rowPitch_ + ((y & withinBlock()) << 2); }
+  RL_INLINE Word slice(Word z) const { return z * blocksIn(height) * rowPitch_; }
+  RL_INLINE Word ofBytes(Word offset) const { return offset << shift_ / 2; }
+
+  Word width, height;
+  Word start = 0;  // the position of the level in its layer
+
+ private:
+  RL_INLINE uint32_t withinBlock() const { return (1u << shift_) - 1; }
+  RL_INLINE Word blocksIn(Word side) const { return (side + withinBlock()) >> shift_; }
+
+  uint32_t shift_, unit_;
+  Word rowPitch_;
+};
+
+struct Place {
+  Word x, y, z, layer, level;
+};
+
+struct Location {
+  Mask isInside;
+  Word position;  // 0 outside the image
+};
+
+// The image is not null, so a coordinate that is a constant 0 costs nothing.
+RL_INLINE Location locate(const Images& image, const abi::TexelLayout& layout, const Place& place) {
+  Mask isInside = place.level <= image.levels - 1;
+  Level level(image, layout, pick(isInside, place.level, 0u));
+  isInside &= place.x < level.width;
+  isInside &= place.y <= level.height - 1;
+  Word position = level.start + level.row(place.y) + level.column(place.x);
+  if (any((place.z | place.layer) != 0)) {
+    isInside &= place.z < sideAt(image.depth(), place.level);
+    isInside &= place.layer < image.layers();
+    position += level.slice(place.z) + level.ofBytes(place.layer * image.layerPitch());
+  }
+  return {isInside, pick(isInside, position, 0u)};
+}
+
+}  // namespace rl::shaderlib::inline RL_BUILD

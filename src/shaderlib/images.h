@@ -11,14 +11,14 @@
 extern "C" {
 
 // For storage images and texel buffers. The z of a cube is 6 * layer + face. Outside the image, reads give
-// zero and writes are lost.
+// zero in the format's channels and writes are lost.
 void rl_image_read(const rl::abi::ImageDescriptor* image, uint32_t shape, uint32_t format, int32_t x,
                    int32_t y, int32_t z, uint32_t* texel);
 void rl_image_write(const rl::abi::ImageDescriptor* image, uint32_t shape, uint32_t format, int32_t x,
                     int32_t y, int32_t z, uint32_t r, uint32_t g, uint32_t b, uint32_t a);
-// For atomics. Gives `spare` if the texel is outside the image or is not of 32 bits.
+// For atomics. Gives `spare` if the texel is outside the image or is not of `size` bytes.
 void* rl_image_texel_address(const rl::abi::ImageDescriptor* image, uint32_t shape, int32_t x, int32_t y,
-                             int32_t z, void* spare);
+                             int32_t z, uint32_t size, void* spare);
 
 // For sampled images and uniform texel buffers: reads any level, and swizzles.
 void rl_image_fetch(const rl::abi::ImageDescriptor* image, uint32_t shape, int32_t x, int32_t y, int32_t z,
@@ -29,17 +29,21 @@ uint32_t rl_image_size(const rl::abi::ImageDescriptor* image, uint32_t shape, in
                        uint32_t component);
 uint32_t rl_image_levels(const rl::abi::ImageDescriptor* image);
 
-// `lod` is the level before the sampler's bias and limits.
+// `lod` is the level before the sampler's bias and limits. If `compares` is 1, the sampler's comparison of
+// `reference` replaces each texel's depth. Offsets are from -128 to 127.
 void rl_image_sample(const rl::abi::ImageDescriptor* image, const rl::abi::SamplerDescriptor* sampler,
-                     uint32_t shape, float x, float y, float z, float w, float lod, int32_t offsetX,
-                     int32_t offsetY, int32_t offsetZ, uint32_t* texel);
+                     uint32_t shape, float x, float y, float z, float w, int32_t offsetX, int32_t offsetY,
+                     int32_t offsetZ, uint32_t compares, float reference, float lod, uint32_t* texel);
 
-// The `lod` for a coordinate's derivatives along the screen's two axes.
-float rl_image_gradient_lod(const rl::abi::ImageDescriptor* image, uint32_t shape, float x, float y, float z,
-                            float dxX, float dxY, float dxZ, float dyX, float dyY, float dyZ);
+// Takes the level, and any anisotropy, from the coordinate's derivatives along the screen's two axes.
+void rl_image_sample_gradient(const rl::abi::ImageDescriptor* image,
+                              const rl::abi::SamplerDescriptor* sampler, uint32_t shape, float x, float y,
+                              float z, float w, int32_t offsetX, int32_t offsetY, int32_t offsetZ,
+                              uint32_t compares, float reference, float bias, float dxX, float dxY, float dxZ,
+                              float dyX, float dyY, float dyZ, uint32_t* texel);
 
 // One component of each of the four texels that a linear filter would read in the first level.
 void rl_image_gather(const rl::abi::ImageDescriptor* image, const rl::abi::SamplerDescriptor* sampler,
-                     uint32_t shape, float x, float y, float z, float w, uint32_t component, int32_t offsetX,
-                     int32_t offsetY, uint32_t* texel);
+                     uint32_t shape, float x, float y, float z, float w, int32_t offsetX, int32_t offsetY,
+                     uint32_t compares, float reference, uint32_t component, uint32_t* texel);
 }

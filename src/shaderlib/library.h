@@ -8,13 +8,18 @@ namespace rl::shaderlib {
 
 std::string_view bitcode();
 
+// The routines of general.h, which are too large to inline.
+constexpr bool isGeneralRoutine(std::string_view name) { return name.starts_with("rl_general_"); }
+
+// Ends the name of a general routine's WideRoutine.
+constexpr std::string_view kWideSuffix = ".wide";
+
 struct NativeFunction {
   std::string_view name;
   void* address;
 };
 
-// The routines that are too large to inline. They serve one invocation, keep no pointer, and write only to
-// their result or their image.
+// The general routines and their wide twins. They keep no pointer, and write only to their image.
 std::span<const NativeFunction> nativeFunctions();
 
 }  // namespace rl::shaderlib

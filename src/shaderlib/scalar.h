@@ -5,13 +5,6 @@
 
 #define RL_INLINE [[gnu::always_inline]] inline
 
-// A routine that stays a call. Baseline x86-64 would call libm for each fused multiply-add and each rounding.
-#ifdef __x86_64__
-#define RL_GENERAL [[gnu::noinline, gnu::target_clones("fma", "default")]]
-#else
-#define RL_GENERAL [[gnu::noinline]]
-#endif
-
 namespace rl::shaderlib {
 
 constexpr uint32_t kSignBit = 0x80000000;
@@ -49,15 +42,6 @@ RL_INLINE float clampKeepingNan(float value, float low, float high) {
 
 RL_INLINE float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 RL_INLINE float magnitude(float value) { return __builtin_fabsf(value); }
-
-// The coefficients start with the constant one.
-template <class... Rest>
-RL_INLINE float polynomial([[maybe_unused]] float x, float first, Rest... rest) {
-  if constexpr (sizeof...(rest) == 0)
-    return first;
-  else
-    return fused(polynomial(x, rest...), x, first);
-}
 
 // Adding this to a small number rounds it to an integer, which the low bits of the sum then hold.
 constexpr float kRounder = 0x1.8p23f;

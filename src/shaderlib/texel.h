@@ -4,202 +4,176 @@
 
 #include "abi/image.h"
 #include "shaderlib/exponential.h"
+#include "shaderlib/lane_memory.h"
 
-namespace rl::shaderlib {
+namespace rl::shaderlib::inline RL_BUILD {
 
+// The bits of floats, or integers for an integer format.
 struct Texel {
-  uint32_t channel[4];
+  Word channel[4];
 };
 
-using StoredWord [[gnu::may_alias]] = uint32_t;
-using StoredHalfWord [[gnu::may_alias]] = uint16_t;
+RL_INLINE Texel blend(Mask condition, const Texel& ifTrue, const Texel& ifFalse) {
+  Texel texel;
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) texel.channel[i] =
+      pick(condition, ifTrue.channel[i], ifFalse.channel[i]);
+  return texel;
+}
 
 RL_INLINE bool isInteger(abi::Encoding encoding) {
   return encoding == abi::Encoding::Uint || encoding == abi::Encoding::Sint;
 }
 
-RL_INLINE uint32_t oneIn(abi::Encoding encoding) { return isInteger(encoding) ? 1 : bitsOf(1); }
+RL_INLINE uint32_t oneIn(abi::Encoding encoding) { return isInteger(encoding) ? 1 : bitsOf(1.0f); }
 
-// What an absent channel reads as.
-RL_INLINE uint32_t defaultChannel(abi::Encoding encoding, uint32_t channel) {
-  return channel == 3 ? oneIn(encoding) : 0;
+// A grey in the format's channels. Absent ones read as 0, and absent alpha as 1.
+RL_INLINE Texel greyIn(const abi::TexelLayout& layout, bool isWhite, bool isOpaque) {
+  uint32_t one = oneIn(layout.encoding);
+  auto grey = [&](uint32_t i) { return Word(isWhite && layout.bits[i] != 0 ? one : 0); };
+  return {grey(0), grey(1), grey(2), Word(isOpaque || layout.bits[3] == 0 ? one : 0)};
 }
+
+RL_INLINE Texel zeroIn(const abi::TexelLayout& layout) { return greyIn(layout, false, false); }
 
 // For 1 to 32 bits.
 RL_INLINE uint32_t lowMask(uint32_t bits) { return ~0u >> (-bits & 31); }
 
-RL_INLINE int32_t signExtend(uint32_t field, uint32_t bits) {
-  return static_cast<int32_t>(field << (-bits & 31)) >> (-bits & 31);
-}
+RL_INLINE Int signExtend(Word field, Word bits) { return Int(field << (-bits & 31)) >> Int(-bits & 31); }
 
-RL_INLINE float normalize(int32_t value, uint32_t largest) {
-  return static_cast<float>(value) * (1 / static_cast<float>(static_cast<int32_t>(largest)));
+RL_INLINE Real normalize(Int value, uint32_t largest) {
+  return toReal(value) * (1 / static_cast<float>(static_cast<int32_t>(largest)));
 }
 
 // NaN gives 0.
-RL_INLINE uint32_t quantize(float value, float lowest, uint32_t largest) {
-  float limited = clampTo(pick(__builtin_isnan(value), 0.0f, value), lowest, 1.0f);
-  return bitsOf(fused(limited, static_cast<float>(largest), kRounder)) - bitsOf(kRounder);
+RL_INLINE Word quantize(Real value, bool isSigned, uint32_t largest) {
+  Real limited =
+      isSigned ? clampTo(pick(value == value, value, 0.0f), -1.0f, 1.0f) : clampTo(value, 0.0f, 1.0f);
+  auto scale = static_cast<float>(largest);
+  // The rounder has room for 22 bits.
+  if (largest >= 1 << 22) return Word(toInt(__builtin_elementwise_roundeven(limited * scale)));
+  return bitsOf(fused(limited, scale, kRounder)) - bitsOf(kRounder);
 }
 
 // Within a fiftieth of the step between two 8-bit codes, and exact at both ends.
-RL_INLINE float srgbToLinear(float x) {
-  float curve =
+RL_INLINE Real srgbToLinear(Real x) {
+  Real curve =
       polynomial(x, 0.0009433f, 0.0319221243f, 0.527000189f, 0.640532792f, -0.270219117f, 0.0698206946f);
   return pick(x <= 0.04045f, x * (1 / 12.92f), curve);
 }
 
-RL_INLINE float linearToSrgb(float x) {
+RL_INLINE Real linearToSrgb(Real x) {
   return pick(x <= 0.0031308f, x * 12.92f, fused(raise(x, 1 / 2.4f), 1.055f, -0.055f));
 }
 
-// Floats of 16, 11 and 10 bits have five bits of exponent, and only the first has a sign.
-struct SmallFloat {
-  static constexpr uint32_t kRebias = (127 - 15) << 23;
-  bool hasSign;
-  uint32_t fractionBits;
+RL_INLINE void linearizeColor(Texel& texel) {
+  RL_UNROLL for (uint32_t i = 0; i < 3; ++i) texel.channel[i] =
+      bitsOf(srgbToLinear(floatOf(texel.channel[i])));
+}
 
-  RL_INLINE explicit SmallFloat(uint32_t bits) : hasSign(bits == 16), fractionBits(hasSign ? 10 : bits - 5) {}
-
-  RL_INLINE uint32_t widen(uint32_t field) const {
-    uint32_t size = (field & 0x7fff) << (23 - fractionBits);
-    uint32_t denormal = bitsOf(floatOf(size + kRebias + (1 << 23)) - 0x1p-14f);
-    uint32_t normal = size + pick(size >= 31 << 23, 2 * kRebias, kRebias);
-    return pick(size < 1 << 23, denormal, normal) | (field & 0x8000) << 16;
-  }
-
-  // Rounds to nearest even.
-  RL_INLINE uint32_t narrow(uint32_t bits) const {
-    uint32_t dropped = 23 - fractionBits;
-    uint32_t infinity = 31 << fractionBits;
-    uint32_t size = bits & ~kSignBit;
-    float denormalRounder = powerOfTwo(9 - static_cast<int32_t>(fractionBits));
-    uint32_t denormal = bitsOf(floatOf(size) + denormalRounder) - bitsOf(denormalRounder);
-    uint32_t normal = (size - kRebias + lowMask(dropped - 1) + (size >> dropped & 1)) >> dropped;
-    uint32_t limit = pick(hasSign || size == bitsOf(kInfinity), infinity, infinity - 1);
-    uint32_t result = pick(size < bitsOf(0x1p-14f), denormal, atMost(normal, limit));
-    result = pick(hasSign, result | (bits & kSignBit) >> 16, pick(bits >= kSignBit, 0u, result));
-    return pick(size > bitsOf(kInfinity), infinity | infinity >> 1, result);
-  }
-};
+// Floats of 11 and 10 bits are halves with no sign and a shorter fraction. Rounds to nearest even.
+RL_INLINE Word narrowToSmallFloat(Word bits, uint32_t fractionBits) {
+  constexpr uint32_t kRebias = (127 - 15) << 23;
+  uint32_t dropped = 23 - fractionBits;
+  uint32_t infinity = 31 << fractionBits;
+  Word size = bits & ~kSignBit;
+  float denormalRounder = powerOfTwo(9 - static_cast<int32_t>(fractionBits));
+  Word denormal = bitsOf(floatOf(size) + denormalRounder) - bitsOf(denormalRounder);
+  Word normal = (size - kRebias + lowMask(dropped - 1) + (size >> dropped & 1)) >> dropped;
+  Word limit = pick(size == bitsOf(kInfinity), infinity, infinity - 1);
+  Word result = pick(size < bitsOf(0x1p-14f), denormal, atMost(normal, limit));
+  return pick(size > bitsOf(kInfinity), infinity | infinity >> 1, pick(bits >= kSignBit, 0u, result));
+}
 
 // Three mantissas of nine bits, and above them an exponent.
 constexpr uint32_t kSharedExponentShift = 27;
 constexpr int32_t kSharedExponentBias = 15 + 9;
 
-RL_INLINE uint32_t packSharedExponent(const Texel& texel) {
+RL_INLINE Word packSharedExponent(const Texel& texel) {
   auto limited = [&](int i) { return clampTo(floatOf(texel.channel[i]), 0.0f, 0x1.ffp15f); };
-  float largest = atLeast(atLeast(limited(0), limited(1)), atLeast(limited(2), 0x1p-16f));
+  Real largest = atLeast(atLeast(limited(0), limited(1)), atLeast(limited(2), 0x1p-16f));
   // Rounding the largest to nine bits may carry into its exponent.
-  auto exponent = static_cast<int32_t>((bitsOf(largest) + (1 << 14)) >> 23) - (127 - 16);
+  Int exponent = Int((bitsOf(largest) + (1 << 14)) >> 23) - (127 - 16);
   auto mantissa = [&](int i) {
-    return static_cast<uint32_t>(fused(limited(i), powerOfTwo(kSharedExponentBias - exponent), 0.5f))
-           << 9 * i;
+    return Word(toInt(fused(limited(i), powerOfTwo(kSharedExponentBias - exponent), 0.5f))) << 9 * i;
   };
-  return mantissa(0) | mantissa(1) | mantissa(2) | static_cast<uint32_t>(exponent) << kSharedExponentShift;
+  return mantissa(0) | mantissa(1) | mantissa(2) | Word(exponent) << kSharedExponentShift;
 }
 
-RL_INLINE uint32_t decodeChannel(const abi::TexelLayout& layout, uint32_t channel, uint32_t word) {
+// Leaves sRGB curved.
+RL_INLINE Word decodeChannel(const abi::TexelLayout& layout, uint32_t channel, Word word) {
   uint32_t bits = layout.bits[channel];
-  uint32_t field = word >> (layout.shift[channel] & 31) & lowMask(bits);
+  Word field = word >> (layout.shift[channel] & 31) & lowMask(bits);
   switch (layout.encoding) {
     case abi::Encoding::Unorm:
-    case abi::Encoding::Srgb: {
-      float value = normalize(static_cast<int32_t>(field), lowMask(bits));
-      return bitsOf(layout.encoding == abi::Encoding::Srgb && channel < 3 ? srgbToLinear(value) : value);
-    }
+    case abi::Encoding::Srgb:
+      return bitsOf(normalize(Int(field), lowMask(bits)));
     case abi::Encoding::Snorm:
       return bitsOf(atLeast(normalize(signExtend(field, bits), lowMask(bits) >> 1), -1.0f));
     case abi::Encoding::Sint:
-      return signExtend(field, bits);
+      return Word(signExtend(field, bits));
     case abi::Encoding::Float:
-      return bits == 32 ? field : SmallFloat(bits).widen(field);
+      return bits == 32 ? field : bitsOf(widenHalf(bits == 16 ? field : field << (15 - bits)));
     case abi::Encoding::SharedExponent:
-      return bitsOf(static_cast<float>(field) *
-                    powerOfTwo(static_cast<int32_t>(word >> kSharedExponentShift) - kSharedExponentBias));
+      return bitsOf(toReal(field) * powerOfTwo(Int(word >> kSharedExponentShift) - kSharedExponentBias));
     default:
       return field;
   }
 }
 
 // Integers that do not fit lose their high bits.
-RL_INLINE uint32_t encodeChannel(const abi::TexelLayout& layout, uint32_t channel, uint32_t value) {
+RL_INLINE Word encodeChannel(const abi::TexelLayout& layout, uint32_t channel, Word value) {
   uint32_t bits = layout.bits[channel];
   switch (layout.encoding) {
     case abi::Encoding::Unorm:
     case abi::Encoding::Srgb: {
       bool curved = layout.encoding == abi::Encoding::Srgb && channel < 3;
-      return quantize(curved ? linearToSrgb(floatOf(value)) : floatOf(value), 0, lowMask(bits));
+      return quantize(curved ? linearToSrgb(floatOf(value)) : floatOf(value), false, lowMask(bits));
     }
     case abi::Encoding::Snorm:
-      return quantize(floatOf(value), -1, lowMask(bits) >> 1) & lowMask(bits);
+      return quantize(floatOf(value), true, lowMask(bits) >> 1) & lowMask(bits);
     case abi::Encoding::Float:
-      return bits == 32 ? value : SmallFloat(bits).narrow(value);
+      if (bits == 32) return value;
+      return bits == 16 ? narrowToHalf(floatOf(value)) : narrowToSmallFloat(value, bits - 5);
     default:
       return value & lowMask(bits);
   }
 }
 
-RL_INLINE uint32_t loadWord(const uint8_t* address, uint32_t texelSize, uint32_t index) {
-  if (texelSize == 1) return *address;
-  if (texelSize == 2) return *reinterpret_cast<const StoredHalfWord*>(address);
-  return reinterpret_cast<const StoredWord*>(address)[index];
-}
-
-RL_INLINE Texel loadTexel(const abi::TexelLayout& layout, const uint8_t* address) {
-  Texel texel;
-#pragma clang loop unroll(full)
-  for (uint32_t i = 0; i < 4; ++i)
-    texel.channel[i] = layout.bits[i] == 0
-                           ? defaultChannel(layout.encoding, i)
-                           : decodeChannel(layout, i, loadWord(address, layout.size, layout.shift[i] / 32));
+RL_INLINE Texel decode(const abi::TexelLayout& layout, const Words& words) {
+  Texel texel = zeroIn(layout);
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (layout.bits[i] != 0) texel.channel[i] =
+      decodeChannel(layout, i, words.word[layout.shift[i] / 32]);
+  if (layout.encoding == abi::Encoding::Srgb) linearizeColor(texel);
   return texel;
 }
 
-RL_INLINE void storeTexel(const abi::TexelLayout& layout, uint8_t* address, const Texel& texel) {
-  uint32_t words[4] = {};
-  if (layout.encoding == abi::Encoding::SharedExponent) {
-    words[0] = packSharedExponent(texel);
-  } else {
-#pragma clang loop unroll(full)
-    for (uint32_t i = 0; i < 4; ++i)
-      if (layout.bits[i] != 0)
-        words[layout.shift[i] / 32] |= encodeChannel(layout, i, texel.channel[i]) << (layout.shift[i] & 31);
-  }
-  if (layout.size == 1) *address = static_cast<uint8_t>(words[0]);
-  if (layout.size == 2) *reinterpret_cast<StoredHalfWord*>(address) = static_cast<uint16_t>(words[0]);
-#pragma clang loop unroll(full)
-  for (uint32_t i = 0; i < 4; ++i)
-    if (layout.size > 4 * i + 3) reinterpret_cast<StoredWord*>(address)[i] = words[i];
+RL_INLINE Words encode(const abi::TexelLayout& layout, const Texel& texel) {
+  if (layout.encoding == abi::Encoding::SharedExponent) return {packSharedExponent(texel)};
+  Words words{};
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (layout.bits[i] != 0) words.word[layout.shift[i] / 32] |=
+      encodeChannel(layout, i, texel.channel[i]) << (layout.shift[i] & 31);
+  return words;
 }
 
-// What loadTexel gives for an image with abi::kImageFourBytes, in far less code than an unknown layout takes.
-RL_INLINE Texel loadFourBytes(uint32_t imageFlags, const uint8_t* address) {
-  uint32_t word = *reinterpret_cast<const StoredWord*>(address);
-  auto byte = [&](uint32_t shift) { return normalize(static_cast<int32_t>(word >> shift & 255), 255); };
+// What `decode` gives for an image with abi::kImageFourBytes, in far less code than an unknown layout takes.
+RL_INLINE Texel decodeFourBytes(uint32_t imageFlags, Word word) {
+  auto byte = [&](uint32_t shift) { return bitsOf(normalize(Int(word >> shift & 255), 255)); };
   uint32_t redShift = imageFlags & abi::kImageBlueFirst;
-  float red = byte(redShift), green = byte(8), blue = byte(redShift ^ 16);
-  if (imageFlags & abi::kImageSrgb) {
-    red = srgbToLinear(red);
-    green = srgbToLinear(green);
-    blue = srgbToLinear(blue);
-  }
-  return {bitsOf(red), bitsOf(green), bitsOf(blue), bitsOf(byte(24))};
+  Texel texel{byte(redShift), byte(8), byte(redShift ^ 16), byte(24)};
+  if (imageFlags & abi::kImageSrgb) linearizeColor(texel);
+  return texel;
 }
 
-RL_INLINE Texel swizzled(const abi::ImageDescriptor& image, const Texel& texel) {
-  const uint32_t* in = texel.channel;
+RL_INLINE Texel swizzled(uint32_t swizzles, abi::Encoding encoding, const Texel& texel) {
+  if (swizzles == 0) return texel;
+  const Word* in = texel.channel;
+  Word choices[] = {Word(0), Word(0), Word(oneIn(encoding)), in[0], in[1], in[2], in[3]};
   Texel result;
-  for (uint32_t i = 0; i < 4; ++i) {
-    const uint32_t choices[] = {in[i], 0, oneIn(image.texel.encoding), in[0], in[1], in[2], in[3]};
-    result.channel[i] = choices[image.swizzle[i]];
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) {
+    choices[abi::kSwizzleIdentity] = in[i];
+    result.channel[i] = choices[swizzles >> i * abi::kSwizzleBits & lowMask(abi::kSwizzleBits)];
   }
   return result;
 }
 
-// Word by word, so that a shader's result can live in registers.
-RL_INLINE void deliver(const Texel& texel, uint32_t* result) {
-  for (uint32_t i = 0; i < 4; ++i) result[i] = texel.channel[i];
-}
-
-}  // namespace rl::shaderlib
+}  // namespace rl::shaderlib::inline RL_BUILD

@@ -41,4 +41,15 @@ void vkCmdCopyImageToBuffer2(VkCommandBuffer commands, const VkCopyImageToBuffer
   }
 }
 
+void vkCmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2* info) {
+  for (const VkImageBlit2& region : std::span(info->pRegions, info->regionCount)) {
+    const VkImageBlit blit{region.srcSubresource,
+                           {region.srcOffsets[0], region.srcOffsets[1]},
+                           region.dstSubresource,
+                           {region.dstOffsets[0], region.dstOffsets[1]}};
+    vkCmdBlitImage(commands, info->srcImage, info->srcImageLayout, info->dstImage, info->dstImageLayout, 1,
+                   &blit, info->filter);
+  }
+}
+
 }  // namespace rl::vulkan

@@ -30,37 +30,92 @@ constexpr VertexFormats kVertexFormats[] = {
      {VK_FORMAT_UNDEFINED, VK_FORMAT_UNDEFINED, VK_FORMAT_A2B10G10R10_UNORM_PACK32}},
 };
 
-// No queue draws, but programs that never draw, such as Amber, still insist on colour attachments.
-VkFormatFeatureFlags imageFeatures(const FormatInfo& info) {
-  return VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT |
-         VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
-         (info.linearFilter ? VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT : 0) |
-         (info.storage ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT : 0) |
-         (info.atomics ? VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT : 0);
+using Features = VkFormatFeatureFlags2;
+
+constexpr Features kWithoutFormat = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
+                                    VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+
+constexpr Features when(bool condition, Features features) { return condition ? features : 0; }
+
+// Depth with stencil has the features of its depth.
+std::optional<FormatInfo> infoOf(VkFormat format) { return formatInfo(planesOf(format).front().format); }
+
+// No queue draws, so these only say that an image can be created with such a usage. Vulkan requires them of
+// every device, and programs that never draw, such as Amber, insist on them.
+Features attachmentFeatures(const FormatInfo& info) {
+  if (info.depth || info.stencil) return VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT;
+  return when(info.sampled && !info.compressed,
+              VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT |
+                  when(info.linearFilter, VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT));
 }
 
-VkFormatFeatureFlags bufferFeatures(const FormatInfo& info) {
-  return (info.uniformTexelBuffer ? VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT : 0) |
-         (info.storage ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT : 0) |
-         (info.atomics ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0);
+// The same for both tilings.
+Features imageFeatures(VkFormat format) {
+  const std::optional<FormatInfo> info = infoOf(format);
+  if (!info) return 0;
+  return VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT |
+         when(info->sampled, VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_BLIT_SRC_BIT) |
+         when(info->sampled && !info->compressed, VK_FORMAT_FEATURE_2_BLIT_DST_BIT) |
+         when(info->linearFilter, VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT) |
+         when(info->depth, VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT) |
+         when(info->storage, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | kWithoutFormat) |
+         when(info->atomics, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT) | attachmentFeatures(*info);
+}
+
+// Vertex buffers are reported for the same reason as attachments.
+Features bufferFeatures(VkFormat format) {
+  const FormatInfo info = formatInfo(format).value_or(FormatInfo{});
+  return when(info.uniformTexelBuffer,
+              VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT | VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT) |
+         when(info.storage, VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | kWithoutFormat) |
+         when(info.atomics, VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT) |
+         when(vertexFormatOf(format).has_value(),
+              VK_FORMAT_FEATURE_2_ACCELERATION_STRUCTURE_VERTEX_BUFFER_BIT_KHR);
+}
+
+// The first form of the flags has 31 bits.
+VkFormatFeatureFlags narrowed(Features features) { return features & INT32_MAX; }
+
+Features usagesOf(Features features) {
+  constexpr Features kAnyAttachment =
+      VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+  return VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+         when(features & VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT, VK_IMAGE_USAGE_SAMPLED_BIT) |
+         when(features & VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT, VK_IMAGE_USAGE_STORAGE_BIT) |
+         when(features & VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT,
+              VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | kAnyAttachment) |
+         when(features & VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT,
+              VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | kAnyAttachment);
 }
 
 bool supportsImage(VkFormat format, VkImageUsageFlags usage, VkImageCreateFlags flags) {
-  constexpr VkImageCreateFlags kFlags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT |
-                                        VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
-                                        VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_ALIAS_BIT |
-                                        VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
-  const std::optional<FormatInfo> info = formatInfo(format);
+  constexpr VkImageCreateFlags kFlags =
+      VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
+      VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_ALIAS_BIT |
+      VK_IMAGE_CREATE_EXTENDED_USAGE_BIT | VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT;
+  const std::optional<FormatInfo> info = infoOf(format);
   if (!info || flags & ~kFlags) return false;
-  VkImageUsageFlags usages =
-      VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-  // With extended usage, a view of another format of the same size may be the storage image.
-  if (info->storage || (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT && std::has_single_bit(info->texelSize)))
-    usages |= VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-  return !(usage & ~usages);
+  // With extended usage, it is enough that a colour view of the same texel size has the usage. There is
+  // always one that has all that R32_UINT has.
+  const bool hasOtherViews = flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT && !info->depth && !info->stencil &&
+                             (!info->compressed || flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT);
+  return !(usage & ~usagesOf(imageFeatures(hasOtherViews ? VK_FORMAT_R32_UINT : format)));
 }
 
 }  // namespace
+
+std::vector<Plane> planesOf(VkFormat format) {
+  auto withStencil = [](VkFormat depth) {
+    return std::vector<Plane>{{VK_IMAGE_ASPECT_DEPTH_BIT, depth},
+                              {VK_IMAGE_ASPECT_STENCIL_BIT, VK_FORMAT_S8_UINT}};
+  };
+  if (format == VK_FORMAT_D16_UNORM_S8_UINT) return withStencil(VK_FORMAT_D16_UNORM);
+  if (format == VK_FORMAT_D24_UNORM_S8_UINT) return withStencil(VK_FORMAT_X8_D24_UNORM_PACK32);
+  if (format == VK_FORMAT_D32_SFLOAT_S8_UINT) return withStencil(VK_FORMAT_D32_SFLOAT);
+  const FormatInfo info = formatInfo(format).value_or(FormatInfo{});
+  if (info.stencil) return {{VK_IMAGE_ASPECT_STENCIL_BIT, format}};
+  return {{info.depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, format}};
+}
 
 std::optional<bvh::VertexFormat> vertexFormatOf(VkFormat format) {
   if (format == VK_FORMAT_UNDEFINED) return std::nullopt;
@@ -71,16 +126,15 @@ std::optional<bvh::VertexFormat> vertexFormatOf(VkFormat format) {
 }
 
 void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice, VkFormat format, VkFormatProperties* properties) {
-  *properties = {};
-  if (const std::optional<FormatInfo> info = formatInfo(format))
-    *properties = {imageFeatures(*info), imageFeatures(*info), bufferFeatures(*info)};
-  if (vertexFormatOf(format))
-    properties->bufferFeatures |= VK_FORMAT_FEATURE_ACCELERATION_STRUCTURE_VERTEX_BUFFER_BIT_KHR;
+  const VkFormatFeatureFlags image = narrowed(imageFeatures(format));
+  *properties = {image, image, narrowed(bufferFeatures(format))};
 }
 
 void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice device, VkFormat format,
                                           VkFormatProperties2* properties) {
   vkGetPhysicalDeviceFormatProperties(device, format, &properties->formatProperties);
+  if (auto* full = findExtension<VkFormatProperties3>(*properties, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3))
+    *full = {full->sType, full->pNext, imageFeatures(format), imageFeatures(format), bufferFeatures(format)};
 }
 
 VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice device, VkFormat format, VkImageType type,
@@ -108,7 +162,10 @@ VkResult vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice device,
       *info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
   properties->imageFormatProperties = {};
   if (external && external->handleType != 0) return VK_ERROR_FORMAT_NOT_SUPPORTED;
-  return vkGetPhysicalDeviceImageFormatProperties(device, info->format, info->type, info->tiling, info->usage,
+  const auto* stencil =
+      findExtension<VkImageStencilUsageCreateInfo>(*info, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
+  const VkImageUsageFlags usage = info->usage | (stencil ? stencil->stencilUsage : 0);
+  return vkGetPhysicalDeviceImageFormatProperties(device, info->format, info->type, info->tiling, usage,
                                                   info->flags, &properties->imageFormatProperties);
 }
 

@@ -18,6 +18,8 @@ LEVELS = {
     "VkQueue": "Device",
     "VkCommandBuffer": "Device",
 }
+# Vulkan allows these only on a queue that can draw, but they do not draw.
+GRAPHICS_TRANSFERS = {"vkCmdBlitImage", "vkCmdBlitImage2", "vkCmdClearDepthStencilImage"}
 CORE_FEATURES = re.compile(r"VkPhysicalDevice(Features2|Vulkan\d+Features)")
 
 
@@ -51,7 +53,7 @@ def structure_type(structure: Element) -> str:
 
 
 def only_draws(command: Element) -> bool:
-    return command.get("queues") == "graphics"
+    return command.get("queues") == "graphics" and name_of(command) not in GRAPHICS_TRANSFERS
 
 
 class Registry:

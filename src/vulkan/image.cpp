@@ -1,8 +1,16 @@
 #include "vulkan/image.h"
 
+#include "support/align.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
+#include "vulkan/formats.h"
 #include "vulkan/memory.h"
+
+rl::DeviceImage VkImage_T::plane(VkImageAspectFlags aspects) const {
+  rl::DeviceImage result = (planes.front().first & aspects ? planes.front() : planes.back()).second;
+  result.address += address;
+  return result;
+}
 
 namespace rl::vulkan {
 namespace {
@@ -12,8 +20,17 @@ VkResult createView(View** view, const Result<abi::ImageDescriptor>& descriptor)
   return descriptor ? create(view, *descriptor) : report(descriptor.error());
 }
 
-Footprint footprintOf(VkImage image) {
-  return {image->layout.size, kImageAlignment, image->sparse != nullptr};
+Footprint footprintOf(VkImage image) { return {image->size, kImageAlignment, image->sparse != nullptr}; }
+
+Status layOutPlanes(const VkImageCreateInfo& info, VkImage_T& image) {
+  for (const auto& [aspect, format] : planesOf(info.format)) {
+    const ImageLayout layout =
+        RL_TRY(layOutImage(format, extentOf(info.extent), info.mipLevels, info.arrayLayers));
+    const uint64_t offset = alignUp(image.size, kImageAlignment);
+    image.planes.push_back({aspect, {layout, offset}});
+    image.size = offset + layout.size;
+  }
+  return {};
 }
 
 }  // namespace
@@ -22,13 +39,13 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkA
                        VkImage* image) {
   if (info->samples != VK_SAMPLE_COUNT_1_BIT)
     return report(unsupported("multisampled images are not supported"));
-  auto layout = layOutImage(info->format, extentOf(info->extent), info->mipLevels, info->arrayLayers);
   // Vulkan asks for this result when an image is larger than maxResourceSize.
-  const VkResult failure = formatInfo(info->format) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;
-  if (!layout) return report(layout.error(), failure);
-  VkImage_T made{{*layout}};
+  const VkResult failure =
+      formatInfo(planesOf(info->format).front().format) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;
+  VkImage_T made;
+  if (Status status = layOutPlanes(*info, made); !status) return report(status.error(), failure);
   if (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) {
-    if (VkResult result = reserve(device, layout->size, made.sparse); result != VK_SUCCESS) return result;
+    if (VkResult result = reserve(device, made.size, made.sparse); result != VK_SUCCESS) return result;
     made.address = made.sparse->address();
   }
   return create(image, std::move(made));
@@ -68,22 +85,26 @@ VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMe
 
 void vkGetImageSubresourceLayout(VkDevice, VkImage image, const VkImageSubresource* subresource,
                                  VkSubresourceLayout* layout) {
-  const LevelLayout level = image->layout.level(subresource->mipLevel);
-  *layout = {.offset = subresource->arrayLayer * image->layout.layerPitch + level.offset,
+  const DeviceImage plane = image->plane(subresource->aspectMask);
+  const LevelLayout level = plane.layout.level(subresource->mipLevel);
+  *layout = {.offset = plane.address - image->address + subresource->arrayLayer * plane.layout.layerPitch +
+                       level.offset,
              .size = level.size,
              .rowPitch = level.rowPitch,
-             .arrayPitch = image->layout.layerPitch,
+             .arrayPitch = plane.layout.layerPitch,
              .depthPitch = level.slicePitch};
 }
 
 VkResult vkCreateImageView(VkDevice, const VkImageViewCreateInfo* info, const VkAllocationCallbacks*,
                            VkImageView* view) {
   auto [r, g, b, a] = info->components;
-  const ViewDescription description{abi::ImageShape(info->viewType),
-                                    info->format,
-                                    rangeOf(info->subresourceRange),
-                                    {abi::Swizzle(r), abi::Swizzle(g), abi::Swizzle(b), abi::Swizzle(a)}};
-  return createView(view, describeImage(info->image->layout, info->image->address, description));
+  const DeviceImage plane = info->image->plane(info->subresourceRange.aspectMask);
+  const ViewDescription description{
+      abi::ImageShape(info->viewType),
+      planesOf(info->format).size() > 1 ? plane.layout.format : uint32_t(info->format),
+      rangeOf(info->subresourceRange),
+      {abi::Swizzle(r), abi::Swizzle(g), abi::Swizzle(b), abi::Swizzle(a)}};
+  return createView(view, describeImage(plane.layout, plane.address, description));
 }
 
 void vkDestroyImageView(VkDevice, VkImageView view, const VkAllocationCallbacks*) { delete view; }
@@ -110,6 +131,8 @@ VkResult vkCreateSampler(VkDevice, const VkSamplerCreateInfo* info, const VkAllo
                    .maxLod = info->maxLod,
                    .border = BorderColor(info->borderColor),
                    .unnormalized = info->unnormalizedCoordinates != VK_FALSE,
+                   .comparison = uint32_t(info->compareEnable ? info->compareOp : VK_COMPARE_OP_NEVER),
+                   .maxAnisotropy = info->anisotropyEnable ? info->maxAnisotropy : 1,
                }));
 }
 

@@ -1,11 +1,21 @@
 // Images, and the objects that are no more than a descriptor.
 #pragma once
 
+#include <vector>
+
 #include "runtime/images.h"
 #include "vulkan/mapping.h"
 #include "vulkan/object.h"
 
-struct VkImage_T : rl::DeviceImage {
+// A format with depth and stencil has a plane for each, one after the other. Any other has one plane.
+struct VkImage_T {
+  // The first plane if it has one of the aspects, or else the last.
+  rl::DeviceImage plane(VkImageAspectFlags aspects) const;
+
+  uint64_t address = 0;
+  uint64_t size = 0;
+  std::vector<std::pair<VkImageAspectFlags, rl::DeviceImage>>
+      planes;  // with addresses from the image's start
   std::unique_ptr<rl::vulkan::Mapping> sparse;
 };
 struct VkImageView_T : rl::abi::ImageDescriptor {};

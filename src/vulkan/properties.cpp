@@ -54,7 +54,7 @@ constexpr VkPhysicalDeviceLimits kLimits{
     .subTexelPrecisionBits = kFilterPrecisionBits,
     .mipmapPrecisionBits = kFilterPrecisionBits,
     .maxSamplerLodBias = 16,
-    .maxSamplerAnisotropy = 1,
+    .maxSamplerAnisotropy = abi::kMaxAnisotropy,
     .minMemoryMapAlignment = kMemoryAlignment,
     .minTexelBufferOffsetAlignment = 16,
     .minUniformBufferOffsetAlignment = 16,

@@ -1,4 +1,4 @@
-// Commands that copy, fill and clear.
+// Commands that copy, fill, clear and blit.
 #include <bit>
 
 #include "vulkan/command_buffer.h"
@@ -35,6 +35,35 @@ ImageRegion flattenedUnlessVolume(const DeviceImage& image, ImageRegion region) 
   return region;
 }
 
+// A copy's one extent counts the source's texels, and one block goes to one block.
+VkExtent3D extentInTarget(VkExtent3D extent, const ImageLayout& source, const ImageLayout& target) {
+  auto converted = [&](uint32_t texels) { return uint32_t(source.blocksIn(texels) * target.blockSide); };
+  return {converted(extent.width), converted(extent.height), extent.depth};
+}
+
+BlitRegion regionOf(const VkImageSubresourceLayers& layers, const VkOffset3D (&corners)[2]) {
+  return {layers.mipLevel, layers.baseArrayLayer, layers.layerCount,
+          std::bit_cast<std::array<ImageOffset, 2>>(corners)};
+}
+
+// Those of `aspects` that the image has, one by one.
+std::vector<VkImageAspectFlags> eachAspect(VkImage image, VkImageAspectFlags aspects) {
+  std::vector<VkImageAspectFlags> result;
+  for (const auto& [aspect, plane] : image->planes)
+    if (aspect & aspects) result.push_back(aspect);
+  return result;
+}
+
+void recordClears(VkCommandBuffer commands, VkImage image, std::span<const VkImageSubresourceRange> ranges,
+                  const std::array<uint32_t, 4>& value, uint32_t stencil) {
+  for (const VkImageSubresourceRange& range : ranges)
+    for (VkImageAspectFlags aspect : eachAspect(image, range.aspectMask))
+      commands->record([=] {
+        return clearImage(commands->transfers(), image->plane(aspect), rangeOf(range),
+                          aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? std::array<uint32_t, 4>{stencil} : value);
+      });
+}
+
 }  // namespace
 
 void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target, uint32_t count,
@@ -65,7 +94,7 @@ void vkCmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkImage i
   for (const VkBufferImageCopy& copy : std::span(copies, count))
     commands->record([=] {
       return copyBufferToImage(commands->transfers(), buffer->address + copy.bufferOffset, pitchOf(copy),
-                               *image, regionOf(copy));
+                               image->plane(copy.imageSubresource.aspectMask), regionOf(copy));
     });
 }
 
@@ -73,28 +102,46 @@ void vkCmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayo
                             uint32_t count, const VkBufferImageCopy* copies) {
   for (const VkBufferImageCopy& copy : std::span(copies, count))
     commands->record([=] {
-      return copyImageToBuffer(commands->transfers(), *image, regionOf(copy),
-                               buffer->address + copy.bufferOffset, pitchOf(copy));
+      return copyImageToBuffer(commands->transfers(), image->plane(copy.imageSubresource.aspectMask),
+                               regionOf(copy), buffer->address + copy.bufferOffset, pitchOf(copy));
     });
 }
 
 void vkCmdCopyImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkImage target, VkImageLayout,
                     uint32_t count, const VkImageCopy* copies) {
-  for (const VkImageCopy& copy : std::span(copies, count)) {
-    const auto from =
-        flattenedUnlessVolume(*source, regionOf(copy.srcSubresource, copy.srcOffset, copy.extent));
-    const auto to =
-        flattenedUnlessVolume(*target, regionOf(copy.dstSubresource, copy.dstOffset, copy.extent));
-    commands->record([=] { return copyImage(commands->transfers(), *source, from, *target, to); });
-  }
+  for (const VkImageCopy& copy : std::span(copies, count))
+    for (VkImageAspectFlags aspect : eachAspect(source, copy.srcSubresource.aspectMask))
+      commands->record([=] {
+        const DeviceImage from = source->plane(aspect), to = target->plane(aspect);
+        const VkExtent3D extent = extentInTarget(copy.extent, from.layout, to.layout);
+        return copyImage(
+            commands->transfers(), from,
+            flattenedUnlessVolume(from, regionOf(copy.srcSubresource, copy.srcOffset, copy.extent)), to,
+            flattenedUnlessVolume(to, regionOf(copy.dstSubresource, copy.dstOffset, extent)));
+      });
+}
+
+void vkCmdBlitImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkImage target, VkImageLayout,
+                    uint32_t count, const VkImageBlit* blits, VkFilter filter) {
+  for (const VkImageBlit& blit : std::span(blits, count))
+    for (VkImageAspectFlags aspect : eachAspect(source, blit.srcSubresource.aspectMask))
+      commands->record([=] {
+        return blitImage(commands->backEnd(), source->plane(aspect),
+                         regionOf(blit.srcSubresource, blit.srcOffsets), target->plane(aspect),
+                         regionOf(blit.dstSubresource, blit.dstOffsets), Filter(filter));
+      });
 }
 
 void vkCmdClearColorImage(VkCommandBuffer commands, VkImage image, VkImageLayout,
                           const VkClearColorValue* color, uint32_t count,
                           const VkImageSubresourceRange* ranges) {
-  const auto bits = std::bit_cast<std::array<uint32_t, 4>>(*color);
-  for (const VkImageSubresourceRange& range : std::span(ranges, count))
-    commands->record([=] { return clearImage(commands->transfers(), *image, rangeOf(range), bits); });
+  recordClears(commands, image, {ranges, count}, std::bit_cast<std::array<uint32_t, 4>>(*color), 0);
+}
+
+void vkCmdClearDepthStencilImage(VkCommandBuffer commands, VkImage image, VkImageLayout,
+                                 const VkClearDepthStencilValue* value, uint32_t count,
+                                 const VkImageSubresourceRange* ranges) {
+  recordClears(commands, image, {ranges, count}, {std::bit_cast<uint32_t>(value->depth)}, value->stencil);
 }
 
 }  // namespace rl::vulkan

@@ -223,7 +223,7 @@ TEST_P(Images, EachLaneSamplesItsOwnTexture) {
     for (uint32_t i = id; i < id + id % 3; ++i) {
       const auto& [image, sampler] = textures[hash(i) % 7];
       rl_image_sample(&image, &sampler, k2D, i % 11 == 0 ? NAN : float(hash(i) % 999) / 256,
-                      i % 11 == 0 ? -INFINITY : float(i) / 256, 0, 0, float(i % 13) / 4, 0, 0, 0,
+                      i % 11 == 0 ? -INFINITY : float(i) / 256, 0, 0, 0, 0, 0, 0, 0, float(i % 13) / 4,
                       &words[4 * (i - id)]);
     }
     return words;

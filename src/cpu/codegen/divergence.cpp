@@ -1,6 +1,7 @@
 #include "cpu/codegen/divergence.h"
 
 #include "cpu/codegen/lower_continuations.h"
+#include "cpu/codegen/wide_calls.h"
 #include "ir/ops.h"
 
 using namespace llvm;
@@ -77,6 +78,8 @@ bool Divergence::isSource(const Instruction& instruction) const {
   if (isa<LoadInst, StoreInst>(instruction))
     return interleavedVariable(getLoadStorePointerOperand(&instruction));
   if (std::optional<ir::Op> op = ir::opOf(instruction)) return op == ir::Op::SubgroupLane;
+  // The twin of a general routine is the quicker one, even for uniform operands.
+  if (callsGeneralRoutine(instruction)) return true;
   return instruction.mayWriteToMemory() && !isa<FenceInst>(instruction);
 }
 

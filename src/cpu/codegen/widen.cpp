@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+#include "cpu/codegen/wide_atomics.h"
 #include "ir/ops.h"
 
 using namespace llvm;
@@ -45,6 +46,7 @@ bool Widener::isSafeWithoutLanes(BasicBlock& block) {
 void Widener::widen(BasicBlock& block, Value* mask) {
   mask_ = mask;
   memory_.startBlock(mask);
+  for (PHINode& phi : block.phis()) progressions_.follow(phi, mask);
   for (Instruction* next = &*block.getFirstNonPHIIt(); !next->isTerminator(); next = next->getNextNode()) {
     builder_.SetCurrentDebugLocation(next->getDebugLoc());
     if (isHint(*next)) continue;
@@ -53,8 +55,13 @@ void Widener::widen(BasicBlock& block, Value* mask) {
     else if (isa<LoadInst, StoreInst>(next) && divergence_.varies(next) && !next->isAtomic())
       next = widenAccesses(*next);
     else
-      values_.set(next, widenValue(*next));
+      define(*next);
   }
+}
+
+void Widener::define(Instruction& instruction) {
+  values_.set(&instruction, widenValue(instruction));
+  progressions_.follow(instruction, mask_);
 }
 
 // Returns the last instruction that it dealt with.
@@ -67,11 +74,12 @@ Instruction* Widener::widenAccesses(Instruction& first) {
     else if (isa<GetElementPtrInst>(next) && all_of(next->operand_values(), [&](Value* operand) {
                return isa<Constant>(operand) || values_.has(operand);
              }))
-      values_.set(next, widenValue(*next));
+      define(*next);
     else
       break;
   }
   memory_.emit(run);
+  for (Instruction* access : run) progressions_.follow(*access, mask_);
   return last;
 }
 
@@ -95,9 +103,18 @@ Value* Widener::widenValue(Instruction& instruction) {
   if (ir::opOf(instruction)) return widenSubgroupOperation(cast<CallInst>(instruction));
   if (!divergence_.varies(&instruction))
     return repeat(instruction, [&](Use& use) { return values_.get(use); });
+  if (instruction.isIntDivRem() && instruction.getType()->isIntegerTy(32) &&
+      !isa<Constant>(instruction.getOperand(1)))
+    return widenDivision(instruction);
+  if (auto* atomic = dyn_cast<AtomicRMWInst>(&instruction))
+    if (Value* wide = widenAtomic(*atomic)) return wide;
   if (isArithmetic(instruction)) return widenArithmetic(instruction);
   if (auto* extract = dyn_cast<ExtractValueInst>(&instruction))
     return builder_.CreateExtractValue(values_.get(extract->getAggregateOperand()), extract->getIndices());
+  if (auto* extract = dyn_cast<ExtractElementInst>(&instruction))
+    if (auto* index = dyn_cast<ConstantInt>(extract->getIndexOperand()))
+      return builder_.CreateExtractValue(values_.wide(extract->getVectorOperand()), index->getZExtValue());
+  if (callsGeneralRoutine(instruction)) return calls_.emit(cast<CallInst>(instruction), mask_);
   if (auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction))
     if (Value* wide = widenIntrinsic(*intrinsic)) return wide;
   return builder_.forEachLane(mask_, [&](Value* lane) {
@@ -140,6 +157,29 @@ Value* Widener::widenArithmetic(Instruction& instruction) {
   wide->mutateType(staysWide ? builder_.wideType(instruction.getType())
                              : builder_.vectorOf(instruction.getType()));
   return isBoolean && !staysWide ? builder_.toWide(wide) : wide;
+}
+
+// Vector units divide no integers, but a double is close enough to any quotient of two words to truncate it.
+Value* Widener::widenDivision(Instruction& division) {
+  bool isSigned = is_contained({Instruction::SDiv, Instruction::SRem}, division.getOpcode());
+  Value *dividend = vector(division.getOperand(0)), *divisor = vector(division.getOperand(1));
+  auto real = [&](Value* words) {
+    return builder_.CreateCast(isSigned ? Instruction::SIToFP : Instruction::UIToFP, words,
+                               builder_.vectorOf(builder_.getDoubleTy()));
+  };
+  Value* quotient = builder_.CreateFreeze(  // an idle lane may divide by zero
+      builder_.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI,
+                          builder_.CreateFDiv(real(dividend), real(divisor)), dividend->getType()));
+  if (is_contained({Instruction::SDiv, Instruction::UDiv}, division.getOpcode())) return quotient;
+  return builder_.CreateSub(dividend, builder_.CreateMul(quotient, divisor));
+}
+
+// Null if each lane must lock memory.
+Value* Widener::widenAtomic(AtomicRMWInst& atomic) {
+  if (isWithinThread(atomic)) return memory_.emitUnlocked(atomic);
+  if (divergence_.varies(atomic.getPointerOperand()) || !canCombine(atomic)) return nullptr;
+  return combineAtomics(builder_, atomic, values_.get(atomic.getPointerOperand()),
+                        values_.wide(atomic.getValOperand()), mask_);
 }
 
 // Null if there is no vector form.

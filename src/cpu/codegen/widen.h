@@ -3,14 +3,21 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "cpu/codegen/wide_calls.h"
 #include "cpu/codegen/wide_memory.h"
 
 namespace rl::cpu {
 
 class Widener {
  public:
-  Widener(WideBuilder& builder, const Divergence& divergence, WideValues& values, WideMemory& memory)
-      : builder_(builder), divergence_(divergence), values_(values), memory_(memory) {}
+  Widener(WideBuilder& builder, const Divergence& divergence, WideValues& values, WideMemory& memory,
+          Progressions& progressions)
+      : builder_(builder),
+        divergence_(divergence),
+        values_(values),
+        memory_(memory),
+        progressions_(progressions),
+        calls_(builder, values) {}
 
   // The mask may be empty only if `isSafeWithoutLanes` holds.
   void widen(llvm::BasicBlock& block, llvm::Value* mask);
@@ -20,9 +27,12 @@ class Widener {
 
  private:
   llvm::Instruction* widenAccesses(llvm::Instruction& first);
+  void define(llvm::Instruction& instruction);
   llvm::Value* widenValue(llvm::Instruction& instruction);
   llvm::Value* widenSubgroupOperation(llvm::CallInst& call);
   llvm::Value* widenArithmetic(llvm::Instruction& instruction);
+  llvm::Value* widenDivision(llvm::Instruction& division);
+  llvm::Value* widenAtomic(llvm::AtomicRMWInst& atomic);
   llvm::Value* widenIntrinsic(llvm::IntrinsicInst& intrinsic);
   llvm::Value* widenSaturation(llvm::IntrinsicInst& conversion);
   llvm::Value* vector(llvm::Value* original);
@@ -33,6 +43,8 @@ class Widener {
   const Divergence& divergence_;
   WideValues& values_;
   WideMemory& memory_;
+  Progressions& progressions_;
+  WideCalls calls_;
   llvm::Value* mask_ = nullptr;
 };
 

@@ -25,7 +25,7 @@ bool isSupported(spv::Capability capability) {
       // Images.
       Sampled1D, Image1D, SampledBuffer, ImageBuffer, SampledCubeArray, ImageCubeArray, ImageQuery,
       ImageGatherExtended, StorageImageExtendedFormats, StorageImageReadWithoutFormat,
-      StorageImageWriteWithoutFormat,
+      StorageImageWriteWithoutFormat, Int64ImageEXT,
       // Descriptor arrays.
       ShaderNonUniform, RuntimeDescriptorArray, UniformBufferArrayDynamicIndexing,
       StorageBufferArrayDynamicIndexing, SampledImageArrayDynamicIndexing, StorageImageArrayDynamicIndexing,

@@ -50,6 +50,8 @@ uint32_t vulkanFormatOf(spv::ImageFormat format) {
     case Rg8ui: return VK_FORMAT_R8G8_UINT;
     case R16ui: return VK_FORMAT_R16_UINT;
     case R8ui: return VK_FORMAT_R8_UINT;
+    case R64ui: return VK_FORMAT_R64_UINT;
+    case R64i: return VK_FORMAT_R64_SINT;
     // clang-format on
     default:
       refuse("image format ", unsigned(format));

@@ -93,6 +93,15 @@ Leaves receiveTexel(Translator& t, auto call) {
   Scalar texel = t.allocate(16, 4, "texel");
   call(texel);
   Leaves leaves;
+  if (type->isIntegerTy(64)) {  // such formats have one channel
+    auto word = [&](unsigned i) {
+      return t.b.CreateZExt(t.b.CreateLoad(t.b.getInt32Ty(), ir::createOffset(t.b, texel, 4 * i)), type);
+    };
+    Scalar low = word(0), high = word(1);
+    leaves = {t.b.CreateOr(low, t.b.CreateShl(high, 32)), t.b.getInt64(0), t.b.getInt64(0), word(3)};
+    leaves.resize(t.resultType().scalarCount);
+    return leaves;
+  }
   for (unsigned i = 0; i < t.resultType().scalarCount; ++i) {
     Scalar word = t.b.CreateLoad(type->isIntegerTy() ? t.b.getInt32Ty() : t.b.getFloatTy(),
                                  ir::createOffset(t.b, texel, 4 * i));
@@ -120,7 +129,9 @@ void write(Translator& t) {
     if (x->getType()->isIntegerTy()) return t.b.CreateIntCast(x, t.b.getInt32Ty(), isSigned);
     return t.b.CreateBitCast(t.b.CreateFPCast(x, t.b.getFloatTy()), t.b.getInt32Ty());
   };
-  Leaves texel = mapLeaves(toWord, t.numbers(3, Number::Any));
+  Leaves texel = t.numbers(3, Number::Any);
+  if (texel[0]->getType()->isIntegerTy(64)) texel = {texel[0], t.b.CreateLShr(texel[0], 32)};
+  texel = mapLeaves(toWord, texel);
   texel.resize(4, t.i32(0));
   RL_LIBRARY(rl_image_write)(t, image.descriptor, image.shape, formatOf(t, image), at[0], at[1], at[2],
                              texel[0], texel[1], texel[2], texel[3]);
@@ -137,42 +148,57 @@ Leaves fetch(Translator& t) {
   });
 }
 
-Leaves samplingCoordinate(Translator& t, const Image& image) {
-  Leaves at = floatsAt(t, 4);
-  if (t.opcode() == Op::OpImageSampleProjExplicitLod)
-    for (unsigned i = 0; i < image.dimensions; ++i) at[i] = t.b.CreateFDiv(at[i], at[image.dimensions]);
-  return keepFirst(at, image.dimensions + image.type->image.isArrayed);
-}
+// The operands that samples and gathers share.
+struct Lookup {
+  Image image;
+  Leaves at;
+  Scalar compares, reference;
+};
 
-Scalar levelOfDetail(Translator& t, const Image& image, const Leaves& at) {
-  if (unsigned word = wordOf(t, 5, Operand::Lod)) return floatsAt(t, word)[0];
-  unsigned word = wordOf(t, 5, Operand::Grad);
-  require(word, "it has neither Lod nor Grad");
-  Leaves dx = floatsAt(t, word);
-  Leaves dy = floatsAt(t, word + 1);
-  return RL_LIBRARY(rl_image_gradient_lod)(t, image.descriptor, image.shape, at[0], at[1], at[2], dx[0],
-                                           dx[1], dx[2], dy[0], dy[1], dy[2]);
+Lookup lookupOf(Translator& t, bool compares, bool projects) {
+  Image image = imageOf(t, t.value(3, Kind::SampledImage));
+  Leaves at = floatsAt(t, 4);
+  Scalar reference = compares ? floatsAt(t, 5)[0] : llvm::ConstantFP::getZero(t.b.getFloatTy());
+  if (projects) {
+    for (unsigned i = 0; i < image.dimensions; ++i) at[i] = t.b.CreateFDiv(at[i], at[image.dimensions]);
+    if (compares) reference = t.b.CreateFDiv(reference, at[image.dimensions]);
+  }
+  return {image, keepFirst(at, image.dimensions + image.type->image.isArrayed), t.i32(compares), reference};
 }
 
 Leaves sample(Translator& t) {
-  Image image = imageOf(t, t.value(3, Kind::SampledImage));
-  Leaves at = samplingCoordinate(t, image);
-  Scalar lod = levelOfDetail(t, image, at);
-  Leaves offset = offsetAt(t, 5);
-  return receiveTexel(t, [&](Scalar texel) {
-    RL_LIBRARY(rl_image_sample)(t, image.descriptor, image.sampler, image.shape, at[0], at[1], at[2], at[3],
-                                lod, offset[0], offset[1], offset[2], texel);
-  });
+  bool compares =
+      t.opcode() == Op::OpImageSampleDrefExplicitLod || t.opcode() == Op::OpImageSampleProjDrefExplicitLod;
+  bool projects =
+      t.opcode() == Op::OpImageSampleProjExplicitLod || t.opcode() == Op::OpImageSampleProjDrefExplicitLod;
+  unsigned maskWord = 5 + compares;
+  Lookup lookup = lookupOf(t, compares, projects);
+  Leaves offset = offsetAt(t, maskWord);
+  auto call = [&](auto function, auto... levelOperands) {
+    const auto& [image, at, isComparison, reference] = lookup;
+    return receiveTexel(t, [&](Scalar texel) {
+      function(t, image.descriptor, image.sampler, image.shape, at[0], at[1], at[2], at[3], offset[0],
+               offset[1], offset[2], isComparison, reference, levelOperands..., texel);
+    });
+  };
+  if (unsigned word = wordOf(t, maskWord, Operand::Lod))
+    return call(RL_LIBRARY(rl_image_sample), floatsAt(t, word)[0]);
+  unsigned word = wordOf(t, maskWord, Operand::Grad);
+  require(word, "it has neither Lod nor Grad");
+  Leaves dx = floatsAt(t, word);
+  Leaves dy = floatsAt(t, word + 1);
+  Scalar bias = llvm::ConstantFP::getZero(t.b.getFloatTy());
+  return call(RL_LIBRARY(rl_image_sample_gradient), bias, dx[0], dx[1], dx[2], dy[0], dy[1], dy[2]);
 }
 
 Leaves gather(Translator& t) {
-  Image image = imageOf(t, t.value(3, Kind::SampledImage));
-  Leaves at = samplingCoordinate(t, image);
-  Scalar component = t.index(5);
+  bool isComparison = t.opcode() == Op::OpImageDrefGather;
+  const auto [image, at, compares, reference] = lookupOf(t, isComparison, false);
+  Scalar component = isComparison ? t.i32(0) : t.index(5);
   auto gatherAt = [&](llvm::ArrayRef<Scalar> offset) {
     return receiveTexel(t, [&](Scalar texel) {
       RL_LIBRARY(rl_image_gather)(t, image.descriptor, image.sampler, image.shape, at[0], at[1], at[2], at[3],
-                                  component, offset[0], offset[1], texel);
+                                  offset[0], offset[1], compares, reference, component, texel);
     });
   };
   unsigned word = wordOf(t, 6, Operand::ConstOffsets);
@@ -199,10 +225,10 @@ Leaves querySize(Translator& t, Scalar level) {
 Pointer texelPointer(Translator& t) {
   Image image = imageOf(t, load(t, t.pointer(3)));
   const Type& texel = t.pointeeOf(t.resultType());
-  require(texel.size == 4, "an atomic texel must have 32 bits");
+  require(texel.size == 4 || texel.size == 8, "an atomic texel must have 32 or 64 bits");
   Leaves at = texelCoordinate(t, image, 4);
   Scalar address = RL_LIBRARY(rl_image_texel_address)(t, image.descriptor, image.shape, at[0], at[1], at[2],
-                                                      sparePage(t, true));
+                                                      t.i32(texel.size), sparePage(t, true));
   return {.pointee = &texel, .space = Space::Physical, .base = address};
 }
 
@@ -227,9 +253,12 @@ bool translateImage(Translator& t) {
       break;
     case Op::OpImageSampleExplicitLod:
     case Op::OpImageSampleProjExplicitLod:
+    case Op::OpImageSampleDrefExplicitLod:
+    case Op::OpImageSampleProjDrefExplicitLod:
       t.define(sample(t));
       break;
     case Op::OpImageGather:
+    case Op::OpImageDrefGather:
       t.define(gather(t));
       break;
     case Op::OpImageQuerySize:

@@ -1,0 +1,184 @@
+// The vector form of lane_memory.h. Hardware gathers are slow, so each lane makes one plain access, and the
+// words are transposed.
+#pragma once
+
+#include <cstring>
+
+#include "shaderlib/lane_memory.h"
+
+namespace rl::shaderlib::inline RL_BUILD {
+
+using Addresses = Vector<uint64_t>;
+
+struct alignas(sizeof(Word)) Pointers {
+  RL_INLINE static Pointers of(Addresses addresses) { return __builtin_bit_cast(Pointers, addresses); }
+
+  const uint8_t* lane[kLanes];
+};
+
+RL_INLINE Pointers everyLane(const void* pointer) {
+  return Pointers::of(Addresses(reinterpret_cast<uint64_t>(pointer)));
+}
+
+class LaneAddresses {
+ public:
+  RL_INLINE LaneAddresses(const Pointers& base, Word offset) : base_(base) {
+    std::memcpy(offsets_, &offset, sizeof offset);
+    // Loads are quicker than moves from vector registers.
+    asm("" : "+m"(offsets_));
+  }
+
+  RL_INLINE const uint8_t* operator[](uint32_t lane) const { return base_.lane[lane] + offsets_[lane]; }
+
+ private:
+  const Pointers& base_;
+  alignas(sizeof(Word)) uint32_t offsets_[kLanes];
+};
+
+// Transposes the two 4 x 4 squares, with shuffles that stay within 128 bits.
+RL_INLINE Words transposed(const Words& rows) {
+  auto low = [](Word a, Word b) { return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13); };
+  auto high = [](Word a, Word b) { return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15); };
+  const auto& [a, b, c, d] = rows.word;
+  Word first = low(a, c), second = low(b, d), third = high(a, c), fourth = high(b, d);
+  return {low(first, second), high(first, second), low(third, fourth), high(third, fourth)};
+}
+
+template <uint32_t Size>
+RL_INLINE Words loadEach(const auto& addresses) {
+  Words words{};
+  if constexpr (Size <= 4) {
+    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) words.word[0][lane] =
+        loadWord(addresses[lane], Size);
+    return words;
+  } else if constexpr (Size == 8) {
+    auto pairs = [&](uint32_t first) {
+      Vector<uint64_t, 4> four;
+      RL_UNROLL for (uint32_t i = 0; i < 4; ++i) {
+        uint64_t pair;
+        std::memcpy(&pair, addresses[first + i % 2 + i / 2 * 4], Size);
+        four[i] = pair;
+      }
+      return __builtin_bit_cast(Word, four);
+    };
+    Word a = pairs(0), b = pairs(2);
+    return {__builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14),
+            __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15)};
+  } else {
+    RL_UNROLL for (uint32_t row = 0; row < 4; ++row) {
+      Vector<uint32_t, 4> low{}, high{};
+      std::memcpy(&low, addresses[row], Size);
+      std::memcpy(&high, addresses[row + 4], Size);
+      words.word[row] = __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+    }
+    return transposed(words);
+  }
+}
+
+// Calls `use` with a texel's size as a template argument.
+template <class Use>
+RL_INLINE auto withSize(uint32_t size, Use use) {
+  [[clang::always_inline]] {
+    if (size == 4) return use.template operator()<4>();
+    if (size == 8) return use.template operator()<8>();
+    if (size == 16) return use.template operator()<16>();
+    if (size == 1) return use.template operator()<1>();
+    if (size == 2) return use.template operator()<2>();
+    return use.template operator()<12>();
+  }
+}
+
+RL_INLINE Words loadEach(const Pointers& base, Word offset, uint32_t size) {
+  LaneAddresses addresses(base, offset);
+  return withSize(size, [&]<uint32_t Size>() { return loadEach<Size>(addresses); });
+}
+
+// The lanes' texels, one after another.
+template <uint32_t Size>
+RL_INLINE void packRow(const Words& words, uint8_t* row) {
+  auto put = [&](uint32_t offset, auto vector) { std::memcpy(row + offset, &vector, sizeof vector); };
+  if constexpr (Size == 1) {
+    put(0, __builtin_convertvector(words.word[0], Vector<uint8_t>));
+  } else if constexpr (Size == 2) {
+    put(0, __builtin_convertvector(words.word[0], Vector<uint16_t>));
+  } else if constexpr (Size == 4) {
+    put(0, words.word[0]);
+  } else if constexpr (Size == 8) {
+    put(0, __builtin_shufflevector(words.word[0], words.word[1], 0, 8, 1, 9, 2, 10, 3, 11));
+    put(sizeof(Word), __builtin_shufflevector(words.word[0], words.word[1], 4, 12, 5, 13, 6, 14, 7, 15));
+  } else {
+    Words rows = transposed(words);
+    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      Vector<uint32_t, 4> texel = lane < 4 ? rows.word[lane % 4].lo : rows.word[lane % 4].hi;
+      std::memcpy(row + lane * Size, &texel, Size);
+    }
+  }
+}
+
+RL_INLINE Mask differFrom(const Pointers& pointers, const uint8_t* pointer) {
+  return __builtin_convertvector(
+      __builtin_bit_cast(Addresses, pointers) != reinterpret_cast<uint64_t>(pointer), Mask);
+}
+
+RL_INLINE void storeEach(const Pointers& base, Word offset, uint32_t size, const Words& words, Mask lanes) {
+  LaneAddresses addresses(base, offset);
+  bool isOneRow = !any(~lanes | differFrom(base, base.lane[0]) | (offset != offset[0] + size * kLaneNumbers));
+  withSize(size, [&]<uint32_t Size>() {
+    if (isOneRow) return packRow<Size>(words, const_cast<uint8_t*>(addresses[0]));
+    uint8_t row[kLanes * Size];
+    packRow<Size>(words, row);
+    for (uint32_t left = laneBitsOf(lanes); left != 0; left &= left - 1) {
+      uint32_t lane = __builtin_ctz(left);
+      std::memcpy(const_cast<uint8_t*>(addresses[lane]), row + lane * Size, Size);
+    }
+  });
+}
+
+// The other lanes stand in for the first of `lanes`, so all may load.
+class Objects {
+ public:
+  RL_INLINE Objects(const Pointers& pointers, Mask lanes)
+      : first_(pointers.lane[firstLane(lanes)]), areOne_(!any(lanes & differFrom(pointers, first_))) {
+    Addresses own = __builtin_bit_cast(Addresses, pointers);
+    pointers_ = Pointers::of(__builtin_convertvector(lanes, Vector<int64_t>) < 0
+                                 ? own
+                                 : Addresses(reinterpret_cast<uint64_t>(first_)));
+    asm("" : "+m"(pointers_));
+  }
+
+  RL_INLINE const void* first() const { return first_; }
+
+  RL_INLINE Words load(uint32_t offset, uint32_t size) const {
+    if (!areOne_)
+      return withSize(size, [&]<uint32_t Size>() { return loadEach<Size>(Field{pointers_, offset}); });
+    Words words{};
+    RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (size > 4 * i) words.word[i] =
+        loadWord(first_ + offset + 4 * i, 4);
+    return words;
+  }
+
+  RL_INLINE Word loadWordAt(Word offset) const { return loadEach(pointers_, offset, 4).word[0]; }
+
+  RL_INLINE Pointers loadAddress() const {
+    auto addressIn = [](const uint8_t* object) { return *reinterpret_cast<const uint8_t* const*>(object); };
+    if (areOne_) return everyLane(addressIn(first_));
+    Pointers addresses;
+    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) addresses.lane[lane] =
+        addressIn(pointers_.lane[lane]);
+    return addresses;
+  }
+
+ private:
+  struct Field {
+    const Pointers& objects;
+    uint32_t offset;
+
+    RL_INLINE const uint8_t* operator[](uint32_t lane) const { return objects.lane[lane] + offset; }
+  };
+
+  const uint8_t* first_;
+  bool areOne_;
+  Pointers pointers_;
+};
+
+}  // namespace rl::shaderlib::inline RL_BUILD
