@@ -43,7 +43,7 @@ struct LocalMemory {
   uint64_t size = 0;  // in bytes
 };
 
-using Resource = std::variant<Buffer, Image, Sampler, Texture, TopLevel>;
+using Resource = std::variant<Buffer, Image, Sampler, Texture, TopLevel, BottomLevel>;
 
 // A resource, a number, a list of either, bytes, or local memory. A list of numbers fills a vector, a matrix
 // (by columns), an array or a structure, and leaves out any padding.

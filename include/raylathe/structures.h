@@ -49,6 +49,9 @@ class RAYLATHE_API BottomLevel : public Handle<struct BottomLevelState> {
   // Follows vertices or boxes that have moved. All else must be as in the build. A top level that holds this
   // one is then refused by launches until it has been refitted too.
   Status refit(const Geometries& geometries);
+
+  // For a kernel's data: only OpenCL can trace a bottom level directly. It does not keep the structure alive.
+  uint64_t address() const;
 };
 
 struct Instance {

@@ -88,11 +88,19 @@ class Binder {
     return level.address();
   }
 
+  Result<uint64_t> addressOf(const BottomLevel& level) const {
+    RL_TRY(checkDevice(stateOf(level).device));
+    if (!stateOf(level).links) return invalidInput("it was not built to serve kernels");
+    return level.address();
+  }
+
   Result<Bytes> pointerTo(const Resource* resource, const DataType& contents) const {
     bool isUntyped = contents.stride == 0;
     if (const auto* buffer = std::get_if<Buffer>(resource))
       return bytesOf(RL_TRY(addressOf(*buffer, contents)));
     if (const auto* level = std::get_if<TopLevel>(resource); level && isUntyped)
+      return bytesOf(RL_TRY(addressOf(*level)));
+    if (const auto* level = std::get_if<BottomLevel>(resource); level && isUntyped && isForKernel())
       return bytesOf(RL_TRY(addressOf(*level)));
     return invalidInput("it takes a buffer", isUntyped ? " or a top level" : "");
   }

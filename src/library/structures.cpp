@@ -228,6 +228,7 @@ Status TopLevel::refit(const std::vector<Instance>& instances) {
   return adoptModels(state, std::move(placements.models), input);
 }
 
+uint64_t BottomLevel::address() const { return stateOf(*this).memory->address(); }
 uint64_t TopLevel::address() const { return stateOf(*this).memory->address(); }
 
 }  // namespace raylathe
