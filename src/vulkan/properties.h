@@ -21,6 +21,8 @@ constexpr uint32_t kMaxInlineBlockSize = 64 << 10;
 constexpr VkQueueFamilyProperties kQueueFamilies[] = {
     {VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 8, 64, {1, 1, 1}},
     {VK_QUEUE_TRANSFER_BIT, 4, 64, {1, 1, 1}},
+    // Programs look for asynchronous compute in a family other than their main one.
+    {VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 4, 64, {1, 1, 1}},
 };
 
 // Khronos has assigned no vendor to this driver.

@@ -121,6 +121,14 @@ TEST_F(Queue, ABinarySemaphoreOrdersQueuesEachTimeItIsUsed) {
   }
 }
 
+TEST_F(Queue, AFamilyBesidesTheFirstComputes) {
+  std::array<VkQueueFamilyProperties, 8> families{};
+  uint32_t count = families.size();
+  vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families.data());
+  EXPECT_TRUE(std::any_of(families.begin() + 1, families.end(),
+                          [](const auto& family) { return family.queueFlags & VK_QUEUE_COMPUTE_BIT; }));
+}
+
 TEST_F(Queue, TheTransferFamilyRunsWhileAComputeQueueWaits) {
   std::array<VkQueueFamilyProperties, 2> families;
   uint32_t count = families.size();
