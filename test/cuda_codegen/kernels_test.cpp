@@ -20,10 +20,14 @@ using cuda::Program;
 using testing::HasSubstr;
 using testing::Not;
 
-ShaderGroup compile(const Spirv& spirv) {
+ShaderGroup compile(const Spirv& spirv, bool isPushable = false) {
   RootSignature root{.words = 6, .constantWords = 4};
   for (uint32_t binding = 0; binding < 6; ++binding)
-    root.bindings.push_back({.binding = binding, .tableWord = 4, .offset = 1024 * binding});
+    root.bindings.push_back({.binding = binding,
+                             .tableWord = 4,
+                             .offset = 1024 * binding,
+                             .stride = 16,
+                             .isPushable = isPushable});
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> module = ir::createModule("shader", context);
   valueOf(spirv::read(spirv, {}, *module));
@@ -117,6 +121,43 @@ TEST(Kernels, InvocationsThatDependOnEachOtherRunAsWorkgroups) {
   EXPECT_EQ(kindWith("barrier();"), KernelKind::Workgroups);
   EXPECT_EQ(kindWith("result += atomicAdd(tally, 1);"), KernelKind::Workgroups);
   EXPECT_EQ(kindWith("result = subgroupAdd(result);"), KernelKind::Workgroups);
+}
+
+// Each of the shaders reads 240 words, of which the first 4 are the same for all.
+Program programWithConstants(uint32_t shaders) {
+  std::vector<ShaderGroup> groups;
+  for (uint32_t shader = 0; shader < shaders; ++shader) {
+    std::string sum = "common_";
+    for (uint32_t row = 0; row < 59; ++row) sum += " + rows[" + std::to_string(60 * shader + row) + "]";
+    groups.push_back(compile(compileGlsl(R"(
+        layout(binding = 0) buffer Result { uvec4 result; };
+        layout(binding = 1) uniform Common { uvec4 common_; };
+        layout(binding = 2) uniform Own { uvec4 rows[2048]; };
+        void main() { result = )" + sum + "; }",
+                                         Stage::RayGeneration),
+                             true));
+  }
+  return Program(groups);
+}
+
+TEST(Kernels, ReadPushedWordsFromOneConstantBank) {
+  const std::string ptx = Generated(programWithConstants(2)).ptx;
+  EXPECT_THAT(ptx, testing::ContainsRegex("\\.const [^\n]*rl_pushed_bank\\[1904\\]"));  // 4 + 2 * 236 words
+  EXPECT_THAT(ptx, testing::ContainsRegex("ld\\.const[^\n]*rl_pushed_bank"));
+  expectAssembles(ptx);
+}
+
+TEST(Kernels, KeepTooManyPushedWordsInGlobalMemory) {
+  EXPECT_THAT(Generated(programWithConstants(18)).ptx,
+              testing::ContainsRegex("\\.global [^\n]*rl_pushed_bank"));
+}
+
+TEST(Kernels, ADispatchWithNoRaysNeedsNoGathering) {
+  const Spirv copy = compileGlsl(R"(
+      layout(binding = 0) buffer Result { uint result; };
+      layout(binding = 1) uniform Source { uint word; };
+      void main() { result = word; })");
+  EXPECT_THAT(Generated(Program(std::array{compile(copy, true)})).ptx, Not(HasSubstr("rl_gather")));
 }
 
 TEST(Kernels, AreTheSameEachTime) {

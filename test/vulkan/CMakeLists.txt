@@ -19,4 +19,8 @@ target_compile_definitions(vulkan-test PRIVATE
   FEATURES_PAGE="${PROJECT_SOURCE_DIR}/docs/vulkan-features.md"
   SHADER_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/shaders"
   VULKAN_HEADER="${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h")
+foreach(mode gather none)
+  add_test(NAME vulkan-push-${mode}
+    COMMAND ${CMAKE_COMMAND} -E env RAYLATHE_PUSH=${mode} $<TARGET_FILE:vulkan-test> --gtest_brief=1 --gtest_filter=Descriptors.*)
+endforeach()
 rl_gpu_test(vulkan RAYLATHE_TARGET=ptx $<TARGET_FILE:vulkan-test> --gtest_brief=1)

@@ -123,6 +123,24 @@ TEST_F(Descriptors, AUniformBufferShowsWhatTheLastDispatchWrote) {
   EXPECT_THAT(results.read(), ElementsAre(40, 41));
 }
 
+TEST_F(Descriptors, APartiallyBoundBufferIsNotReadAheadOfTheShader) {
+  constexpr VkDeviceSize kSize = 64 << 20;  // so large that freeing it unmaps it
+  VkDescriptorSetLayout layout = setLayout({{0, kUniform, 1, VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT}});
+  VkDescriptorSet set = allocateSet(layout);
+  const Program program = compute("optional_uniform.comp", {layout});
+  const Buffer results = zeros(1);
+  VkBuffer stale =
+      make(vkCreateBuffer, vkDestroyBuffer,
+           {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, kSize, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT});
+  VkDeviceMemory memory = allocate(kSize, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  CHECK_VK(vkBindBufferMemory(device, stale, memory, 0));
+  writeBuffers(set, 0, kUniform, {{stale, 0, 16}});
+  destroy(stale);
+  destroy(memory);
+  dispatch(program, {results.address}, set);
+  EXPECT_THAT(results.read(), ElementsAre(7));
+}
+
 TEST_F(Descriptors, DynamicOffsetsGoInBindingOrderAndHoldForLaterCommands) {
   const std::vector layouts{setLayout({{7, kDynamicUniform}, {4, kUniform}, {2, kDynamicStorage, 2}}),
                             setLayout({{0, kDynamicStorage}})};
