@@ -17,6 +17,7 @@ foreach(layer support abi shaderlib bvh ir cache frontend/spirv passes device cp
 endforeach()
 add_subdirectory(tools/raylathe-opt)
 add_subdirectory(tools/raylathe)
+add_subdirectory(examples/library)
 add_subdirectory(bench/opencl)
 
 if(RAYLATHE_TESTS)

@@ -8,7 +8,7 @@ namespace {
 static_assert(kMaxImageSide == rl::abi::kMaxImageSide);
 
 Result<rl::MemoryRange> rangeOf(const ImageState& image, ImagePart part) {
-  RL_TRY(image.layout.resolve({part.level, 1, part.layer, 1}));
+  RL_TRY(image.layout.resolve(rl::ImageRange{part.level, 1, part.layer, 1}));
   rl::LevelLayout level = image.layout.level(part.level);
   return rl::MemoryRange{image.memory->address() + part.layer * image.layout.layerPitch + level.offset,
                          level.size};
@@ -47,7 +47,7 @@ ImageDescription Image::description() const {
 
 Image::Numbers Image::numbers() const {
   using enum rl::abi::Encoding;
-  rl::abi::Encoding encoding = stateOf(*this).descriptor.texel.encoding;
+  rl::abi::Encoding encoding = rl::formatInfo(stateOf(*this).layout.format)->encoding;
   if (encoding == Uint || encoding == Sint) return Numbers::Integer;
   return encoding == Float || encoding == SharedExponent ? Numbers::Float : Numbers::Normalised;
 }

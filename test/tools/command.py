@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import png
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,6 +54,13 @@ class CommandTest(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return name
+
+    def save(self, name: str, array: Any) -> str:
+        np.save(self.folder / name, array)
+        return name
+
+    def load(self, name: str) -> Any:
+        return np.load(self.folder / name)
 
     def execute(self, *command: object, status: int = 0, **options: Any) -> subprocess.CompletedProcess[str]:
         done = subprocess.run([str(word) for word in command], cwd=self.folder, capture_output=True, text=True,

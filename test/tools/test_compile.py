@@ -2,7 +2,7 @@
 
 from command import RAYLATHE, ROOT, CommandTest
 
-# `run` could bind none of this.
+# `run` could not bind all of this.
 SHADER = """#version 460
 #extension GL_EXT_nonuniform_qualifier : require
 layout(local_size_x = 64) in;

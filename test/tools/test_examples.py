@@ -51,6 +51,12 @@ class StillLife(CommandTest):
                      env=dict(os.environ, RAYLATHE=str(RAYLATHE)))
         self.check_subjects(self.picture())
 
+    def test_the_opencl_kernel_shows_the_oranges_and_the_sunlit_wall(self) -> None:
+        picture = self.render(EXAMPLES / "opencl/clay.cl", "--scene", self.scene, "--samples", 4, size="96x54")
+        red, green, blue = mean(picture, 0.51, 0.66, 0.57, 0.74)
+        self.assertTrue(red > green + 30 > blue + 60, f"oranges: {red, green, blue}")
+        self.assertGreater(mean(picture, 0.24, 0.4, 0.29, 0.6)[1], mean(picture, 0.02, 0.2, 0.1, 0.6)[1] + 50)
+
 
 class Physics(CommandTest):
     def test_two_glowing_mirrors_sum_a_geometric_series(self) -> None:

@@ -72,5 +72,4 @@ void main() { imageStore(rlImage, ivec2(0), vec4(0, size.y, 0, 0)); }
 
     def test_what_cannot_be_given_is_refused(self) -> None:
         self.assertIn("--scene FILE", self.refusal("color = rlMaterials[0].emission;"))
-        self.assertIn("no push constants", self.refusal("color = c;", "layout(push_constant) uniform P { vec3 c; };"))
         self.assertIn("no shader writes the picture", self.refused("run", self.write("a.comp", "void main() {}")))

@@ -6,15 +6,16 @@ find_package(SPIRV-Tools-link REQUIRED)
 find_package(glslang REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
-# The command holds raylathe.glsl. The copy under share/ is for other compilers.
+# The command holds raylathe.glsl. The copies under share/ are for clang and other compilers.
 configure_file(raylathe.glsl ${PROJECT_BINARY_DIR}/share/raylathe/raylathe.glsl COPYONLY)
+configure_file(raylathe.cl ${PROJECT_BINARY_DIR}/share/raylathe/raylathe.cl COPYONLY)
 file(READ raylathe.glsl builtin_include)
 configure_file(builtin_include.h.in builtin_include.h @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(raylathe ${sources})
 target_include_directories(raylathe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(raylathe PRIVATE rl_runtime rl_bvh rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
+target_link_libraries(raylathe PRIVATE Raylathe::raylathe rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
   glslang::glslang-default-resource-limits ${STB_LIBRARY})
 # CLI11 takes several times as long to optimise as to compile, and runs once.
 set_source_files_properties(main.cpp PROPERTIES

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,23 +13,54 @@ namespace rl::tool {
 
 enum class ToneMap { Clamp, Filmic };
 
-struct RunOptions {
-  std::vector<std::string> shaders;
-  std::vector<std::vector<std::string>> hitGroups;  // a pattern of material names, then shaders
-  std::vector<std::string> boxes;                   // patterns of material names
-  std::string scene;
+struct Size {
   uint32_t width = 800;
   uint32_t height = 600;
+};
+
+using Sides = std::vector<uint32_t>;  // of a grid, from x on; empty if they are not given
+
+// For OpenCL C.
+struct KernelOptions {
+  std::string kernel;
+  std::string version;
+  std::vector<std::string> defines;
+  std::vector<std::string> includeFolders;
+
+  bool operator==(const KernelOptions&) const = default;
+};
+
+// All that the command line says of one parameter.
+struct ArgumentOptions {
+  std::optional<std::string> value;  // numbers, or the name of an offer
+  std::string input;
+  std::string output;
+  std::vector<uint64_t> shape;
+};
+
+struct RunOptions {
+  std::vector<std::string> shaders;
+  KernelOptions kernel;
+  std::vector<std::vector<std::string>> hitGroups;  // a pattern of material names, then shaders
+  std::vector<std::string> boxes;                   // patterns of material names
+  std::string scene, spheres, aabbs;
+  std::map<std::string, ArgumentOptions> arguments;
+  std::optional<Size> size;
+  Sides global, local;
   uint32_t samples = 1;
   ToneMap toneMap = ToneMap::Clamp;
   std::string target;  // empty for the environment's
-  std::string output = "out.png";
+  std::optional<std::string> output;
+
+  bool hasScene() const { return !scene.empty() || !spheres.empty() || !aabbs.empty(); }
+  std::string picturePath() const { return output.value_or("out.png"); }
 };
 
 Status run(const RunOptions& options);
 
 struct CompileOptions {
   std::vector<std::string> shaders;
+  KernelOptions kernel;
   std::string target = "host";
   std::string emit;  // "ir", "asm", or empty for assembly unless statistics are asked for
   bool statistics = false;

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "commands.h"
+#include "files.h"
 
 namespace rl::tool {
 namespace {
@@ -16,8 +17,7 @@ constexpr int kNotFound = 127;
 
 Status selectDriver() {
   std::error_code error;
-  auto prefix = std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path();
-  std::string manifest = prefix / "share/vulkan/icd.d/raylathe_icd.json";
+  std::string manifest = sharedFolder() / "vulkan/icd.d/raylathe_icd.json";
   if (!std::filesystem::exists(manifest, error))
     return invalidInput("the driver's manifest is missing: ", manifest);
   if (manifest.find(':') != std::string::npos)

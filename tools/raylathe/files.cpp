@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <set>
 
 namespace rl::tool {
 namespace {
@@ -18,10 +19,13 @@ Error systemError(const char* action, const Path& path, int cause = errno) {
   return invalidInput("cannot ", action, " ", path.string(), ": ", std::strerror(cause));
 }
 
-bool writeAll(const Path& path, const char* mode, std::string_view content) {
+bool writeAll(const Path& path, const char* mode, const FileContent& content) {
   FILE* file = std::fopen(path.c_str(), mode);
   if (!file) return false;
-  bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size();
+  auto write = [&](std::string_view bytes) {
+    return std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+  };
+  bool written = write(content.header) && write(content.body);
   return std::fclose(file) == 0 && written;
 }
 
@@ -36,6 +40,42 @@ Path followLinks(const Path& path) {
   Path target = fs::weakly_canonical(Path(".") / path, error);
   return error ? path : target;
 }
+
+// Files beside their targets, which go unless they replace them.
+class Drafts {
+ public:
+  Drafts() = default;
+  Drafts(const Drafts&) = delete;
+  Drafts& operator=(const Drafts&) = delete;
+  ~Drafts() {
+    for (const Draft& draft : drafts_) std::remove(draft.path.c_str());
+  }
+
+  Status add(const FileContent& file) {
+    Path target = followLinks(file.path);
+    Path path = target.parent_path() /
+                (".raylathe-" + std::to_string(getpid()) + "-" + std::to_string(drafts_.size()));
+    drafts_.push_back({path, target});
+    if (!writeAll(path, "wbx", file)) return systemError("write", file.path);
+    std::error_code ignored;
+    if (fs::file_status old = fs::status(target, ignored); fs::exists(old))
+      fs::permissions(path, old.permissions(), ignored);
+    return {};
+  }
+
+  Status replaceTargets() {
+    for (const auto& [path, target] : drafts_)
+      if (std::rename(path.c_str(), target.c_str()) != 0) return systemError("write", target);
+    return {};
+  }
+
+ private:
+  struct Draft {
+    Path path, target;
+  };
+
+  std::vector<Draft> drafts_;
+};
 
 }  // namespace
 
@@ -54,6 +94,8 @@ Result<std::string> readFile(const Path& path, size_t limit) {
   std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) return systemError("read", path);
   std::string content;
+  std::error_code unknown;
+  if (uintmax_t size = fs::file_size(path, unknown); !unknown && size <= limit) content.reserve(size);
   std::array<char, 1 << 16> block;
   while (!std::feof(file.get())) {
     content.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
@@ -72,20 +114,28 @@ Status checkWritable(const Path& path) {
   return {};
 }
 
-Status writeFile(const Path& path, std::string_view content) {
-  if (isSpecial(path)) return writeAll(path, "wb", content) ? Status() : systemError("write", path);
+Status checkDistinct(const std::vector<Path>& paths) {
+  std::set<Path> targets;
+  for (const Path& path : paths)
+    if (!isSpecial(path) && !targets.insert(followLinks(path)).second)
+      return invalidInput("two outputs go to ", path.string());
+  return {};
+}
 
-  Path target = followLinks(path);
-  Path draft = target.parent_path() / (".raylathe-" + std::to_string(getpid()));
-  std::error_code ignored;
-  if (writeAll(draft, "wbx", content)) {
-    if (fs::file_status old = fs::status(target, ignored); fs::exists(old))
-      fs::permissions(draft, old.permissions(), ignored);
-    if (std::rename(draft.c_str(), target.c_str()) == 0) return {};
+Status writeFiles(const std::vector<FileContent>& files) {
+  Drafts drafts;
+  for (const FileContent& file : files) {
+    if (!isSpecial(file.path))
+      RL_TRY(drafts.add(file));
+    else if (!writeAll(file.path, "wb", file))
+      return systemError("write", file.path);
   }
-  Error error = systemError("write", path);
-  fs::remove(draft, ignored);
-  return error;
+  return drafts.replaceTargets();
+}
+
+Path sharedFolder() {
+  std::error_code ignored;
+  return fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "share";
 }
 
 }  // namespace rl::tool

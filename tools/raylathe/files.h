@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/result.h"
 
@@ -24,8 +25,20 @@ Result<std::string> readFile(const Path& path, size_t limit);
 // Lets a long job fail before it starts.
 Status checkWritable(const Path& path);
 
-// On failure, the file that was there is left whole.
-Status writeFile(const Path& path, std::string_view content);
+// Refuses two names for one file.
+Status checkDistinct(const std::vector<Path>& paths);
+
+struct FileContent {
+  Path path;
+  std::string body;
+  std::string header;  // goes first
+};
+
+// No file is replaced until all have been written.
+Status writeFiles(const std::vector<FileContent>& files);
+
+// ../share, from the command's own folder.
+Path sharedFolder();
 
 // Names the file that an error is about.
 template <class T>

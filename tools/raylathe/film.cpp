@@ -1,18 +1,22 @@
 #include "film.h"
 
 #include <stb/stb_image_write.h>
-#include <vulkan/vulkan_core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
-#include "support/try_each.h"
+#include "elements.h"
+#include "support/align.h"
 
 namespace rl::tool {
 namespace {
 
-constexpr uint32_t kFourFloats = VK_FORMAT_R32G32B32A32_SFLOAT;
+using raylathe::Color;
+using raylathe::DataType;
+
 constexpr size_t kChannels = 3;
+constexpr uint32_t kBandPixels = 4096;
 
 // Krzysztof Narkowicz's fit to the ACES curve.
 double filmic(double light) {
@@ -24,67 +28,98 @@ double encodeSrgb(double light) {
   return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
 }
 
+bool arePixelsOf(const Elements& elements, DataType::Kind kind, uint64_t size) {
+  Result<std::vector<raylathe::DataMember>> channels = numbersIn(elements.type);
+  if (!channels || (channels->size() != 3 && channels->size() != 4) || elements.count != 0) return false;
+  uint64_t end = 0;
+  return elements.stride >= channels->size() * size &&
+         std::ranges::all_of(*channels, [&](const auto& channel) {
+           return channel.type.kind == kind && channel.type.size == size &&
+                  channel.offset == std::exchange(end, end + size);
+         });
+}
+
 }  // namespace
 
-Result<Film> Film::create(Arena& arena, uint32_t format, uint32_t width, uint32_t height) {
-  Film film;
-  film.image_.layout = RL_TRY(layOutImage(format ? format : kFourFloats, {width, height, 1}));
-  Memory* memory = RL_TRY(arena.allocate(film.image_.layout.size));
-  film.descriptor_ = RL_TRY(describeImage(film.image_.layout, memory->address()));
-  if (!memory->host()) {
-    memory = RL_TRY(arena.allocate(film.image_.layout.size, MemoryKind::Mapped));
-    film.staging_ = memory->address();
+Film::Film(const raylathe::Device& device, raylathe::Resource pixels, Size size, bool holdsLight,
+           uint32_t stride)
+    : device_(device),
+      pixels_(std::move(pixels)),
+      size_(size),
+      holdsLight_(holdsLight),
+      stride_(stride),
+      sums_(kChannels * size.width * size.height) {}
+
+Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parameter& parameter, Size size) {
+  if (parameter.kind == raylathe::Parameter::Kind::StorageImage) {
+    raylathe::ImageDescription description{size.width, size.height};
+    if (parameter.format != raylathe::Format::Unknown) description.format = parameter.format;
+    raylathe::Image image = RL_TRY(raylathe::Image::create(device, description));
+    if (image.numbers() == raylathe::Image::Numbers::Integer)
+      return unsupported("the output image cannot have an integer format");
+    return Film(device, image, size, image.numbers() == raylathe::Image::Numbers::Float, 0);
   }
-  film.image_.memory = memory->host();
-  abi::Encoding encoding = film.descriptor_.texel.encoding;
-  if (encoding == abi::Encoding::Uint || encoding == abi::Encoding::Sint)
-    return unsupported("the output image cannot have an integer format");
-  film.sums_.resize(kChannels * width * height);
-  return film;
+  Elements elements = elementsOf(parameter);
+  bool holdsLight = arePixelsOf(elements, DataType::Kind::Float, sizeof(float));
+  if (!holdsLight && !arePixelsOf(elements, DataType::Kind::Unsigned, 1))
+    return invalidInput(
+        "a pixel of the picture is three or four floats or unsigned bytes, such as float4 or uchar4");
+  return Film(device, RL_TRY(raylathe::Buffer::create(device, elements.stride * size.width * size.height)),
+              size, holdsLight, elements.stride);
 }
 
-Status Film::addRow(uint32_t row) {
-  int32_t width = image_.layout.extent[0], y = row;
-  const std::byte* texels = image_.memory + row * image_.layout.level(0).rowPitch;
-  std::vector<std::byte> converted;
-  if (image_.layout.format != kFourFloats) {
-    ImageLayout layout = RL_TRY(layOutImage(kFourFloats, {image_.layout.extent[0], 1, 1}));
-    converted.resize(layout.size);
-    RL_TRY(blitImage(image_, {.corners = {{{0, y, 0}, {width, y + 1, 1}}}}, {layout, converted.data()},
-                     {.corners = {{{0, 0, 0}, {width, 1, 1}}}}, Filter::Nearest));
-    texels = converted.data();
-  }
-  const auto* values = reinterpret_cast<const float*>(texels);
-  double* sums = &sums_[kChannels * width * row];
-  for (int32_t x = 0; x < width; ++x)
-    for (size_t channel = 0; channel < kChannels; ++channel)
-      sums[kChannels * x + channel] += values[4 * x + channel];
-  return {};
+Status Film::forEachBand(const std::function<Status(uint32_t, uint32_t)>& work) const {
+  uint32_t rows = divideUp(kBandPixels, size_.width);
+  return device_.forEach(divideUp(size_.height, rows), [&](uint32_t band) {
+    return work(band * rows, std::min(rows, size_.height - band * rows));
+  });
 }
 
-Status Film::addSample(Device& device) {
-  if (staging_) RL_TRY(device.transfers().copy(staging_, descriptor_.address, image_.layout.size));
-  RL_TRY(device.finish());
-  RL_TRY(tryEach(device.workers(), image_.layout.extent[1], [&](size_t row) { return addRow(row); }));
+Result<std::vector<Color>> Film::read(uint32_t firstRow, uint32_t rows) const {
+  if (const auto* image = std::get_if<raylathe::Image>(&pixels_)) return image->readColors(firstRow, rows);
+  std::vector<Color> colors(size_t{rows} * size_.width);
+  std::vector<uint8_t> bytes(colors.size() * stride_);
+  RL_TRY(std::get<raylathe::Buffer>(pixels_).readInto(bytes, uint64_t{firstRow} * size_.width * stride_));
+  for (size_t i = 0; i < colors.size(); ++i) {
+    const uint8_t* pixel = &bytes[i * stride_];
+    if (holdsLight_)
+      std::memcpy(colors[i].data(), pixel, kChannels * sizeof(float));
+    else
+      std::transform(pixel, pixel + kChannels, colors[i].begin(),
+                     [](uint8_t value) { return value / 255.f; });
+  }
+  return colors;
+}
+
+Status Film::addSample() {
   ++samples_;
-  return {};
+  return forEachBand([&](uint32_t firstRow, uint32_t rows) -> Status {
+    double* sum = &sums_[kChannels * size_.width * firstRow];
+    for (const Color& color : RL_TRY(read(firstRow, rows)))
+      for (size_t channel = 0; channel < kChannels; ++channel) *sum++ += color[channel];
+    return {};
+  });
 }
 
 Result<std::string> Film::png(ToneMap toneMap) const {
-  bool isLight = descriptor_.texel.encoding == abi::Encoding::Float;
-  std::vector<uint8_t> pixels(sums_.size());
-  std::ranges::transform(sums_, pixels.begin(), [&](double sum) {
+  auto encode = [&](double sum) {
     double value = sum > 0 ? sum / samples_ : 0;  // NaN becomes 0
-    if (isLight) value = encodeSrgb(toneMap == ToneMap::Filmic ? filmic(value) : value);
+    if (holdsLight_) value = encodeSrgb(toneMap == ToneMap::Filmic ? filmic(value) : value);
     return std::lround(255 * std::min(value, 1.0));
-  });
+  };
+  std::vector<uint8_t> pixels(sums_.size());
+  RL_TRY(forEachBand([&](uint32_t firstRow, uint32_t rows) {
+    size_t first = kChannels * size_.width * firstRow;
+    std::ranges::transform(std::span(sums_).subspan(first, kChannels * size_.width * rows), &pixels[first],
+                           encode);
+    return Status();
+  }));
 
   std::string file;
   auto append = [](void* text, void* data, int size) {
     static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
   };
-  auto [width, height, depth] = image_.layout.extent;
-  if (!stbi_write_png_to_func(append, &file, width, height, kChannels, pixels.data(), 0))
+  if (!stbi_write_png_to_func(append, &file, size_.width, size_.height, kChannels, pixels.data(), 0))
     return makeError(ErrorKind::OutOfMemory, "out of memory while encoding the picture");
   return file;
 }

@@ -61,7 +61,8 @@ std::vector<Vec3> cornersOfMeshes(const Scene& scene) {
   return corners;
 }
 
-// From the front, a little above and to the right, and just far enough away.
+}  // namespace
+
 Camera frameScene(const Scene& scene, float aspect) {
   constexpr float kMargin = 1.08f;
   std::vector<Vec3> corners = cornersOfMeshes(scene);
@@ -81,8 +82,6 @@ Camera frameScene(const Scene& scene, float aspect) {
   camera.toWorld = lookAlong(centre + back * distance, -back, up);
   return camera;
 }
-
-}  // namespace
 
 Camera chooseCamera(const aiScene& file, const Scene& scene, float aspect) {
   // Assimp misplaces the cameras of 3ds Max's formats.

@@ -15,6 +15,9 @@
 namespace rl::tool {
 namespace {
 
+using Filter = raylathe::Sampler::Filter;
+using Wrap = raylathe::Sampler::Wrap;
+
 constexpr size_t kMaxTextureFileSize = 1 << 30;
 constexpr int kGltfNearest = 9728;
 constexpr float kDefaultCutoff = 0.5f;
@@ -26,8 +29,8 @@ Result<Texture> decode(std::string_view bytes) {
                             nullptr, 4),
       stbi_image_free);
   if (!texels) return invalidInput("not a readable image (", stbi_failure_reason(), ")");
-  if (std::cmp_greater(std::max(width, height), abi::kMaxImageSide))
-    return unsupported("more than ", abi::kMaxImageSide, " texels on a side");
+  if (std::cmp_greater(std::max(width, height), raylathe::kMaxImageSide))
+    return unsupported("more than ", raylathe::kMaxImageSide, " texels on a side");
   return Texture{
       uint32_t(width), uint32_t(height), {texels.get(), texels.get() + size_t{4} * width * height}};
 }
@@ -66,9 +69,9 @@ Path findTexture(const Path& scenePath, const std::string& name) {
   return named;
 }
 
-abi::AddressMode addressMode(int mode) {
-  if (mode == aiTextureMapMode_Mirror) return abi::kMirroredRepeat;
-  return mode == aiTextureMapMode_Wrap ? abi::kRepeat : abi::kClampToEdge;
+Wrap wrapOf(int mode) {
+  if (mode == aiTextureMapMode_Mirror) return Wrap::MirroredRepeat;
+  return mode == aiTextureMapMode_Wrap ? Wrap::Repeat : Wrap::ClampToEdge;
 }
 
 bool hasHoles(const Texture& texture) {
@@ -120,8 +123,10 @@ class MaterialReader {
       return -1;
     }
     Filter filter = magnify == kGltfNearest ? Filter::Nearest : Filter::Linear;
-    texture->sampler = {
-        .magnify = filter, .minify = filter, .addressMode = {addressMode(wrapU), addressMode(wrapV)}};
+    texture->sampler = {.magnify = filter,
+                        .minify = filter,
+                        .mipmap = Filter::Nearest,
+                        .wrap = {wrapOf(wrapU), wrapOf(wrapV)}};
     textures_.push_back(std::move(*texture));
     return entry->second = textures_.size() - 1;
   }

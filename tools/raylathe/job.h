@@ -1,19 +1,39 @@
 #pragma once
 
-#include <memory>
-
-#include "program.h"
+#include "data_buffer.h"
+#include "film.h"
+#include "resources.h"
+#include "shader_set.h"
 
 namespace rl::tool {
 
-// A compiled program, with its binding tables. The launch still lacks its root words.
-struct Job {
-  std::unique_ptr<Pipeline> pipeline;
-  Launch launch;
-};
+// One run: its arguments, its launches and its outputs.
+class Job {
+ public:
+  Job(const raylathe::Device& device, const RunOptions& options, ShaderSet shaders, Bindings bindings);
 
-// The launch covers `width` by `height` pixels.
-Result<Job> compileJob(Arena& arena, const Program& program, const RootSignature& root, const World& world,
-                       uint32_t width, uint32_t height);
+  // Makes the picture and reads the command line's values and buffers: all that is quick to check.
+  Status prepare();
+  // Loads the scene, compiles, and launches once for each sample.
+  Status execute();
+  Result<std::vector<FileContent>> outputs() const;
+
+ private:
+  Status chooseGrid();
+  Status prepare(const std::string& key, const Binding& binding);
+  Result<Scene> loadWholeScene() const;
+  raylathe::Arguments argumentsFor(const raylathe::Program& program, const World& world,
+                                   const raylathe::Buffer& frame) const;
+
+  raylathe::Device device_;
+  const RunOptions& options_;
+  ShaderSet shaders_;
+  Bindings bindings_;
+  Size size_;
+  Sides grid_;
+  std::optional<Film> film_;
+  std::vector<DataBuffer> buffers_;
+  raylathe::Arguments given_;
+};
 
 }  // namespace rl::tool

@@ -1,136 +1,124 @@
 #include "resources.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace rl::tool {
 namespace {
 
-struct KnownResource {
-  Offer offer;
-  std::string_view name;
-  std::string_view blockName;
-  ResourceKind kind;
-  std::string_view type;
-};
+using raylathe::Parameter;
+using raylathe::Shader;
+using Kind = Parameter::Kind;
 
-constexpr KnownResource kKnown[] = {
-    {Offer::Image, "rlImage", "", ResourceKind::StorageImage, "storage image"},
-    {Offer::Frame, "rlFrame", "RlFrame", ResourceKind::UniformBuffer, "uniform buffer"},
-    {Offer::Scene, "rlScene", "", ResourceKind::AccelerationStructure, "acceleration structure"},
-    {Offer::Vertices, "rlVertices", "RlVertices", ResourceKind::StorageBuffer, "storage buffer"},
-    {Offer::Indices, "rlIndices", "RlIndices", ResourceKind::StorageBuffer, "storage buffer"},
-    {Offer::Geometries, "rlGeometries", "RlGeometries", ResourceKind::StorageBuffer, "storage buffer"},
-    {Offer::Materials, "rlMaterials", "RlMaterials", ResourceKind::StorageBuffer, "storage buffer"},
-    {Offer::Textures, "rlTextures", "", ResourceKind::CombinedImageSampler, "array of sampler2D"}};
-
-std::string describe(const Resource& resource) {
-  const std::string& name = resource.name.empty() ? resource.blockName : resource.name;
-  return (name.empty() ? "the resource" : "'" + name + "'") + " at set " + std::to_string(resource.set) +
-         ", binding " + std::to_string(resource.binding);
+// Shaders agree on a resource's binding, and on a push constant's own name.
+const std::string& keyOf(const Parameter& parameter) {
+  return parameter.kind == Kind::Value ? parameter.names.front() : parameter.names.back();
 }
 
-bool isOnlyOneOfItsKind(const Resource& resource, std::span<const ShaderFile> shaders) {
-  for (const ShaderFile& shader : shaders)
-    for (const Resource& other : shader.interface.resources)
-      if (other.kind == resource.kind && (other.set != resource.set || other.binding != resource.binding))
-        return false;
-  return resource.count == 1;
+std::string parametersOf(const Shader& shader) {
+  return "the parameters are:" + describe(shader.parameters());
 }
 
-Result<Offer> identify(const Resource& resource, std::span<const ShaderFile> shaders) {
-  std::string list;
-  for (const KnownResource& known : kKnown) {
-    if (resource.name == known.name || (!known.blockName.empty() && resource.blockName == known.blockName)) {
-      if (resource.kind == known.kind) return known.offer;
-      return invalidInput(describe(resource), " has the wrong type; expected: ", known.type);
+class Matcher {
+ public:
+  Matcher(std::span<const Shader> shaders, const RunOptions& options)
+      : shaders_(shaders), options_(options) {}
+
+  Result<Bindings> match() {
+    for (const auto& [name, given] : options_.arguments) RL_TRY(matchGiven(name, given));
+    for (const Shader& shader : shaders_)
+      for (const Parameter& parameter : shader.parameters()) RL_TRY(matchOffer(shader, parameter));
+    for (const auto& [key, binding] : bindings_)
+      if (binding.offer) RL_TRY(binding.about(checkOffer(*binding.offer, binding.parameter)));
+    return std::move(bindings_);
+  }
+
+ private:
+  Status matchGiven(const std::string& name, const ArgumentOptions& given) {
+    if (std::ranges::none_of(shaders_, [&](const Shader& shader) { return shader.declares(name); }))
+      return invalidInput(shaders_[0].name(), ": there is no parameter '", name, "'; ",
+                          parametersOf(shaders_[0]));
+    bool isUsed = false;
+    for (const Shader& shader : shaders_) {
+      for (const Parameter& parameter : shader.parameters()) {
+        if (!parameter.isNamed(name)) continue;
+        Binding binding{shader, parameter, offerNamed(given.value.value_or("")), &given};
+        if (bindings_.try_emplace(keyOf(parameter), binding).first->second.given != &given)
+          return binding.blame(invalidInput("it is given under two names"));
+        isUsed = true;
+      }
     }
-    list.append("\n  ").append(known.name).append(" (").append(known.type).append(")");
+    if (!isUsed && !given.output.empty())
+      return invalidInput("no shader uses '", name, "', so there is nothing to write to ", given.output);
+    return {};
   }
-  if (isOnlyOneOfItsKind(resource, shaders)) {
-    if (resource.kind == ResourceKind::StorageImage) return Offer::Image;
-    if (resource.kind == ResourceKind::AccelerationStructure) return Offer::Scene;
-  }
-  return invalidInput("nothing to bind to ", describe(resource),
-                      "; #include \"raylathe.glsl\" declares:", list);
-}
 
-Status matchShader(const ShaderFile& shader, std::span<const ShaderFile> shaders, bool hasScene,
-                   std::vector<Binding>& bindings) {
-  if (shader.interface.pushConstantSize != 0)
-    return unsupported("raylathe run has no push constants to give; rlFrame holds the camera and the sample");
-  for (const Resource& resource : shader.interface.resources) {
-    Offer offer = RL_TRY(identify(resource, shaders));
-    if (!hasScene && offer != Offer::Image && offer != Offer::Frame)
-      return invalidInput(describe(resource), " needs a scene; give one with --scene FILE");
-    auto same = std::ranges::find_if(bindings, [&](const Binding& binding) {
-      return binding.resource.set == resource.set && binding.resource.binding == resource.binding;
-    });
-    if (same == bindings.end())
-      bindings.push_back({resource, offer});
-    else if (same->offer != offer)
-      return invalidInput(describe(resource), " clashes with ", describe(same->resource));
+  // What the command line has given does not count.
+  bool isOnlyOneOfItsKind(const Parameter& parameter) const {
+    for (const Shader& shader : shaders_) {
+      for (const Parameter& other : shader.parameters()) {
+        bool isAlike = other.kind == parameter.kind && other.type.stride == parameter.type.stride;
+        if (isAlike && keyOf(other) != keyOf(parameter) && !isGiven(other)) return false;
+      }
+    }
+    return parameter.count == 1;
   }
-  return {};
-}
 
-template <class T>
-std::span<const std::byte> bytesOf(const T& descriptor) {
-  return std::as_bytes(std::span(&descriptor, 1));
-}
-
-std::span<const std::byte> bytesOf(Offer offer, const Descriptors& descriptors) {
-  const World& world = descriptors.world;
-  switch (offer) {
-    case Offer::Image:
-      return bytesOf(descriptors.image);
-    case Offer::Frame:
-      return bytesOf(descriptors.frame);
-    case Offer::Scene:
-      return bytesOf(world.structure);
-    case Offer::Vertices:
-      return bytesOf(world.vertices);
-    case Offer::Indices:
-      return bytesOf(world.indices);
-    case Offer::Geometries:
-      return bytesOf(world.geometries);
-    case Offer::Materials:
-      return bytesOf(world.materials);
-    case Offer::Textures:
-      return std::as_bytes(std::span(world.textures));
+  bool isGiven(const Parameter& parameter) const {
+    auto binding = bindings_.find(keyOf(parameter));
+    return binding != bindings_.end() && binding->second.given;
   }
-  return {};
-}
+
+  std::optional<Offer> offerFor(const Parameter& parameter) const {
+    for (const std::string& name : parameter.names)
+      if (std::optional<Offer> offer = offerNamed(name)) return offer;
+    if (!isOnlyOneOfItsKind(parameter)) return std::nullopt;
+    if (parameter.kind == Kind::StorageImage) return Offer::Image;
+    bool isOpaquePointer = parameter.kind == Kind::Pointer && parameter.type.stride == 0;
+    if (parameter.kind == Kind::TopLevel || (isOpaquePointer && options_.hasScene())) return Offer::Scene;
+    return std::nullopt;
+  }
+
+  Status matchOffer(const Shader& shader, const Parameter& parameter) {
+    if (isGiven(parameter)) return {};
+    std::optional<Offer> offer = offerFor(parameter);
+    if (!offer) return missing(shader, parameter);
+    const Binding& known = bindings_.try_emplace(keyOf(parameter), shader, parameter, offer).first->second;
+    if (known.offer == offer) return {};
+    return invalidInput(shader.name(), ": ", parameter.description, " clashes with ",
+                        known.parameter.description);
+  }
+
+  Status checkOffer(Offer offer, const Parameter& parameter) const {
+    RL_TRY(checkType(offer, parameter));
+    if (offer == Offer::Image || offer == Offer::Frame || options_.hasScene()) return {};
+    return invalidInput("it needs a scene; give one with --scene FILE");
+  }
+
+  static Error missing(const Shader& shader, const Parameter& parameter) {
+    const char* advice = parameter.kind == Kind::Value ? "--arg NAME=NUMBER,..."
+                         : parameter.kind == Kind::LocalMemory
+                             ? "--arg NAME=BYTES"
+                             : "--in NAME=FILE, --out NAME=FILE or --arg NAME=RESOURCE";
+    bool takesResource = parameter.kind != Kind::Value && parameter.kind != Kind::LocalMemory;
+    return invalidInput(shader.name(), ": nothing to bind to ", parameter.description, "; give it with ",
+                        advice, "; ", parametersOf(shader),
+                        takesResource ? "\nthe built-in resources are:" + listOffers() : "");
+  }
+
+  std::span<const Shader> shaders_;
+  const RunOptions& options_;
+  Bindings bindings_;
+};
 
 }  // namespace
 
-Result<std::vector<Binding>> matchResources(std::span<const ShaderFile> shaders, bool hasScene) {
-  std::vector<Binding> bindings;
-  for (const ShaderFile& shader : shaders)
-    RL_TRY(aboutFile(shader.path, matchShader(shader, shaders, hasScene, bindings)));
-  if (std::ranges::count(bindings, Offer::Image, &Binding::offer) == 0)
-    return invalidInput("no shader writes the picture; store each pixel in rlImage");
-  return bindings;
+Error Binding::blame(const Error& error) const {
+  return makeError(error.kind, shader.name(), ": ", parameter.description, ": ", error.message, "; ",
+                   parametersOf(shader));
 }
 
-uint32_t declaredImageFormat(std::span<const Binding> bindings) {
-  return std::ranges::find(bindings, Offer::Image, &Binding::offer)->resource.imageFormat;
-}
-
-Result<std::vector<uint32_t>> bindResources(Arena& arena, const RootLayout& root,
-                                            std::span<const Binding> bindings,
-                                            const Descriptors& descriptors) {
-  Memory* table = RL_TRY(arena.allocate(root.tableSize));
-  uint64_t address = table->address();
-  std::vector<uint32_t> words(root.signature.words);
-  for (const auto& [resource, offer] : bindings) {
-    const RootBinding& place = *findBinding(root.signature, resource);
-    std::span<const std::byte> bytes = bytesOf(offer, descriptors);
-    bytes = bytes.first(std::min<size_t>(bytes.size(), place.count * place.stride));
-    RL_TRY(arena.device().transfers().upload(address + place.offset, bytes));
-    std::memcpy(&words[place.tableWord], &address, sizeof(address));
-  }
-  return words;
+Result<Bindings> matchParameters(std::span<const Shader> shaders, const RunOptions& options) {
+  return Matcher(shaders, options).match();
 }
 
 }  // namespace rl::tool

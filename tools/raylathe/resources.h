@@ -1,44 +1,33 @@
-// What `run` offers to shaders, and how their resources find it.
+// Finds what each parameter of a run's shaders gets: what the command line gives it, or one of the offers.
 #pragma once
 
-#include <span>
-#include <vector>
+#include <map>
 
-#include "root_layout.h"
-#include "world.h"
+#include "commands.h"
+#include "offers.h"
+#include "raylathe/shader.h"
 
 namespace rl::tool {
 
-enum class Offer { Image, Frame, Scene, Vertices, Indices, Geometries, Materials, Textures };
-
 struct Binding {
-  Resource resource;
-  Offer offer;
+  raylathe::Shader shader;
+  raylathe::Parameter parameter;
+  std::optional<Offer> offer;
+  const ArgumentOptions* given = nullptr;
+
+  // Says which parameter an error is about, and lists the others.
+  Error blame(const Error& error) const;
+
+  template <class T>
+  Result<T> about(Result<T> result) const {
+    if (result) return result;
+    return blame(result.error());
+  }
 };
 
-// RlFrame in raylathe.glsl.
-struct Frame {
-  Matrix cameraToWorld;  // by columns
-  uint32_t width, height;
-  uint32_t sampleIndex, sampleCount;
-  float tanHalfFov;
-};
+// By a name that the library knows the parameter by.
+using Bindings = std::map<std::string, Binding>;
 
-// One for each set and binding that the shaders use.
-Result<std::vector<Binding>> matchResources(std::span<const ShaderFile> shaders, bool hasScene);
-
-// The format in which the shaders declare the output image, or 0.
-uint32_t declaredImageFormat(std::span<const Binding> bindings);
-
-struct Descriptors {
-  abi::ImageDescriptor image;
-  abi::BufferDescriptor frame;
-  const World& world;
-};
-
-// Fills a table of descriptors, and returns the root words.
-Result<std::vector<uint32_t>> bindResources(Arena& arena, const RootLayout& root,
-                                            std::span<const Binding> bindings,
-                                            const Descriptors& descriptors);
+Result<Bindings> matchParameters(std::span<const raylathe::Shader> shaders, const RunOptions& options);
 
 }  // namespace rl::tool

@@ -55,6 +55,10 @@ void Bounds::add(const Vec3& point) {
 Bounds Mesh::bounds() const {
   Bounds bounds;
   for (uint32_t index : indices) bounds.add(vertices[index].position);
+  for (const Bounds& box : boxes) {
+    bounds.add(box.lower);
+    bounds.add(box.upper);
+  }
   return bounds;
 }
 

@@ -1,4 +1,5 @@
-// A scene as its file gives it. Vertex and Material have the layouts that raylathe.glsl declares.
+// A scene as its file gives it. Vertex and Material have the layouts that raylathe.glsl and raylathe.cl
+// declare.
 #pragma once
 
 #include <assimp/types.h>
@@ -10,7 +11,7 @@
 #include <vector>
 
 #include "files.h"
-#include "runtime/images.h"
+#include "raylathe/image.h"
 
 namespace rl::tool {
 
@@ -35,6 +36,7 @@ struct Vertex {
 struct Mesh {
   std::vector<Vertex> vertices;
   std::vector<uint32_t> indices;
+  std::vector<Bounds> boxes;  // in place of triangles
   uint32_t material = 0;
   std::vector<uint32_t> nodes;  // where it appears
 
@@ -56,7 +58,7 @@ struct Texture {
   uint32_t width = 0;
   uint32_t height = 0;
   std::vector<uint8_t> texels;  // red, green and blue in sRGB, then alpha
-  SamplerDescription sampler;
+  raylathe::Sampler sampler;
 };
 
 // Looks along -z, with y up.

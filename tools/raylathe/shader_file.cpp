@@ -1,30 +1,49 @@
 #include "shader_file.h"
 
-#include <cstring>
+#include <cstdio>
 
 #include "glsl.h"
 
 namespace rl::tool {
 namespace {
 
-Result<std::vector<uint32_t>> spirvOf(const Path& path) {
-  std::string content = RL_TRY(readFile(path, kMaxShaderFileSize));
-  if (!content.starts_with("\x03\x02\x23\x07") && extensionOf(path) != ".spv")
-    return compileGlsl(path, std::move(content));
+using raylathe::Shader;
 
-  if (content.empty() || content.size() % sizeof(uint32_t) != 0)
-    return invalidInput(path.string(), " is not SPIR-V: it has ", content.size(), " bytes");
-  std::vector<uint32_t> words(content.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), content.data(), content.size());
-  return words;
+bool isOpenCl(const Path& path) { return extensionOf(path) == ".cl"; }
+
+raylathe::OpenClOptions openClOptions(const Path& path, const KernelOptions& options) {
+  raylathe::OpenClOptions all{.path = path,
+                              .kernel = options.kernel,
+                              .defines = options.defines,
+                              .includeFolders = options.includeFolders};
+  if (!options.version.empty()) all.version = options.version;
+  all.includeFolders.push_back(sharedFolder() / "raylathe");
+  return all;
 }
 
 }  // namespace
 
-Result<ShaderFile> loadShader(const Path& path) {
-  ShaderFile shader{path, RL_TRY(spirvOf(path))};
-  shader.interface = RL_TRY(aboutFile(path, reflect(shader.source())));
-  return shader;
+Result<Shader> loadShader(const Path& path, const KernelOptions& options) {
+  std::string content = RL_TRY(readFile(path, kMaxShaderFileSize));
+  if (isOpenCl(path)) {
+    Shader kernel = RL_TRY(Shader::fromOpenCl(content, openClOptions(path, options)));
+    std::fputs(kernel.warnings().c_str(), stderr);
+    return kernel;
+  }
+  if (options != KernelOptions())
+    return invalidInput("-D, -I, --cl-std and --kernel are for OpenCL C, and ", path.string(),
+                        " does not end in .cl");
+  if (content.starts_with("\x03\x02\x23\x07") || extensionOf(path) == ".spv")
+    return Shader::fromSpirv(content, {.name = path});
+  return Shader::fromSpirv(RL_TRY(compileGlsl(path, std::move(content))), {.name = path});
+}
+
+Result<std::vector<Shader>> loadShaders(const Path& path, const KernelOptions& options) {
+  if (!isOpenCl(path)) return std::vector{RL_TRY(loadShader(path, options))};
+  std::vector<Shader> kernels =
+      RL_TRY(Shader::allFromOpenCl(RL_TRY(readFile(path, kMaxShaderFileSize)), openClOptions(path, options)));
+  std::fputs(kernels.front().warnings().c_str(), stderr);
+  return kernels;
 }
 
 }  // namespace rl::tool

@@ -1,23 +1,17 @@
 #pragma once
 
-#include <span>
-#include <string>
 #include <vector>
 
+#include "commands.h"
 #include "files.h"
-#include "runtime/shaders.h"
+#include "raylathe/shader.h"
 
 namespace rl::tool {
 
-struct ShaderFile {
-  Path path;
-  std::vector<uint32_t> spirv;
-  ShaderInterface interface;
+// Takes SPIR-V, GLSL or OpenCL C, whose warnings it reports.
+Result<raylathe::Shader> loadShader(const Path& path, const KernelOptions& options);
 
-  ShaderSource source() const { return {.code = spirv, .name = path.string()}; }
-};
-
-// Takes SPIR-V or GLSL.
-Result<ShaderFile> loadShader(const Path& path);
+// The same, but with every kernel of OpenCL C unless one is chosen.
+Result<std::vector<raylathe::Shader>> loadShaders(const Path& path, const KernelOptions& options);
 
 }  // namespace rl::tool

@@ -1,27 +1,18 @@
 #include "world.h"
 
-#include <vulkan/vulkan_core.h>
-
 #include <algorithm>
+#include <cstring>
 #include <map>
-
-#include "runtime/structures.h"
 
 namespace rl::tool {
 namespace {
 
-// RlGeometry in raylathe.glsl.
-struct Geometry {
-  Vec3 lower;
-  uint32_t firstIndex;
-  Vec3 upper;
-  uint32_t material;
-};
+using raylathe::Buffer;
 
 // Meshes that appear at the same nodes, and share a bottom level.
 struct Model {
   std::vector<uint32_t> nodes;
-  std::vector<const Mesh*> meshes;
+  std::vector<Mesh*> meshes;
 };
 
 void moveToWorldSpace(Mesh& mesh, const Matrix& toWorld) {
@@ -51,100 +42,106 @@ std::vector<Model> arrange(Scene& scene, std::span<const Treatment> treatments) 
   return models;
 }
 
-const void* inputAt(const abi::BufferDescriptor& buffer, size_t offset = 0) {
-  return reinterpret_cast<const void*>(buffer.address + offset);
+template <class T>
+std::span<const float> floatsOf(const std::vector<T>& items) {
+  return {reinterpret_cast<const float*>(items.data()), items.size() * sizeof(T) / sizeof(float)};
 }
 
-// Meshes lie in the world's buffers in the order of their models.
-Result<std::vector<bvh::BuildInput>> describeBottomLevels(Arena& arena, std::span<const Model> models,
-                                                          std::span<const Treatment> treatments,
-                                                          const World& world) {
-  std::vector<bvh::BuildInput> inputs;
-  size_t firstIndex = 0;
-  for (const Model& model : models) {
-    inputs.push_back({.flags = bvh::kBuildFastTrace});
-    for (const Mesh* mesh : model.meshes) {
-      const Treatment& treatment = treatments[mesh->material];
-      bvh::Geometry& geometry = inputs.back().geometries.emplace_back();
-      geometry.flags = treatment.opaque ? bvh::kGeometryOpaque : bvh::kGeometryNoDuplicateAnyHit;
-      if (treatment.box) {
-        geometry.data =
-            bvh::Boxes{inputAt(RL_TRY(arena.upload(std::vector{mesh->bounds()}))), sizeof(Bounds)};
-        geometry.count = 1;
-      } else {
-        geometry.data = bvh::Triangles{.vertices = inputAt(world.vertices),
-                                       .stride = sizeof(Vertex),
-                                       .indices = inputAt(world.indices, firstIndex * sizeof(uint32_t)),
-                                       .indexType = bvh::IndexType::Uint32};
-        geometry.count = mesh->indices.size() / 3;
-      }
-      firstIndex += mesh->indices.size();
-    }
+raylathe::Geometries geometriesOf(const Model& model, std::span<const Treatment> treatments) {
+  raylathe::Geometries geometries;
+  for (Mesh* mesh : model.meshes) {
+    const Treatment& treatment = treatments[mesh->material];
+    if (treatment.box && mesh->boxes.empty()) mesh->boxes = {mesh->bounds()};
+    if (treatment.box)
+      geometries.emplace_back(raylathe::Boxes{floatsOf(mesh->boxes), treatment.opaque});
+    else
+      geometries.emplace_back(raylathe::Triangles{.vertices = floatsOf(mesh->vertices),
+                                                  .indices = mesh->indices,
+                                                  .stride = sizeof(Vertex) / sizeof(float),
+                                                  .opaque = treatment.opaque});
   }
-  return inputs;
+  return geometries;
 }
 
-// Returns the top level's address.
-Result<uint64_t> buildLevels(Arena& arena, const Scene& scene, std::span<const Model> models,
-                             std::span<const bvh::BuildInput> bottomLevels) {
-  std::vector<std::unique_ptr<Memory>> bottoms = RL_TRY(buildStructures(arena.device(), bottomLevels));
-  std::vector<bvh::Instance> instances;
+Result<raylathe::TopLevel> buildLevels(const raylathe::Device& device, const Scene& scene,
+                                       std::span<const Model> models, std::span<const Treatment> treatments,
+                                       const raylathe::BuildOptions& options) {
+  std::vector<raylathe::Geometries> geometries;
+  for (const Model& model : models) geometries.push_back(geometriesOf(model, treatments));
+  std::vector<raylathe::BottomLevel> bottoms =
+      RL_TRY(raylathe::BottomLevel::buildAll(device, geometries, options));
+  std::vector<raylathe::Instance> instances;
   uint32_t firstGeometry = 0;
   for (size_t i = 0; i < models.size(); ++i) {
-    bvh::Instance instance{.customIndex = firstGeometry, .mask = 0xff, .tableOffset = firstGeometry};
-    instance.reference = arena.adopt(std::move(bottoms[i]))->address();
+    raylathe::Instance instance{
+        .model = bottoms[i], .customIndex = firstGeometry, .firstHitGroup = firstGeometry};
     for (uint32_t node : models[i].nodes) {
-      std::memcpy(instance.transform, &scene.nodes[node], sizeof(instance.transform));
+      std::memcpy(instance.transform.data(), &scene.nodes[node], sizeof(instance.transform));
       instances.push_back(instance);
     }
     firstGeometry += models[i].meshes.size();
   }
-  bvh::Geometry geometry{bvh::Instances{inputAt(RL_TRY(arena.upload(instances)))},
-                         static_cast<uint32_t>(instances.size())};
-  bvh::BuildInput top{bvh::Level::Top, {geometry}, bvh::kBuildFastTrace};
-  return arena.adopt(std::move(RL_TRY(buildStructures(arena.device(), {&top, 1})).front()))->address();
+  return raylathe::TopLevel::build(device, instances);
 }
 
-Status uploadMeshes(Arena& arena, std::span<const Model> models, std::span<const Treatment> treatments,
-                    World& world) {
+// Meshes lie here in the order of their models.
+struct Tables {
   std::vector<Vertex> vertices;
   std::vector<uint32_t> indices;
   std::vector<Geometry> geometries;
+  std::vector<uint32_t> hitGroups;
+};
+
+Tables tablesOf(std::span<const Model> models, std::span<const Treatment> treatments) {
+  Tables tables;
+  auto& [vertices, indices, geometries, hitGroups] = tables;
   for (const Model& model : models) {
     for (const Mesh* mesh : model.meshes) {
       auto [lower, upper] = mesh->bounds();
       geometries.push_back({lower, static_cast<uint32_t>(indices.size()), upper, mesh->material});
-      world.hitGroups.push_back(treatments[mesh->material].hitGroup);
+      hitGroups.push_back(treatments[mesh->material].hitGroup);
       for (uint32_t index : mesh->indices) indices.push_back(vertices.size() + index);
       vertices.insert(vertices.end(), mesh->vertices.begin(), mesh->vertices.end());
     }
   }
-  world.vertices = RL_TRY(arena.upload(vertices));
-  world.indices = RL_TRY(arena.upload(indices));
-  world.geometries = RL_TRY(arena.upload(geometries));
-  return {};
+  return tables;
 }
 
-Result<TextureDescriptor> uploadTexture(Arena& arena, const Texture& texture) {
-  ImageLayout layout = RL_TRY(layOutImage(VK_FORMAT_R8G8B8A8_SRGB, {texture.width, texture.height, 1}));
-  uint64_t texels = RL_TRY(arena.upload(texture.texels)).address;
-  return TextureDescriptor{RL_TRY(describeImage(layout, texels)), describeSampler(texture.sampler)};
+Result<std::vector<raylathe::Texture>> uploadTextures(const raylathe::Device& device,
+                                                      std::span<const Texture> textures) {
+  std::vector<raylathe::Texture> uploaded;
+  for (const Texture& texture : textures) {
+    raylathe::Image image =
+        RL_TRY(raylathe::Image::create(device, {texture.width, texture.height, raylathe::Format::Rgba8Srgb}));
+    RL_TRY(image.write(texture.texels));
+    uploaded.push_back({image, texture.sampler});
+  }
+  return uploaded;
+}
+
+// Assimp's vectors and colours copy themselves, though they are plain floats.
+template <class T>
+Result<Buffer> upload(const raylathe::Device& device, const std::vector<T>& items) {
+  return Buffer::create(device, std::as_bytes(std::span(items)));
 }
 
 }  // namespace
 
-Result<World> buildWorld(Arena& arena, Scene scene, std::span<const Treatment> treatments) {
-  if (scene.meshes.size() > bvh::kMaxGeometries)
-    return unsupported("the scene has more than ", bvh::kMaxGeometries, " meshes");
+Result<World> buildWorld(const raylathe::Device& device, Scene scene, std::span<const Treatment> treatments,
+                         const raylathe::BuildOptions& options) {
   std::vector<Model> models = arrange(scene, treatments);
-  World world;
-  RL_TRY(uploadMeshes(arena, models, treatments, world));
-  std::vector<bvh::BuildInput> bottomLevels = RL_TRY(describeBottomLevels(arena, models, treatments, world));
-  world.structure.address = RL_TRY(buildLevels(arena, scene, models, bottomLevels));
-  world.materials = RL_TRY(arena.upload(scene.materials));
-  for (const Texture& texture : scene.textures)
-    world.textures.push_back(RL_TRY(uploadTexture(arena, texture)));
-  return world;
+  raylathe::TopLevel structure = RL_TRY(buildLevels(device, scene, models, treatments, options));
+  Tables tables = tablesOf(models, treatments);
+  Buffer vertices = RL_TRY(upload(device, tables.vertices)), indices = RL_TRY(upload(device, tables.indices));
+  Buffer geometries = RL_TRY(upload(device, tables.geometries)),
+         materials = RL_TRY(upload(device, scene.materials));
+  return World{structure,
+               vertices,
+               indices,
+               geometries,
+               materials,
+               RL_TRY(uploadTextures(device, scene.textures)),
+               std::move(tables.hitGroups)};
 }
 
 }  // namespace rl::tool

@@ -4,27 +4,35 @@
 #include <span>
 #include <vector>
 
-#include "arena.h"
-#include "root_layout.h"
+#include "raylathe/argument.h"
 #include "scene.h"
 
 namespace rl::tool {
 
 // How rays meet the meshes of one material.
 struct Treatment {
-  bool box = false;  // the mesh's bounds stand in for its triangles
+  bool box = false;  // the mesh's boxes, or else its bounds, stand in for its triangles
   bool opaque = true;
   uint32_t hitGroup = 0;
 };
 
+// RlGeometry in raylathe.glsl and raylathe.cl.
+struct Geometry {
+  Vec3 lower;
+  uint32_t firstIndex;
+  Vec3 upper;
+  uint32_t material;
+};
+
 struct World {
-  abi::StructureDescriptor structure{};
-  abi::BufferDescriptor vertices{}, indices{}, geometries{}, materials{};
-  std::vector<TextureDescriptor> textures;
+  raylathe::TopLevel structure;
+  raylathe::Buffer vertices, indices, geometries, materials;
+  std::vector<raylathe::Texture> textures;
   std::vector<uint32_t> hitGroups;  // of each geometry
 };
 
 // `treatments` has one for each material.
-Result<World> buildWorld(Arena& arena, Scene scene, std::span<const Treatment> treatments);
+Result<World> buildWorld(const raylathe::Device& device, Scene scene, std::span<const Treatment> treatments,
+                         const raylathe::BuildOptions& options);
 
 }  // namespace rl::tool

@@ -1,0 +1,137 @@
+#include "shader_set.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <set>
+
+#include "shader_file.h"
+
+namespace rl::tool {
+namespace {
+
+using raylathe::Shader;
+using raylathe::Stage;
+
+// Loads each file once.
+Result<Shader> addShader(ShaderSet& shaders, const std::string& path, const RunOptions& options) {
+  auto known = std::ranges::find(shaders.all, path, &Shader::name);
+  if (known != shaders.all.end()) return *known;
+  return shaders.all.emplace_back(RL_TRY(loadShader(path, options.kernel)));
+}
+
+std::optional<Shader>* slotInHitGroup(raylathe::HitGroup& group, Stage stage) {
+  if (stage == Stage::ClosestHit) return &group.closestHit;
+  if (stage == Stage::AnyHit) return &group.anyHit;
+  return stage == Stage::Intersection ? &group.intersection : nullptr;
+}
+
+Status fill(std::optional<Shader>& slot, const Shader& shader, const char* rule) {
+  if (slot) return invalidInput(slot->name(), " and ", shader.name(), " do not go together: ", rule);
+  slot = shader;
+  return {};
+}
+
+Result<HitGroup> loadHitGroup(ShaderSet& shaders, std::span<const std::string> words,
+                              const RunOptions& options) {
+  if (words.size() < 2 || words[0].empty())
+    return invalidInput("--hit-group takes a pattern of material names, and then shaders");
+  HitGroup group{words[0]};
+  for (const std::string& path : words.subspan(1)) {
+    Shader shader = RL_TRY(addShader(shaders, path, options));
+    std::optional<Shader>* slot = slotInHitGroup(group.shaders, shader.stage());
+    if (!slot) return invalidInput(path, " cannot be in a hit group; name it before the first --hit-group");
+    RL_TRY(fill(*slot, shader, "a hit group has one shader of each stage"));
+  }
+  return group;
+}
+
+bool matches(const std::string& pattern, const std::string& name) {
+  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+Status checkMatchesAny(const std::string& pattern, const Scene& scene) {
+  std::set<std::string> used;
+  for (const Mesh& mesh : scene.meshes) used.insert(scene.materialNames[mesh.material]);
+  std::string list;
+  for (const std::string& name : used) {
+    if (matches(pattern, name)) return {};
+    list.append(list.empty() ? "'" : ", '").append(name).append("'");
+  }
+  return invalidInput("no material matches '", pattern, "'; the scene has ", list.empty() ? "none" : list);
+}
+
+Result<Treatment> treatInPipeline(const ShaderSet& shaders, const std::string& material, bool box) {
+  size_t defaults = shaders.hitGroups.size() - 2;
+  uint32_t index = 0;
+  while (index < defaults && !matches(shaders.hitGroups[index].materials, material)) ++index;
+  if (index == defaults && box) ++index;
+  const raylathe::HitGroup& group = shaders.hitGroups[index].shaders;
+  if (box && !group.intersection)
+    return invalidInput("there are boxes of the material '", material, "', which has no intersection shader");
+  return Treatment{.box = group.intersection.has_value(), .opaque = !group.anyHit, .hitGroup = index};
+}
+
+}  // namespace
+
+Result<ShaderSet> loadShaderSet(const RunOptions& options) {
+  ShaderSet shaders;
+  raylathe::HitGroup defaults;
+  for (const std::string& path : options.shaders) {
+    Shader shader = RL_TRY(addShader(shaders, path, options));
+    if (std::optional<Shader>* slot = slotInHitGroup(defaults, shader.stage()))
+      RL_TRY(fill(*slot, shader, "say which materials use each with --hit-group PATTERN SHADER..."));
+    else if (shader.stage() == Stage::Miss)
+      shaders.misses.push_back({shader});
+    else if (shader.stage() == Stage::Callable)
+      shaders.callables.push_back({shader});
+    else
+      RL_TRY(fill(shaders.entry, shader, "a run has one kernel, compute shader or ray generation shader"));
+  }
+  for (const auto& words : options.hitGroups)
+    shaders.hitGroups.push_back(RL_TRY(loadHitGroup(shaders, words, options)));
+  shaders.hitGroups.push_back({.shaders = {defaults.closestHit, defaults.anyHit}});
+  shaders.hitGroups.push_back({.shaders = defaults});
+
+  if (!shaders.entry) return invalidInput("a run needs a compute shader or a ray generation shader");
+  if (!shaders.isPipeline() && shaders.all.size() > 1)
+    return invalidInput(shaders.entry->name(), " is a compute shader, and so runs alone");
+  if (defaults.intersection && options.boxes.empty() && options.spheres.empty() && options.aabbs.empty())
+    return invalidInput(defaults.intersection->name(),
+                        " has no boxes to intersect; name their materials with --boxes PATTERN");
+  return shaders;
+}
+
+Result<std::vector<Treatment>> treatMaterials(const ShaderSet& shaders, const Scene& scene,
+                                              std::span<const std::string> boxes) {
+  for (const std::string& pattern : boxes) RL_TRY(checkMatchesAny(pattern, scene));
+  for (const HitGroup& group : shaders.hitGroups)
+    if (!group.materials.empty()) RL_TRY(checkMatchesAny(group.materials, scene));
+  std::set<size_t> procedural;
+  for (const Mesh& mesh : scene.meshes)
+    if (!mesh.boxes.empty()) procedural.insert(mesh.material);
+
+  std::vector<Treatment> treatments;
+  for (size_t i = 0; i < scene.materials.size(); ++i) {
+    const std::string& name = scene.materialNames[i];
+    bool box = procedural.contains(i) ||
+               std::ranges::any_of(boxes, [&](const std::string& pattern) { return matches(pattern, name); });
+    if (shaders.isPipeline())
+      treatments.push_back(RL_TRY(treatInPipeline(shaders, name, box)));
+    else
+      treatments.push_back({.box = box, .opaque = scene.materials[i].alphaCutoff == 0});
+  }
+  return treatments;
+}
+
+Result<raylathe::Program> createProgram(const raylathe::Device& device, const ShaderSet& shaders,
+                                        const World& world) {
+  raylathe::ProgramOptions options{.unsizedArrayLength = uint32_t(world.textures.size())};
+  if (!shaders.isPipeline()) return raylathe::Program::create(device, *shaders.entry, options);
+  raylathe::Pipeline pipeline{
+      .rayGeneration = {*shaders.entry}, .miss = shaders.misses, .callable = shaders.callables};
+  for (uint32_t group : world.hitGroups) pipeline.hitGroups.push_back(shaders.hitGroups[group].shaders);
+  return raylathe::Program::create(device, pipeline, options);
+}
+
+}  // namespace rl::tool

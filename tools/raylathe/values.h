@@ -1,0 +1,12 @@
+#pragma once
+
+#include "commands.h"
+#include "raylathe/argument.h"
+#include "raylathe/parameter.h"
+
+namespace rl::tool {
+
+// What --arg gives as numbers, or --in gives to a parameter that is no buffer.
+Result<raylathe::Argument> valueFor(const raylathe::Parameter& parameter, const ArgumentOptions& given);
+
+}  // namespace rl::tool
