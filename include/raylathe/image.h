@@ -77,6 +77,7 @@ struct Sampler {
   enum class Filter { Nearest, Linear };
   enum class Wrap { Repeat, MirroredRepeat, ClampToEdge, ClampToBorder, MirrorClampToEdge };
   enum class Border { Transparent, IntTransparent, Black, IntBlack, White, IntWhite };
+  enum class Comparison { Never, Less, Equal, LessOrEqual, Greater, NotEqual, GreaterOrEqual, Always };
 
   Filter magnify = Filter::Linear;
   Filter minify = Filter::Linear;
@@ -86,6 +87,8 @@ struct Sampler {
   float lodBias = 0;
   float minLod = 0;
   float maxLod = 1000;
+  float maxAnisotropy = 1;
+  Comparison comparison = Comparison::LessOrEqual;  // for shadow samplers
 };
 
 // For a sampler2D and its kin.

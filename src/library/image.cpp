@@ -74,7 +74,7 @@ Result<std::vector<Color>> Image::readColors(uint32_t firstRow, uint32_t rows) c
   const ImageState& image = stateOf(*this);
   auto [width, height, depth] = image.layout.extent;
   uint64_t pitch = image.layout.level(0).rowPitch;
-  if (numbers() == Numbers::Integer || pitch * height * depth != image.layout.level(0).size)
+  if (numbers() == Numbers::Integer || rl::formatInfo(image.layout.format)->compressed)
     return invalidInput("an image of integers or of compressed blocks is read as bytes, and not as colours");
   if (firstRow > height * depth) return invalidInput("the image has no row ", firstRow);
   rows = std::min(rows, height * depth - firstRow);
@@ -99,7 +99,9 @@ rl::abi::SamplerDescriptor descriptorOf(const Sampler& sampler) {
                                      .lodBias = sampler.lodBias,
                                      .minLod = sampler.minLod,
                                      .maxLod = sampler.maxLod,
-                                     .border = rl::BorderColor(sampler.border)};
+                                     .border = rl::BorderColor(sampler.border),
+                                     .comparison = uint32_t(sampler.comparison),
+                                     .maxAnisotropy = sampler.maxAnisotropy};
   std::ranges::transform(sampler.wrap, description.addressMode.begin(),
                          [](Sampler::Wrap wrap) { return rl::abi::AddressMode(wrap); });
   return rl::describeSampler(description);

@@ -6,28 +6,15 @@ namespace {
 
 namespace opencl = rl::opencl;
 
-DataType arrayOf(const DataType& element, uint32_t count, uint64_t size) {
-  return {DataType::Kind::Array, size, count, uint32_t(element.size), {{.type = element}}};
-}
-
-DataType convert(const opencl::DataType& type) {
-  using enum opencl::Scalar;
-  if (type.scalar == Struct || type.scalar == Opaque) return {.size = type.size};
-  bool isSigned = type.scalar == Char || type.scalar == Short || type.scalar == Int || type.scalar == Long;
-  DataType scalar{type.scalar >= Half ? DataType::Kind::Float
-                  : isSigned          ? DataType::Kind::Signed
-                                      : DataType::Kind::Unsigned,
-                  type.size / (type.lanes == 3 ? 4 : type.lanes)};
-  return type.lanes == 1 ? scalar : arrayOf(scalar, type.lanes, type.size);
-}
-
 Parameter convert(const opencl::Parameter& declared) {
   Parameter parameter{
-      .names = {declared.name}, .type = convert(declared.type), .description = declarationOf(declared)};
+      .names = {declared.name}, .type = declared.type, .description = declarationOf(declared)};
   if (declared.space == opencl::AddressSpace::Private) return parameter;
   parameter.kind =
       declared.space == opencl::AddressSpace::Local ? Parameter::Kind::LocalMemory : Parameter::Kind::Pointer;
-  parameter.type = arrayOf(parameter.type, 0, 0);
+  parameter.type = {.kind = DataType::Kind::Array,
+                    .stride = uint32_t(declared.type.size),
+                    .members = {{.type = declared.type}}};
   return parameter;
 }
 
@@ -59,7 +46,6 @@ Result<Shader> Shader::fromOpenCl(std::string_view text, const OpenClOptions& op
 Result<std::vector<Shader>> Shader::allFromOpenCl(std::string_view text, const OpenClOptions& options) {
   if (!options.kernel.empty()) return std::vector{RL_TRY(fromOpenCl(text, options))};
   std::shared_ptr<const opencl::Program> program = RL_TRY(build(text, options));
-  if (program->kernels.empty()) return rl::invalidInput(options.path, " has no kernel");
   std::vector<Shader> shaders;
   shaders.reserve(program->kernels.size());
   for (const opencl::Kernel& kernel : program->kernels)

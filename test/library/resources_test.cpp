@@ -38,7 +38,8 @@ TEST_F(Resources, ImagesKeepEachLevelOfEachLayerApart) {
   image.write(std::array<uint8_t, 1>{9}, {.level = 1, .layer = 1}).value();
   EXPECT_THAT(image.read({.level = 1, .layer = 1}).value(), ElementsAre(9));
   EXPECT_THAT(image.read({.level = 1}).value(), ElementsAre(0));
-  EXPECT_THAT(image.readColors(1).value(), ElementsAre(Color{0.4f, 0, 0, 1}, Color{1, 0, 0, 1}));
+  EXPECT_THAT(image.readColors(1).value(),
+              ElementsAre(ElementsAre(testing::FloatEq(0.4f), 0, 0, 1), Color{1, 0, 0, 1}));
   EXPECT_THAT(errorOf(image.write(std::array<uint8_t, 3>{})), HasSubstr("takes 4 bytes"));
   EXPECT_FALSE(image.read({.layer = 2}));
   EXPECT_FALSE(image.readColors(3));

@@ -9,6 +9,10 @@ namespace {
 
 using raylathe::Shader;
 
+void reportWarnings(const Shader& kernel) {
+  if (!kernel.warnings().empty()) std::fprintf(stderr, "%s\n", kernel.warnings().c_str());
+}
+
 bool isOpenCl(const Path& path) { return extensionOf(path) == ".cl"; }
 
 raylathe::OpenClOptions openClOptions(const Path& path, const KernelOptions& options) {
@@ -27,7 +31,7 @@ Result<Shader> loadShader(const Path& path, const KernelOptions& options) {
   std::string content = RL_TRY(readFile(path, kMaxShaderFileSize));
   if (isOpenCl(path)) {
     Shader kernel = RL_TRY(Shader::fromOpenCl(content, openClOptions(path, options)));
-    std::fputs(kernel.warnings().c_str(), stderr);
+    reportWarnings(kernel);
     return kernel;
   }
   if (options != KernelOptions())
@@ -42,7 +46,7 @@ Result<std::vector<Shader>> loadShaders(const Path& path, const KernelOptions& o
   if (!isOpenCl(path)) return std::vector{RL_TRY(loadShader(path, options))};
   std::vector<Shader> kernels =
       RL_TRY(Shader::allFromOpenCl(RL_TRY(readFile(path, kMaxShaderFileSize)), openClOptions(path, options)));
-  std::fputs(kernels.front().warnings().c_str(), stderr);
+  reportWarnings(kernels.front());
   return kernels;
 }
 

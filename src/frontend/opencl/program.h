@@ -8,31 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "raylathe/data_type.h"
 #include "support/result.h"
 
 namespace rl::opencl {
-
-enum class Scalar {
-  Char,
-  UChar,
-  Short,
-  UShort,
-  Int,
-  UInt,
-  Long,
-  ULong,
-  Half,
-  Float,
-  Double,
-  Struct,  // or a union
-  Opaque,  // void, a structure with no definition, or a pointer
-};
-
-struct DataType {
-  Scalar scalar = Scalar::Opaque;
-  uint32_t lanes = 1;
-  uint32_t size = 0;  // as sizeof gives it, so 16 for float3; 0 if opaque
-};
 
 // Private is that of a parameter that is passed by value.
 enum class AddressSpace { Private, Global, Constant, Local };
@@ -41,8 +20,8 @@ struct Parameter {
   std::string name;
   std::string typeName;  // as the source spells it, without qualifiers: "float4*", "Camera"
   AddressSpace space = AddressSpace::Private;
-  DataType type;         // of the value, or of what the pointer points to
-  bool isConst = false;  // what the pointer points to is const, or in constant memory
+  raylathe::DataType type;  // of the value, or of what the pointer points to
+  bool isConst = false;     // what the pointer points to is const, or in constant memory
 
   // Its place among the packed arguments. A global or constant pointer is a device address of 8 bytes, and a
   // local pointer is a number of bytes, also of 8.

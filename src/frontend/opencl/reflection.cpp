@@ -1,9 +1,7 @@
 #include "frontend/opencl/reflection.h"
 
-#include <llvm/BinaryFormat/Dwarf.h>
-#include <llvm/IR/DebugInfoMetadata.h>
-
 #include "frontend/opencl/calls.h"
+#include "frontend/opencl/data_types.h"
 #include "frontend/opencl/refusals.h"
 #include "ir/interface.h"
 #include "support/align.h"
@@ -12,40 +10,6 @@ using namespace llvm;
 
 namespace rl::opencl {
 namespace {
-
-// Without typedefs and qualifiers. An enumeration is its integer.
-const DIType* bareTypeOf(const DIType* type) {
-  while (type && type->getTag() != dwarf::DW_TAG_pointer_type) {
-    if (const auto* derived = dyn_cast<DIDerivedType>(type))
-      type = derived->getBaseType();
-    else if (type->getTag() == dwarf::DW_TAG_enumeration_type)
-      type = cast<DICompositeType>(type)->getBaseType();
-    else
-      break;
-  }
-  return type;
-}
-
-Scalar scalarOf(const DIBasicType& type) {
-  unsigned rank = Log2_64(type.getSizeInBits() / 8);
-  if (rank > 3) return Scalar::Opaque;
-  if (type.getEncoding() == dwarf::DW_ATE_float) return Scalar(unsigned(Scalar::Half) + rank - 1);
-  bool isSigned = type.getSignedness() == DIBasicType::Signedness::Signed;
-  return Scalar(unsigned(isSigned ? Scalar::Char : Scalar::UChar) + 2 * rank);
-}
-
-DataType dataTypeOf(const DIType* qualified) {
-  const DIType* type = bareTypeOf(qualified);
-  if (!type || type->isForwardDecl() || type->getTag() == dwarf::DW_TAG_pointer_type) return {};
-  auto size = uint32_t(std::min<uint64_t>(type->getSizeInBits() / 8, UINT32_MAX));
-  if (const auto* basic = dyn_cast<DIBasicType>(type)) return {scalarOf(*basic), 1, size};
-  if (type->getTag() != dwarf::DW_TAG_array_type) return {Scalar::Struct, 1, size};
-  const auto* array = cast<DICompositeType>(type);
-  DataType element = dataTypeOf(array->getBaseType());
-  if (!array->isVector()) return element;
-  auto* lanes = cast<ConstantInt*>(cast<DISubrange>(array->getElements()[0])->getCount());
-  return {element.scalar, uint32_t(lanes->getZExtValue()), size};
-}
 
 StringRef textOf(const Argument& argument, StringRef list) {
   return cast<MDString>(argument.getParent()->getMetadata(list)->getOperand(argument.getArgNo()))

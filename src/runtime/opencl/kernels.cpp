@@ -139,7 +139,7 @@ Result<ShaderSource> sourceOf(const opencl::Program& program, const Kernel& kern
   std::vector<std::byte> arguments(kernel.argumentSize);
   for (const opencl::Parameter& parameter : kernel.parameters) {
     if (parameter.space != opencl::AddressSpace::Local) continue;
-    uint64_t bytes = uint64_t(kDefaultGroupVolume) * std::max(parameter.type.size, 1u);
+    uint64_t bytes = kDefaultGroupVolume * std::max<uint64_t>(parameter.type.size, 1);
     std::memcpy(&arguments[parameter.offset], &bytes, sizeof bytes);
   }
   Extent global =

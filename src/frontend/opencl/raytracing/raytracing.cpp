@@ -110,7 +110,8 @@ void inlineCall(CallInst& call) {
 
 // Last call first, as in InlineAllPass.
 void inlineCalls(Function& function, function_ref<bool(Function&)> isWanted) {
-  for (CallInst* call : reverse(ir::collect<CallInst>(function)))
+  SmallVector<CallInst*> calls = ir::collect<CallInst>(function);
+  for (CallInst* call : reverse(calls))
     if (Function* callee = call->getCalledFunction(); callee && !callee->isDeclaration() && isWanted(*callee))
       inlineCall(*call);
 }
