@@ -7,6 +7,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <mutex>
+#include <numeric>
 
 #include "cpu/codegen/describe_shader.h"
 #include "cpu/codegen/lower_continuations.h"
@@ -46,6 +47,14 @@ void useCycleCounter(Module& module) {
     steady->replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(&module, Intrinsic::readcyclecounter));
 }
 
+// Rows of fewer than four lanes are not worth telling apart.
+unsigned rowLanesOf(const ShaderLayout& layout) {
+  if (!layout.runsInLockstep) return 0;
+  auto [width, height, depth] = layout.workgroupSize;
+  unsigned common = std::gcd(width, layout.lanes);
+  return height * depth > 1 && common >= 4 ? common : layout.lanes;
+}
+
 }  // namespace
 
 void registerTargets() {
@@ -71,9 +80,9 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
 
   RL_TRY(passes::prepareShader(runner, root));
   if (options.beforeSplit) options.beforeSplit(module);
-  std::vector<abi::PushedWord> pushed = RL_TRY(passes::pushConstants(runner, root, PushMode::Simple));
+  std::vector<abi::PushedWord> pushed = RL_TRY(passes::pushConstants(runner, root, PushMode::Gather));
   RL_TRY(runner.runOnFunctions(passes::KeepSubgroupsPass{.alwaysMeet = isScalar}));
-  RL_TRY(runner.run(isScalar ? "expand-scans,exchange-at-stops" : "expand-scans"));
+  RL_TRY(runner.run(isScalar ? "expand-scans,exchange-at-stops" : "expand-scans,scope-atomics"));
   RL_TRY(passes::splitShader(runner, options.report));
 
   ShaderLayout layout = describeShader(module);
@@ -86,8 +95,9 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
       runner.run("function(expand-memory-intrinsics,early-cse<memssa>,simplifycfg,"
                  "loop-mssa(licm<no-allowspeculation>),dse,lower-switch,make-reducible,loop-simplify,lcssa,"
                  "cluster-accesses)"));
-  RL_TRY(runner.runOnModule(VectorisePass{.shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters},
-                                          .inLockstep = layout.runsInLockstep}));
+  RL_TRY(runner.runOnModule(VectorisePass{
+      .shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters, Triple(machine.triple).isX86()},
+      .rowLanes = rowLanesOf(layout)}));
   RL_TRY(runner.run("function(adce),strip-dead-prototypes"));
   return layout;
 }

@@ -5,6 +5,7 @@
 #include "cpu/codegen/expand_memory_intrinsics.h"
 #include "cpu/codegen/lower_continuations.h"
 #include "cpu/codegen/vectorise.h"
+#include "cpu/codegen/wide_atomics.h"
 #include "passes/registry.h"
 
 namespace rl::cpu {
@@ -14,6 +15,7 @@ void registerPasses(llvm::PassBuilder& builder) {
   passes::registerPass<ExchangeAtStopsPass>(builder, "exchange-at-stops");
   passes::registerPass<ExpandMemoryIntrinsicsPass>(builder, "expand-memory-intrinsics");
   passes::registerPass<LowerContinuationsPass>(builder, "lower-continuations");
+  passes::registerPass<ScopeAtomicsPass>(builder, "scope-atomics");
   passes::registerPass<VectorisePass>(builder, "vectorise");
 }
 

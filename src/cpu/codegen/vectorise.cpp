@@ -66,7 +66,8 @@ void callForEachLane(Function& continuation) {
   builder.CreateRetVoid();
 }
 
-void vectorise(Function& continuation, VectorShape shape, bool interleavesFrame) {
+void vectorise(Function& continuation, const VectorisePass& options, bool interleavesFrame,
+               SpillSteps& spills) {
   DominatorTree dominators(continuation);
   LoopInfo loops(dominators);
   passes::BlockNest nest(continuation, dominators, loops);
@@ -74,9 +75,10 @@ void vectorise(Function& continuation, VectorShape shape, bool interleavesFrame)
 
   BatchFunction batch(continuation);
   batch.function->setSubprogram(continuation.getSubprogram());
-  WideBuilder builder(batch.entry, shape);
+  WideBuilder builder(batch.entry, options.shape);
   WideValues values(builder, divergence);
-  WideMemory memory(builder, divergence, values);
+  Progressions progressions(builder, divergence, values, options.rowLanes, spills);
+  WideMemory memory(builder, divergence, values, progressions);
   for (unsigned uniform : {kGlobalsParameter, kWorkgroupParameter})
     values.set(continuation.getArg(uniform), batch.function->getArg(uniform));
   memory.addParameter(continuation.getArg(kInvocationParameter), batch.memory(),
@@ -84,7 +86,7 @@ void vectorise(Function& continuation, VectorShape shape, bool interleavesFrame)
   memory.addParameter(continuation.getArg(kFrameParameter), batch.memory(),
                       batch.field(builder, offsetof(Batch, frames)));
 
-  Widener widener(builder, divergence, values, memory);
+  Widener widener(builder, divergence, values, memory, progressions);
   Lineariser lineariser(builder, nest, loops, divergence, values, widener);
   Value* outcomes = lineariser.run(batch.loadMask(builder));
   builder.CreateAlignedStore(outcomes, batch.field(builder, offsetof(Batch, outcomes)),
@@ -102,7 +104,7 @@ Expected<VectorisePass> VectorisePass::parse(StringRef parameters) {
   bool inLockstep = parameters.consume_back(";lockstep");
   if (parameters.getAsInteger(10, lanes) || !is_contained({1u, 8u, 16u}, lanes))
     return createStringError("the width must be 1, 8 or 16");
-  return VectorisePass{.shape = {lanes, true}, .inLockstep = inLockstep};
+  return VectorisePass{.shape = {lanes, true}, .rowLanes = inLockstep ? lanes : 0};
 }
 
 PreservedAnalyses VectorisePass::run(Module& module, ModuleAnalysisManager& analyses) const {
@@ -110,15 +112,16 @@ PreservedAnalyses VectorisePass::run(Module& module, ModuleAnalysisManager& anal
   SmallVector<Function*> continuations;
   for (Function& function : module)
     if (!function.isDeclaration()) continuations.push_back(&function);
-  bool interleavesFrame = inLockstep && all_of(continuations, [](Function* continuation) {
+  bool interleavesFrame = rowLanes && all_of(continuations, [](Function* continuation) {
                             Argument& frame = *continuation->getArg(kFrameParameter);
                             return frame.use_empty() || commonAccessSize(frame) == sizeof(uint32_t);
                           });
+  SpillSteps spills;
   for (Function* continuation : continuations) {
     if (shape.lanes == 1) {
       callForEachLane(*continuation);
     } else {
-      vectorise(*continuation, shape, interleavesFrame);
+      vectorise(*continuation, *this, interleavesFrame, spills);
       continuation->eraseFromParent();
     }
   }

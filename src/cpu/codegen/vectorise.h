@@ -13,7 +13,9 @@ namespace rl::cpu {
 
 struct VectorisePass : llvm::PassInfoMixin<VectorisePass> {
   VectorShape shape;
-  bool inLockstep = false;  // a batch keeps its lanes, so their frames can be interleaved
+  // In lockstep, how many lanes are neighbours in a row of the workgroup; otherwise 0. Such a batch keeps its
+  // lanes, so their frames can be interleaved.
+  unsigned rowLanes = 0;
 
   // Takes the width, as in `vectorise<8>` or `vectorise<8;lockstep>`.
   static llvm::Expected<VectorisePass> parse(llvm::StringRef parameters);

@@ -1,5 +1,7 @@
 #include "cpu/codegen/wide_builder.h"
 
+#include <llvm/IR/MDBuilder.h>
+
 using namespace llvm;
 
 namespace rl::cpu {
@@ -94,6 +96,25 @@ Value* WideBuilder::maskToBits(Value* mask) {
 
 Value* WideBuilder::bitsToMask(Value* bits) {
   return toWide(CreateBitCast(CreateTrunc(bits, getIntNTy(lanes())), vectorOf(getInt1Ty())));
+}
+
+WideBuilder::Values WideBuilder::branch(Value* condition, function_ref<Values()> usual,
+                                        function_ref<Values()> rare) {
+  if (condition == getTrue()) return usual();
+  BasicBlock *usualBlock = createBlock("usual"), *rareBlock = createBlock("rare"),
+             *after = createBlock("joined");
+  CreateCondBr(condition, usualBlock, rareBlock, MDBuilder(getContext()).createLikelyBranchWeights());
+  Values joined;
+  for (auto [block, body] : {std::pair(usualBlock, usual), std::pair(rareBlock, rare)}) {
+    SetInsertPoint(block);
+    for (auto [index, value] : enumerate(body())) {
+      if (index == joined.size()) joined.push_back(PHINode::Create(value->getType(), 2, "", after));
+      cast<PHINode>(joined[index])->addIncoming(value, GetInsertBlock());
+    }
+    CreateBr(after);
+  }
+  SetInsertPoint(after);
+  return joined;
 }
 
 Value* WideBuilder::forEachLane(Value* mask, function_ref<Value*(Value*)> body) {

@@ -10,6 +10,7 @@ struct VectorShape {
   // Without mask registers, a wide i1 is kept as words of all zeros or all ones, as comparisons leave it.
   // LLVM would pack and unpack it at each edge.
   bool hasMaskRegisters;
+  bool hasMaskedLoads = true;
 };
 
 // A wide aggregate is a structure of wide members.
@@ -18,6 +19,7 @@ class WideBuilder : public llvm::IRBuilder<> {
   WideBuilder(llvm::BasicBlock* entry, VectorShape shape) : IRBuilder(entry), entry_(entry), shape_(shape) {}
 
   unsigned lanes() const { return shape_.lanes; }
+  bool hasMaskedLoads() const { return shape_.hasMaskedLoads; }
   llvm::VectorType* vectorOf(llvm::Type* type) const { return llvm::FixedVectorType::get(type, lanes()); }
   llvm::Type* wideType(llvm::Type* type);
   llvm::AllocaInst* createVariable(llvm::Type* type, const llvm::Twine& name = "");
@@ -36,6 +38,12 @@ class WideBuilder : public llvm::IRBuilder<> {
   llvm::Value* maskToBits(llvm::Value* mask);
   llvm::Value* bitsToMask(llvm::Value* bits);
   llvm::Value* anyLane(llvm::Value* mask) { return CreateIsNotNull(maskToBits(mask)); }
+  llvm::Value* everyLane(llvm::Value* mask) { return CreateNot(anyLane(CreateNot(mask))); }
+
+  // Runs `usual` if the condition holds and otherwise `rare`, and joins the values that they give.
+  using Values = llvm::SmallVector<llvm::Value*>;
+  Values branch(llvm::Value* condition, llvm::function_ref<Values()> usual,
+                llvm::function_ref<Values()> rare);
 
   // Runs `body(lane)` for each lane of a mask that is not empty, and collects its results, if any.
   llvm::Value* forEachLane(llvm::Value* mask, llvm::function_ref<llvm::Value*(llvm::Value*)> body);

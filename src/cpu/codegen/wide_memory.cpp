@@ -1,6 +1,7 @@
 #include "cpu/codegen/wide_memory.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "abi/dispatch.h"
 #include "cpu/codegen/word_access.h"
@@ -17,6 +18,13 @@ constexpr unsigned kRow = 4;  // words that a lane moves at once
 constexpr int64_t kWindow = 256;
 constexpr int64_t kEveryWindow = INT64_MAX - 1;
 static_assert(kRow * kWord <= abi::kReadAhead);
+
+// Whether lanes that are `step` bytes apart make one vector.
+bool isPacked(Instruction& access, int64_t step) {
+  Type* type = getLoadStoreType(&access);
+  return VectorType::isValidElementType(type) &&
+         int64_t(access.getDataLayout().getTypeSizeInBits(type)) == 8 * step;
+}
 
 }  // namespace
 
@@ -110,14 +118,13 @@ SmallVector<Value*, 4> WideMemory::transpose(ArrayRef<Value*> rows) {
           shuffle(high[0], high[1], {0, 1, 4, 5}), shuffle(high[0], high[1], {2, 3, 6, 7})};
 }
 
-void WideMemory::loadWords(Value* base, Words& words) {
+void WideMemory::loadWords(LanesAt lanesAt, bool mayReadAhead, Words& words) {
   Type* word = builder_.getInt32Ty();
-  bool mayReadAhead = !isa<GlobalVariable>(getUnderlyingObject(base));
   for (auto first = words.begin(); first != words.end();) {
     int64_t start = first->first;
     auto end = words.lower_bound(start + kRow * kWord);
     unsigned count = (std::prev(end)->first - start) / kWord + 1;
-    Lanes lanes = laneAddresses(base, start, true);
+    Lanes lanes = lanesAt(start);
     if (count == 1) {
       first->second = PoisonValue::get(builder_.vectorOf(word));
       for (auto [lane, address] : enumerate(lanes))
@@ -126,7 +133,7 @@ void WideMemory::loadWords(Value* base, Words& words) {
       ++first;
       continue;
     }
-    if (count == 3 && mayReadAhead) count = kRow;
+    if (mayReadAhead) count = kRow;
     SmallVector<Value*, kRow> rows;
     for (unsigned row : seq(kRow)) {
       SmallVector<Value*> parts;
@@ -141,7 +148,7 @@ void WideMemory::loadWords(Value* base, Words& words) {
   }
 }
 
-void WideMemory::storeWords(Value* base, const Words& words) {
+void WideMemory::storeWords(LanesAt lanesAt, const Words& words) {
   for (auto next = words.begin(); next != words.end();) {
     int64_t start = next->first;
     SmallVector<Value*, kRow> columns;
@@ -151,7 +158,7 @@ void WideMemory::storeWords(Value* base, const Words& words) {
     unsigned count = columns.size();
     columns.resize(kRow, PoisonValue::get(columns[0]->getType()));
     SmallVector<Value*, 4> rows = count > 1 ? transpose(columns) : columns;
-    for (auto [lane, address] : enumerate(laneAddresses(base, start, false))) {
+    for (auto [lane, address] : enumerate(lanesAt(start))) {
       Value* part = count == 1 ? builder_.CreateExtractElement(columns[0], lane)
                                : builder_.CreateShuffleVector(
                                      rows[lane % kRow], createSequentialMask(lane / kRow * kRow, count, 0));
@@ -160,11 +167,12 @@ void WideMemory::storeWords(Value* base, const Words& words) {
   }
 }
 
-void WideMemory::emitLoads(ArrayRef<Instruction*> loads) {
+WideMemory::Values WideMemory::emitLoads(ArrayRef<Instruction*> loads, LanesAt lanesAt) {
   Words words;
   for (Instruction* load : loads)
     for (unsigned word : seq(wordsOf(*load))) words[splitAddress(*load).offset + word * kWord] = nullptr;
-  loadWords(splitAddress(*loads[0]).base, words);
+  loadWords(lanesAt, !isa<GlobalVariable>(getUnderlyingObject(splitAddress(*loads[0]).base)), words);
+  Values results;
   for (Instruction* load : loads) {
     int64_t offset = splitAddress(*load).offset;
     Value* bits = words[offset];
@@ -172,11 +180,12 @@ void WideMemory::emitLoads(ArrayRef<Instruction*> loads) {
       bits = builder_.CreateBitCast(builder_.CreateShuffleVector(bits, words[offset + kWord],
                                                                  createInterleaveMask(builder_.lanes(), 2)),
                                     builder_.vectorOf(builder_.getInt64Ty()));
-    values_.set(load, builder_.CreateBitOrPointerCast(bits, builder_.vectorOf(load->getType())));
+    results.push_back(builder_.CreateBitOrPointerCast(bits, builder_.vectorOf(load->getType())));
   }
+  return results;
 }
 
-void WideMemory::emitStores(ArrayRef<Instruction*> stores) {
+WideMemory::Values WideMemory::emitStores(ArrayRef<Instruction*> stores, LanesAt lanesAt) {
   Words words;
   for (Instruction* store : stores) {
     unsigned count = wordsOf(*store);
@@ -189,10 +198,11 @@ void WideMemory::emitStores(ArrayRef<Instruction*> stores) {
           count == 1 ? bits
                      : builder_.CreateShuffleVector(bits, createStrideMask(word, count, builder_.lanes()));
   }
-  storeWords(splitAddress(*stores[0]).base, words);
+  storeWords(lanesAt, words);
+  return {};
 }
 
-void WideMemory::emitAtLanes(Instruction& access, const Lanes& addresses) {
+WideMemory::Values WideMemory::emitAtLanes(Instruction& access, const Lanes& addresses) {
   Type* type = getLoadStoreType(&access);
   bool isLoad = isa<LoadInst>(access);
   Value* wide = isLoad ? PoisonValue::get(builder_.wideType(type)) : values_.wide(access.getOperand(0));
@@ -205,10 +215,10 @@ void WideMemory::emitAtLanes(Instruction& access, const Lanes& addresses) {
       builder_.CreateAlignedStore(builder_.extractLane(wide, type, lane), address, Align(1),
                                   access.isVolatile());
   }
-  values_.set(&access, wide);
+  return Values(isLoad, wide);
 }
 
-void WideMemory::emitInterleaved(Instruction& access, Value& variable) {
+WideMemory::Values WideMemory::emitInterleaved(Instruction& access, Value& variable) {
   Value* address = getLoadStorePointerOperand(&access);
   Type* type = getLoadStoreType(&access);
   uint64_t size = access.getDataLayout().getTypeStoreSize(type);
@@ -221,18 +231,92 @@ void WideMemory::emitInterleaved(Instruction& access, Value& variable) {
         access,
         redirectIdleLanes(builder_.CreatePtrAdd(row, builder_.laneNumbers(builder_.getInt64Ty(), size)), 0));
   Value* current = builder_.CreateAlignedLoad(builder_.vectorOf(type), row, Align(size));
-  if (isa<LoadInst>(access)) return values_.set(&access, current);
+  if (isa<LoadInst>(access)) return {current};
   builder_.CreateAlignedStore(builder_.blend(mask_, values_.wide(access.getOperand(0)), current), row,
                               Align(size));
+  return {};
+}
+
+WideMemory::Values WideMemory::emitByLane(ArrayRef<Instruction*> accesses, LanesAt lanesAt) {
+  Instruction& first = *accesses[0];
+  if (!wordsOf(first)) return emitAtLanes(first, lanesAt(splitAddress(first).offset));
+  return isa<LoadInst>(first) ? emitLoads(accesses, lanesAt) : emitStores(accesses, lanesAt);
+}
+
+WideMemory::Values WideMemory::emitByRow(ArrayRef<Instruction*> accesses, const Progression& bases,
+                                         bool isMasked) {
+  const unsigned length = progressions_.rowLanes();
+  Values results;
+  for (Instruction* access : accesses) {
+    Type* type = FixedVectorType::get(getLoadStoreType(access), length);
+    Values rows;
+    for (auto [row, base] : enumerate(bases.starts)) {
+      Value* address = ir::createOffset(builder_, base, splitAddress(*access).offset);
+      auto partOf = [&](Value* all) {
+        return builder_.CreateShuffleVector(all, createSequentialMask(row * length, length, 0));
+      };
+      if (isa<StoreInst>(access))
+        builder_.CreateAlignedStore(partOf(values_.wide(access->getOperand(0))), address, Align(1));
+      else if (isMasked)
+        rows.push_back(
+            builder_.CreateMaskedLoad(type, address, Align(1), partOf(builder_.toCondition(mask_))));
+      else
+        rows.push_back(builder_.CreateAlignedLoad(type, address, Align(1)));
+    }
+    if (!rows.empty()) results.push_back(rows.size() == 1 ? rows[0] : concatenateVectors(builder_, rows));
+  }
+  return results;
+}
+
+WideMemory::Values WideMemory::emitScattered(ArrayRef<Instruction*> accesses) {
+  return emitByLane(accesses, [&](int64_t offset) {
+    return laneAddresses(splitAddress(*accesses[0]).base, offset, isa<LoadInst>(accesses[0]));
+  });
+}
+
+// AVX2's masked stores are slow, so most of these need every lane to be active.
+WideMemory::Values WideMemory::emitProgressing(ArrayRef<Instruction*> accesses, const Progression& bases) {
+  bool arePacked = all_of(accesses, [&](Instruction* access) { return isPacked(*access, bases.step); });
+  bool isMasked = arePacked && isa<LoadInst>(accesses[0]) && bases.step >= kWord && builder_.hasMaskedLoads();
+  auto lanesAt = [&](int64_t offset) {
+    Lanes lanes;
+    for (Value* start : bases.starts)
+      for (int64_t lane : seq<int64_t>(progressions_.rowLanes()))
+        lanes.push_back(ir::createOffset(builder_, start, offset + lane * bases.step));
+    return lanes;
+  };
+  return builder_.branch(
+      isMasked ? bases.holds : builder_.CreateLogicalAnd(builder_.everyLane(mask_), bases.holds),
+      [&] { return arePacked ? emitByRow(accesses, bases, isMasked) : emitByLane(accesses, lanesAt); },
+      [&] {
+        Values results = emitScattered(accesses);
+        blockLanes_.clear();  // they exist only on this path
+        return results;
+      });
 }
 
 void WideMemory::emit(ArrayRef<Instruction*> accesses) {
   Instruction& first = *accesses[0];
-  if (Value* variable = divergence_.interleavedVariable(getLoadStorePointerOperand(&first)))
-    return emitInterleaved(first, *variable);
-  if (wordsOf(first)) return isa<LoadInst>(first) ? emitLoads(accesses) : emitStores(accesses);
-  auto [base, offset] = splitAddress(first);
-  emitAtLanes(first, laneAddresses(base, offset, isa<LoadInst>(first)));
+  Value* variable = divergence_.interleavedVariable(getLoadStorePointerOperand(&first));
+  std::optional<Progression> bases = progressions_.of(splitAddress(first).base);
+  Values results = variable                       ? emitInterleaved(first, *variable)
+                   : bases && !first.isVolatile() ? emitProgressing(accesses, *bases)
+                                                  : emitScattered(accesses);
+  for (auto [load, value] : zip(accesses, results)) values_.set(load, value);
+}
+
+Value* WideMemory::emitUnlocked(AtomicRMWInst& atomic) {
+  Type* type = atomic.getType();
+  Value *operands = values_.wide(atomic.getValOperand()), *results = PoisonValue::get(operands->getType());
+  for (auto [index, address] : enumerate(laneAddresses(atomic.getPointerOperand(), 0, false))) {
+    Value* lane = builder_.getInt32(index);
+    Value* before = builder_.CreateAlignedLoad(type, address, Align(1));
+    Value* operand = builder_.extractLane(operands, type, lane);
+    builder_.CreateAlignedStore(buildAtomicRMWValue(atomic.getOperation(), builder_, before, operand),
+                                address, Align(1));
+    results = builder_.insertLane(results, before, lane);
+  }
+  return results;
 }
 
 }  // namespace rl::cpu

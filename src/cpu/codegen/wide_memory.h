@@ -2,18 +2,20 @@
 //
 // Hardware gathers are slow and AVX2 has no scatter, so each lane moves up to four neighbouring words in one
 // access, and the words are transposed. Idle lanes are pointed at scratch memory, so nothing branches.
+// Where the addresses are a progression, they are not taken from a vector at all.
 #pragma once
 
 #include <map>
 
-#include "cpu/codegen/wide_values.h"
+#include "cpu/codegen/progressions.h"
 
 namespace rl::cpu {
 
 class WideMemory {
  public:
-  WideMemory(WideBuilder& builder, const Divergence& divergence, WideValues& values)
-      : builder_(builder), divergence_(divergence), values_(values) {}
+  WideMemory(WideBuilder& builder, const Divergence& divergence, WideValues& values,
+             const Progressions& progressions)
+      : builder_(builder), divergence_(divergence), values_(values), progressions_(progressions) {}
 
   // Declares a parameter to be `memory` plus each lane's entry of the array `offsets`, valid in idle lanes
   // too.
@@ -28,24 +30,36 @@ class WideMemory {
   // Takes one access, or several that can be merged.
   void emit(llvm::ArrayRef<llvm::Instruction*> accesses);
 
+  // Lane by lane, with plain loads and stores.
+  llvm::Value* emitUnlocked(llvm::AtomicRMWInst& atomic);
+
  private:
   using Lanes = llvm::SmallVector<llvm::Value*, 16>;
   using Words = std::map<int64_t, llvm::Value*>;  // wide words by byte offset
+  using Values = WideBuilder::Values;
+  using LanesAt = llvm::function_ref<Lanes(int64_t offset)>;
 
   Lanes redirectIdleLanes(llvm::Value* addresses, int64_t offset);
   Lanes laneAddresses(llvm::Value* base, int64_t offset, bool isLoad);
   llvm::SmallVector<llvm::Value*, 4> transpose(llvm::ArrayRef<llvm::Value*> rows);
 
-  void loadWords(llvm::Value* base, Words& words);
-  void storeWords(llvm::Value* base, const Words& words);
-  void emitLoads(llvm::ArrayRef<llvm::Instruction*> loads);
-  void emitStores(llvm::ArrayRef<llvm::Instruction*> stores);
-  void emitAtLanes(llvm::Instruction& access, const Lanes& addresses);
-  void emitInterleaved(llvm::Instruction& access, llvm::Value& variable);
+  void loadWords(LanesAt lanesAt, bool mayReadAhead, Words& words);
+  void storeWords(LanesAt lanesAt, const Words& words);
+
+  // These give the value of each load.
+  Values emitLoads(llvm::ArrayRef<llvm::Instruction*> loads, LanesAt lanesAt);
+  Values emitStores(llvm::ArrayRef<llvm::Instruction*> stores, LanesAt lanesAt);
+  Values emitAtLanes(llvm::Instruction& access, const Lanes& addresses);
+  Values emitByLane(llvm::ArrayRef<llvm::Instruction*> accesses, LanesAt lanesAt);
+  Values emitByRow(llvm::ArrayRef<llvm::Instruction*> accesses, const Progression& bases, bool isMasked);
+  Values emitScattered(llvm::ArrayRef<llvm::Instruction*> accesses);
+  Values emitProgressing(llvm::ArrayRef<llvm::Instruction*> accesses, const Progression& bases);
+  Values emitInterleaved(llvm::Instruction& access, llvm::Value& variable);
 
   WideBuilder& builder_;
   const Divergence& divergence_;
   WideValues& values_;
+  const Progressions& progressions_;
   llvm::Value* mask_ = nullptr;
   llvm::AllocaInst* scratch_ = nullptr;
   llvm::AllocaInst* addresses_ = nullptr;

@@ -17,21 +17,27 @@ class Lockstep {
   void run();
 
  private:
-  // Some lanes of one batch.
+  // The same lanes of one or more batches that follow one another.
   struct Lanes {
     uint32_t firstIndex;
+    uint32_t endIndex;
     uint32_t mask;
     uint32_t site;
   };
 
   void runToBarrier(Lanes lanes);
-  void runOnce(Lanes lanes);
+  uint32_t runWhileAlike(Lanes lanes);
+  void placeFrames(uint32_t first);
+  bool allGave(uint32_t outcome) const;
+  void sortOutcomes(const Site& site);
+  void pass(const Site& site, uint32_t outcome, Lanes lanes);
 
   LaunchState& launch_;
   ShaderGlobals globals_{launch_};
   const ShaderLayout& shader_;
   std::byte* memory_;
-  uint32_t frames_;
+  uint32_t frameStep_;  // bytes for each invocation; 0 if all batches use the same frames
+  uint32_t laneFrames_[abi::kMaxLanes];
   abi::Workgroup workgroup_{};
   abi::Batch batch_{};
   std::vector<Lanes> yielded_, atBarrier_;
