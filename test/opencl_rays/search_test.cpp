@@ -139,9 +139,8 @@ void keepFirstMesh(Layer& layer) {
 
 const opencl::Program& searchWith(const std::vector<std::string>& defines) {
   static std::map<std::vector<std::string>, opencl::Program> programs;
-  auto [program, isNew] = programs.try_emplace(defines);
-  if (isNew) program->second = buildProgram("#include \"search.cl\"", defines);
-  return program->second;
+  if (!programs.contains(defines)) programs[defines] = buildProgram("#include \"search.cl\"", defines);
+  return programs[defines];
 }
 
 class Search : public RayKernel {

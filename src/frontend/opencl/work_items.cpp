@@ -166,7 +166,8 @@ bool concernsSubGroups(const CallInst* call) {
 
 void returnUnlessExists(Function& shader, const LaunchShape& shape, bool isPacked) {
   BasicBlock& entry = shader.getEntryBlock();
-  for (AllocaInst* variable : reverse(ir::collect<AllocaInst>(shader)))
+  SmallVector<AllocaInst*> variables = ir::collect<AllocaInst>(shader);
+  for (AllocaInst* variable : reverse(variables))
     if (variable != &entry.front()) variable->moveBefore(entry.begin());
   BasicBlock* body = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca(), "body");
   BasicBlock* absent = BasicBlock::Create(shader.getContext(), "absent", &shader);
