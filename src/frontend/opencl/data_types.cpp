@@ -39,7 +39,8 @@ class TypeDescriber {
 
   DataType describeArray(const DICompositeType& array, uint64_t size) {
     DataType data = describe(array.getBaseType());
-    for (const DINode* axis : reverse(to_vector(array.getElements()))) {
+    auto axes = to_vector(array.getElements());
+    for (const DINode* axis : reverse(axes)) {
       auto* count = dyn_cast_if_present<ConstantInt*>(cast<DISubrange>(axis)->getCount());
       if (!count || count->getSExtValue() <= 0 || --partsLeft_ < 0) return {.size = size};
       auto length = uint32_t(count->getZExtValue()), stride = uint32_t(data.size);
