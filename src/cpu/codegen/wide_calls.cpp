@@ -67,4 +67,24 @@ Value* WideCalls::emit(CallInst& call, Value* mask) {
   return result;
 }
 
+Value* WideCalls::widenUseOfResult(Instruction& instruction) {
+  if (!isa<ExtractElementInst, BitCastInst>(instruction)) return nullptr;
+  Value* vector = instruction.getOperand(0);
+  auto* from = dyn_cast<FixedVectorType>(vector->getType());
+  if (!from) return nullptr;
+  if (isa<ExtractElementInst>(instruction)) {
+    auto* index = dyn_cast<ConstantInt>(instruction.getOperand(1));
+    return index ? builder_.CreateExtractValue(values_.wide(vector), index->getZExtValue()) : nullptr;
+  }
+  auto* to = dyn_cast<FixedVectorType>(instruction.getType());
+  if (!to || to->getNumElements() != from->getNumElements()) return nullptr;
+  Value* result = PoisonValue::get(builder_.wideType(to));
+  for (unsigned i : seq(to->getNumElements())) {
+    Value* element = builder_.CreateExtractValue(values_.wide(vector), i);
+    result = builder_.CreateInsertValue(
+        result, builder_.CreateBitCast(element, builder_.wideType(to->getElementType())), i);
+  }
+  return result;
+}
+
 }  // namespace rl::cpu

@@ -14,6 +14,9 @@ class WideCalls {
   // Gives the wide result, or null if the routine has none.
   llvm::Value* emit(llvm::CallInst& call, llvm::Value* mask);
 
+  // A result is a vector, which LLVM casts and takes apart. Null if the instruction does neither.
+  llvm::Value* widenUseOfResult(llvm::Instruction& instruction);
+
  private:
   void storeOperands(llvm::CallInst& call, unsigned firstLane);
 

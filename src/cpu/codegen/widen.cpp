@@ -111,9 +111,7 @@ Value* Widener::widenValue(Instruction& instruction) {
   if (isArithmetic(instruction)) return widenArithmetic(instruction);
   if (auto* extract = dyn_cast<ExtractValueInst>(&instruction))
     return builder_.CreateExtractValue(values_.get(extract->getAggregateOperand()), extract->getIndices());
-  if (auto* extract = dyn_cast<ExtractElementInst>(&instruction))
-    if (auto* index = dyn_cast<ConstantInt>(extract->getIndexOperand()))
-      return builder_.CreateExtractValue(values_.wide(extract->getVectorOperand()), index->getZExtValue());
+  if (Value* wide = calls_.widenUseOfResult(instruction)) return wide;
   if (callsGeneralRoutine(instruction)) return calls_.emit(cast<CallInst>(instruction), mask_);
   if (auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction))
     if (Value* wide = widenIntrinsic(*intrinsic)) return wide;
