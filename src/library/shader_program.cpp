@@ -78,6 +78,7 @@ class ShaderProgram : public ProgramState {
     }
     root_ = RL_TRY(layOutRoot(groups.shaders, options.unsizedArrayLength));
     rl::Device& backEnd = backEndOf(device);
+    rl::shareRayFlags(backEnd, sources);
     pipeline_ = RL_TRY(
         backEnd.link(RL_TRY(rl::compileGroups(backEnd, root_.signature, sources, groups.descriptions))));
     return {};
