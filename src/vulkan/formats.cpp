@@ -138,7 +138,7 @@ void vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice device, VkFormat form
 }
 
 VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice device, VkFormat format, VkImageType type,
-                                                  VkImageTiling, VkImageUsageFlags usage,
+                                                  VkImageTiling tiling, VkImageUsageFlags usage,
                                                   VkImageCreateFlags flags,
                                                   VkImageFormatProperties* properties) {
   *properties = {};
@@ -146,11 +146,14 @@ VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice device, VkFor
     flags &= ~VK_IMAGE_CREATE_SPARSE_BINDING_BIT;  // the CPU allows it with anything
   if (!supportsImage(format, usage, flags)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
   const bool isVolume = type == VK_IMAGE_TYPE_3D;
+  const bool canMultisample = type == VK_IMAGE_TYPE_2D && tiling == VK_IMAGE_TILING_OPTIMAL &&
+                              !(flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) &&
+                              attachmentFeatures(*infoOf(format));
   const uint32_t side = abi::kMaxImageSide;
   *properties = {.maxExtent = {side, type == VK_IMAGE_TYPE_1D ? 1 : side, isVolume ? side : 1},
                  .maxMipLevels = uint32_t(std::bit_width(side)),
                  .maxArrayLayers = isVolume ? 1 : abi::kMaxImageLayers,
-                 .sampleCounts = VK_SAMPLE_COUNT_1_BIT,
+                 .sampleCounts = canMultisample ? sampleCountsFor(usage) : VK_SAMPLE_COUNT_1_BIT,
                  .maxResourceSize = abi::kMaxImageSize};
   return VK_SUCCESS;
 }

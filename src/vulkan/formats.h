@@ -3,10 +3,15 @@
 #include <optional>
 #include <vector>
 
+#include "abi/multisample.h"
 #include "bvh/input.h"
 #include "vulkan/object.h"
 
 namespace rl::vulkan {
+
+constexpr VkSampleCountFlags sampleCountsFor(VkImageUsageFlags usage) {
+  return VK_SAMPLE_COUNT_1_BIT | (usage & VK_IMAGE_USAGE_STORAGE_BIT ? 0 : abi::kSampleCount);
+}
 
 struct Plane {
   VkImageAspectFlagBits aspect;

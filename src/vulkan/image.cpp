@@ -37,8 +37,8 @@ Status layOutPlanes(const VkImageCreateInfo& info, VkImage_T& image) {
 
 VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkAllocationCallbacks*,
                        VkImage* image) {
-  if (info->samples != VK_SAMPLE_COUNT_1_BIT)
-    return report(unsupported("multisampled images are not supported"));
+  if (!(info->samples & sampleCountsFor(info->usage)))
+    return report(unsupported("an image of this usage cannot have ", info->samples, " samples"));
   // Vulkan asks for this result when an image is larger than maxResourceSize.
   const VkResult failure =
       formatInfo(planesOf(info->format).front().format) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;

@@ -5,6 +5,7 @@
 
 #include "bvh/build.h"
 #include "runtime/images.h"
+#include "vulkan/formats.h"
 #include "vulkan/instance.h"
 #include "vulkan/memory.h"
 
@@ -39,6 +40,7 @@ constexpr VkPhysicalDeviceLimits kLimits{
     .maxPerStageDescriptorStorageBuffers = kMaxDescriptors,
     .maxPerStageDescriptorSampledImages = kMaxDescriptors,
     .maxPerStageDescriptorStorageImages = kMaxDescriptors,
+    .maxPerStageDescriptorInputAttachments = kMaxDescriptors,
     .maxPerStageResources = 4 * kMaxDescriptors,
     .maxDescriptorSetSamplers = kMaxDescriptors,
     .maxDescriptorSetUniformBuffers = kMaxDescriptors,
@@ -47,6 +49,7 @@ constexpr VkPhysicalDeviceLimits kLimits{
     .maxDescriptorSetStorageBuffersDynamic = kMaxDynamicBuffers,
     .maxDescriptorSetSampledImages = kMaxDescriptors,
     .maxDescriptorSetStorageImages = kMaxDescriptors,
+    .maxDescriptorSetInputAttachments = kMaxDescriptors,
     .maxComputeSharedMemorySize = kMaxWorkgroupMemory,
     .maxComputeWorkGroupCount = {kMaxWorkgroupCount, kMaxWorkgroupCount, kMaxWorkgroupCount},
     .maxComputeWorkGroupInvocations = kMaxWorkgroupInvocations,
@@ -63,11 +66,11 @@ constexpr VkPhysicalDeviceLimits kLimits{
     .maxTexelOffset = 31,
     .minTexelGatherOffset = -32,
     .maxTexelGatherOffset = 31,
-    .sampledImageColorSampleCounts = VK_SAMPLE_COUNT_1_BIT,
-    .sampledImageIntegerSampleCounts = VK_SAMPLE_COUNT_1_BIT,
-    .sampledImageDepthSampleCounts = VK_SAMPLE_COUNT_1_BIT,
-    .sampledImageStencilSampleCounts = VK_SAMPLE_COUNT_1_BIT,
-    .storageImageSampleCounts = VK_SAMPLE_COUNT_1_BIT,
+    .sampledImageColorSampleCounts = sampleCountsFor(VK_IMAGE_USAGE_SAMPLED_BIT),
+    .sampledImageIntegerSampleCounts = sampleCountsFor(VK_IMAGE_USAGE_SAMPLED_BIT),
+    .sampledImageDepthSampleCounts = sampleCountsFor(VK_IMAGE_USAGE_SAMPLED_BIT),
+    .sampledImageStencilSampleCounts = sampleCountsFor(VK_IMAGE_USAGE_SAMPLED_BIT),
+    .storageImageSampleCounts = sampleCountsFor(VK_IMAGE_USAGE_STORAGE_BIT),
     .timestampComputeAndGraphics = VK_TRUE,
     .timestampPeriod = 1,
     .discreteQueuePriorities = 2,
@@ -119,7 +122,9 @@ void describeFloatControls(ExtendedProperties& all) {
 
 void describeDescriptors(ExtendedProperties& all) {
   for (uint32_t* limit :
-       {&all.maxPerSetDescriptors, &all.maxPerStageDescriptorUpdateAfterBindSamplers,
+       {&all.maxPerSetDescriptors, &all.maxPerStageDescriptorUpdateAfterBindInputAttachments,
+        &all.maxDescriptorSetUpdateAfterBindInputAttachments,
+        &all.maxPerStageDescriptorUpdateAfterBindSamplers,
         &all.maxPerStageDescriptorUpdateAfterBindUniformBuffers,
         &all.maxPerStageDescriptorUpdateAfterBindStorageBuffers,
         &all.maxPerStageDescriptorUpdateAfterBindSampledImages,

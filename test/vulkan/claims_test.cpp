@@ -35,6 +35,38 @@ TEST_F(Claims, AVolumeMayBeAsLongAsAnyImageAlongEachAxis) {
   }
 }
 
+TEST_F(Claims, EachOfFourSamplesHoldsTheClearColour) {
+  constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+  VkImage handle = make(vkCreateImage, vkDestroyImage,
+                        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                         nullptr,
+                         0,
+                         VK_IMAGE_TYPE_2D,
+                         VK_FORMAT_R32_UINT,
+                         {3, 2, 1},
+                         1,
+                         1,
+                         VK_SAMPLE_COUNT_4_BIT,
+                         VK_IMAGE_TILING_OPTIMAL,
+                         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(device, handle, &needs);
+  CHECK_VK(vkBindImageMemory(device, handle, allocate(needs.size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
+  makeGeneral(handle);
+  const VkClearColorValue colour{.uint32 = {77}};
+  const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+  run([&](VkCommandBuffer commands) {
+    vkCmdClearColorImage(commands, handle, VK_IMAGE_LAYOUT_GENERAL, &colour, 1, &all);
+  });
+  VkDescriptorSetLayout layout = setLayout({{0, kType}});
+  VkDescriptorSet set = allocateSet(layout);
+  const VkDescriptorImageInfo info{VK_NULL_HANDLE, view(handle, VK_FORMAT_R32_UINT), VK_IMAGE_LAYOUT_GENERAL};
+  update(set, {.descriptorCount = 1, .descriptorType = kType, .pImageInfo = &info});
+  const Buffer results = buffer(28, 0xff);
+  dispatch(compute("multisample.comp", {layout}), {results.address}, set);
+  EXPECT_THAT(results.read(), ElementsAre(4, 3, 77, 77, 77, 77, 0));
+}
+
 TEST_F(Claims, NarrowTypesReachTheLastPushConstantAndTheLastSet) {
   const std::vector sets(16, setLayout({{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}}));
   const VkPushConstantRange range{VK_SHADER_STAGE_COMPUTE_BIT, 248, 8};

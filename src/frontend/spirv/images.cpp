@@ -1,6 +1,7 @@
 // Image instructions, as calls to the shader library.
 #include "shaderlib/images.h"
 
+#include "abi/multisample.h"
 #include "frontend/spirv/image_formats.h"
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/library.h"
@@ -143,6 +144,9 @@ Leaves fetch(Translator& t) {
   Leaves at = mapLeaves([&](Scalar x, Scalar y) { return t.b.CreateAdd(x, y); }, texelCoordinate(t, image, 4),
                         offset);
   Scalar level = integersAt(t, wordOf(t, 5, Operand::Lod))[0];
+  if (unsigned word = wordOf(t, 5, Operand::Sample))  // a sample that does not exist lies outside the image
+    at[0] = t.b.CreateSelect(t.b.CreateICmpULT(integersAt(t, word)[0], t.i32(abi::kSampleCount)), at[0],
+                             t.i32(-1));
   return receiveTexel(t, [&](Scalar texel) {
     RL_LIBRARY(rl_image_fetch)(t, image.descriptor, image.shape, at[0], at[1], at[2], level, texel);
   });
@@ -269,6 +273,10 @@ bool translateImage(Translator& t) {
       break;
     case Op::OpImageQueryLevels:
       t.define(RL_LIBRARY(rl_image_levels)(t, imageOf(t, t.value(3)).descriptor));
+      break;
+    case Op::OpImageQuerySamples:  // the image has one level, or none if it is null
+      t.define(t.b.CreateMul(RL_LIBRARY(rl_image_levels)(t, imageOf(t, t.value(3)).descriptor),
+                             t.i32(abi::kSampleCount)));
       break;
     case Op::OpImageTexelPointer:
       t.define(texelPointer(t));
