@@ -52,13 +52,18 @@ static constexpr bool winsTie(const abi::Hit& hit, const abi::Hit& other) {
   return hit.primitive < other.primitive;
 }
 
+// Of a triangle that is no further than the committed hit.
+static constexpr bool beats(const abi::Hit& hit, const abi::Hit& committed, uint32_t status) {
+  return hit.t < committed.t || (status == abi::kCommittedTriangle && winsTie(hit, committed));
+}
+
 // Whether a triangle that is no further than the committed hit is neither culled nor beaten by it.
 static constexpr bool triangleCounts(uint32_t rayFlags, uint32_t instanceFlags, const abi::Hit& hit,
                                      const abi::Hit& committed, uint32_t status) {
   if (isCulledByOpacity(rayFlags, hit.flags & abi::kHitOpaque) ||
       isCulledByFacing(rayFlags, instanceFlags, hit.flags & abi::kHitBackFace))
     return false;
-  return hit.t < committed.t || (status == abi::kCommittedTriangle && winsTie(hit, committed));
+  return beats(hit, committed, status);
 }
 
 }  // namespace rl::shaderlib

@@ -58,10 +58,20 @@ static inline float quotient(float a, float b) {
 #endif
 
 template <class Real>
+static inline Point<Real> seenFrom(const Point<float>& origin, const Point<Real>& corner) {
+  return {corner.x - origin.x, corner.y - origin.y, corner.z - origin.z};
+}
+
+// Takes a corner as it is seen from the ray's origin.
+template <class Real>
+static inline Point<Real> shear(const Point<Real>& corner, Real slopeX, Real slopeY) {
+  return {__builtin_elementwise_fma(corner.z, slopeX, corner.x),
+          __builtin_elementwise_fma(corner.z, slopeY, corner.y), corner.z};
+}
+
+template <class Real>
 static inline Point<Real> shear(const ShearedRay& ray, const Point<Real>& corner) {
-  Real z = corner.z - ray.origin.z;
-  return {__builtin_elementwise_fma(z, Real(ray.slopeX), corner.x - ray.origin.x),
-          __builtin_elementwise_fma(z, Real(ray.slopeY), corner.y - ray.origin.y), z};
+  return shear(seenFrom(ray.origin, corner), Real(ray.slopeX), Real(ray.slopeY));
 }
 
 // Rounding can turn this to zero, but cannot reverse its sign.
@@ -94,10 +104,10 @@ static inline Real sumOf(const Weights<Real>& weights) {
 // exact.
 template <class Real>
 static inline Real distanceOf(const Weights<Real>& weights, Real sum, Real a, Real b, Real c,
-                              float directionZ) {
+                              Real directionZ) {
   auto [u, v, w] = weights.of;
   Real base = lesser(lesser(a, b), c);
-  return quotient(base + quotient(u * (a - base) + v * (b - base) + w * (c - base), sum), Real(directionZ));
+  return quotient(base + quotient(u * (a - base) + v * (b - base) + w * (c - base), sum), directionZ);
 }
 
 // The side of an edge that the ray passes: 1, -1, or 0 if the edge is a point. A ray exactly on the edge
@@ -129,11 +139,12 @@ static inline ExactCrossing crossExactly(const Point<float> (&corners)[3], float
   return {true,
           {scale(0), scale(1), scale(2)},
           float(side),
-          float(distanceOf(weights, sum, a.z, b.z, c.z, directionZ))};
+          float(distanceOf(weights, sum, a.z, b.z, c.z, double{directionZ}))};
 }
 
 // Whether the ray runs along cross(b - a, c - a).
-static constexpr bool runsAlongNormal(float weightSum, float directionZ) {
+template <class Real>
+static constexpr auto runsAlongNormal(Real weightSum, Real directionZ) {
   return (weightSum < 0) == (directionZ < 0);
 }
 

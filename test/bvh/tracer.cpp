@@ -14,6 +14,36 @@ Found describe(const abi::Hit& hit, bool procedural) {
   return {{instance, hit.geometry, hit.primitive}, hit.t, hit.u, hit.v, hit.flags, procedural};
 }
 
+using SlotsByResult = std::array<std::vector<uint32_t>, cpu::kTraversalResults>;
+
+SlotsByResult traverse(cpu::InstructionSet set, std::byte* base, std::span<const uint32_t> slots) {
+  SlotsByResult lists;
+  cpu::ResultLists ends;
+  for (size_t result = 0; result < lists.size(); ++result) {
+    lists[result].resize(slots.size() + cpu::kListSlack);
+    ends[result] = lists[result].data();
+  }
+  cpu::traverserFor(set)(base, slots.data(), slots.size(), ends);
+  std::vector<uint32_t> returned;
+  for (size_t result = 0; result < lists.size(); ++result) {
+    lists[result].resize(ends[result] - lists[result].data());
+    returned.insert(returned.end(), lists[result].begin(), lists[result].end());
+  }
+  std::vector<uint32_t> given(slots.begin(), slots.end());
+  std::ranges::sort(given);
+  std::ranges::sort(returned);
+  EXPECT_EQ(returned, given);
+  return lists;
+}
+
+cpu::TraversalResult resultOf(const abi::QueryRecord& record) {
+  if ((record.state & abi::kStateControlMask) != abi::kControlDone)
+    return record.state & abi::kStateProceduralCandidate ? cpu::kProceduralCandidate
+                                                         : cpu::kTriangleCandidate;
+  if (!(record.state & abi::kStateStatusMask)) return cpu::kMissed;
+  return record.flags & abi::kRaySkipClosestHit ? cpu::kHitWithoutShader : cpu::kHit;
+}
+
 // Returns whether the query goes on.
 bool respond(size_t query, abi::QueryRecord& record, const Shader& shader, Outcome& outcome) {
   uint32_t control = record.state & abi::kStateControlMask;
@@ -77,10 +107,15 @@ std::vector<Outcome> trace(uint64_t structure, const std::vector<Query>& queries
       record.mask = queries[next].mask;
       record.state = abi::kControlInitial;
     }
-    cpu::traverserFor(options.set)(memory.data(), busy.data(), busy.size());
-    for (uint32_t slot : std::exchange(busy, {})) {
-      size_t query = queryIn[slot / kStride];
-      (respond(query, recordAt(slot), options.shader, outcomes[query]) ? busy : idle).push_back(slot);
+    SlotsByResult results = traverse(options.set, memory.data(), busy);
+    EXPECT_LE(results[cpu::kPaused].size(), busy.size() / 2);
+    busy = std::exchange(results[cpu::kPaused], {});
+    for (size_t result = 0; result < results.size(); ++result) {
+      for (uint32_t slot : results[result]) {
+        size_t query = queryIn[slot / kStride];
+        EXPECT_EQ(result, resultOf(recordAt(slot)));
+        (respond(query, recordAt(slot), options.shader, outcomes[query]) ? busy : idle).push_back(slot);
+      }
     }
   }
   for (uint32_t slot : idle)
@@ -106,8 +141,8 @@ std::vector<Query> randomQueries(uint32_t seed, size_t count) {
     float spread = random.between(0, 1) * random.between(0, 1);
     queries[first].flags &= ~abi::kRayFirstHit;
     for (size_t i = first + 1; i < first + length; ++i) {
-      if (random.below(8)) queries[i].flags = queries[first].flags;
-      queries[i].ray = queries[first].ray;
+      if (random.below(64) == 0) continue;
+      queries[i] = queries[first];
       for (float& component : queries[i].ray.direction) component += random.between(-spread, spread);
       if (random.below(8) == 0) queries[i].ray.tMax = random.between(0.3f, 3);
     }

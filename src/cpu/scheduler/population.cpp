@@ -69,7 +69,7 @@ void Population::spawnNext(uint32_t count) {
 }
 
 void Population::finish(std::span<const uint32_t> invocations) {
-  for (uint32_t invocation : invocations) idle_.add(invocation);
+  idle_.add(invocations);
   if (workgroups_.empty()) return;
   for (uint32_t invocation : invocations) {
     uint32_t index = memory_.at(invocation).workgroup;

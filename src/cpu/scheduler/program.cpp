@@ -41,7 +41,7 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
             : shared.try_emplace({function, payloadSize, traverses}, sites_.size()).first->second;
     if (targets[index] < sites_.size()) continue;
     Site::Grouping grouping = groupingAt(layout, index);
-    for (uint32_t result = 0; result < (traverses ? kTraversalResults : 1); ++result)
+    for (uint32_t result = 0; result < (traverses ? kQueryResults : 1); ++result)
       sites_.push_back({.function = shader->functions[function],
                         .targets = targets.data(),
                         .frameSize = layout.frameSize,
@@ -62,7 +62,7 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
 uint32_t Program::addPushedBlock(const std::vector<abi::PushedWord>& words) {
   if (words.empty()) return Site::kNothingPushed;
   auto [block, isNew] = blockNumbers_.try_emplace(words, pushedBlocks_.size());
-  if (isNew) pushedBlocks_.emplace_back(block->first);
+  if (isNew) pushedBlocks_.emplace_back(words);
   return block->second;
 }
 

@@ -4,7 +4,9 @@
 #include <map>
 #include <memory>
 
+#include "cpu/scheduler/pushed_block.h"
 #include "cpu/shader_layout.h"
+#include "cpu/traversal/traversal.h"
 #include "device/ray_rules.h"
 
 namespace rl::cpu {
@@ -36,31 +38,9 @@ struct Site {
   Grouping grouping = Grouping::Batch;
 };
 
-// A stop for a query's traversal has one site for each result, since those invocations will branch alike.
-enum TraversalResult : uint32_t {
-  kMissed,
-  kHit,
-  kTriangleCandidate,
-  kProceduralCandidate,
-  kTraversalResults
-};
-
-inline TraversalResult resultOf(uint32_t state) {
-  // Bit 7 tells kControlDone from kControlContinue, and the status and the candidate's type follow it.
-  constexpr uint32_t kShift = 7;
-  static constexpr auto kResults = [] {
-    std::array<uint8_t, 16> results{};
-    for (uint32_t bits = 0; bits < results.size(); ++bits) {
-      uint32_t word = bits << kShift;
-      if (word & abi::kControlDone)
-        results[bits] = word & abi::kStateStatusMask ? kHit : kMissed;
-      else
-        results[bits] = word & abi::kStateProceduralCandidate ? kProceduralCandidate : kTriangleCandidate;
-    }
-    return results;
-  }();
-  return TraversalResult(kResults[(state >> kShift) % kResults.size()]);
-}
+// A stop for a query's traversal has one site for each of these results, since those invocations will branch
+// alike.
+constexpr uint32_t kQueryResults = kProceduralCandidate + 1;
 
 class Program : public Pipeline {
  public:
@@ -76,7 +56,7 @@ class Program : public Pipeline {
   const FrameSizes& frames() const { return frames_; }
 
   // Shaders that want the same words share a block.
-  std::span<const std::span<const abi::PushedWord>> pushedBlocks() const { return pushedBlocks_; }
+  std::span<const PushedBlock> pushedBlocks() const { return pushedBlocks_; }
 
  private:
   uint32_t add(const std::shared_ptr<const Shader>& shader);
@@ -88,7 +68,7 @@ class Program : public Pipeline {
   std::vector<std::vector<uint32_t>> targets_;
   FrameSizes frames_;
   std::map<std::vector<abi::PushedWord>, uint32_t> blockNumbers_;
-  std::vector<std::span<const abi::PushedWord>> pushedBlocks_;
+  std::vector<PushedBlock> pushedBlocks_;
 };
 
 }  // namespace rl::cpu

@@ -20,9 +20,36 @@ class Queues {
     for (size_t site = 0; site < sites_.size(); ++site) ends_[site] = startOf(site);
   }
 
-  void push(Task task) {
-    *ends_[task.site]++ = task.invocation;
-    isUsed_[task.site] = true;
+  // Holds in registers what a loop of pushes needs.
+  class Pusher {
+   public:
+    explicit Pusher(Queues& queues) : ends_(queues.ends_.data()), isUsed_(queues.isUsed_.get()) {}
+
+    void operator()(Task task) const {
+      *ends_[task.site]++ = task.invocation;
+      isUsed_[task.site] = true;
+    }
+
+   private:
+    uint32_t** ends_;
+    bool* isUsed_;
+  };
+
+  void push(Task task) { Pusher (*this)(task); }
+
+  // Pushes `taskOf(item)` for each. Quickest if neighbours mostly go to one site.
+  void pushRuns(std::span<const uint32_t> items, const auto& taskOf) {
+    uint32_t site = 0, *end = ends_[site];
+    for (uint32_t item : items) {
+      Task task = taskOf(item);
+      if (task.site != site) [[unlikely]] {
+        ends_[site] = end;
+        end = ends_[site = task.site];
+        isUsed_[site] = true;
+      }
+      *end++ = task.invocation;
+    }
+    ends_[site] = end;
   }
 
   void push(std::span<const uint32_t> invocations, uint32_t site) {

@@ -10,14 +10,34 @@ using abi::Invocation;
 using abi::QueryRecord;
 using FaultKind = abi::Fault::Kind;
 
+// Lists hold invocations, or their trace slots, which lie this far into them.
+constexpr uint32_t kInvocations = 0, kSlots = abi::kTraceSlotOffset;
+
+QueryRecord& traceOf(Invocation& invocation) { return *reinterpret_cast<QueryRecord*>(&invocation + 1); }
+static_assert(kSlots == sizeof(Invocation));
+
+abi::FrameArguments& argumentsOf(Invocation& invocation) {
+  return *reinterpret_cast<abi::FrameArguments*>(reinterpret_cast<std::byte*>(&invocation) +
+                                                 invocation.frame);
+}
+
+// The plan leaves room for arguments past the stack's end, so only `enter` needs to check the limit.
+void pushFrame(Invocation& invocation, uint32_t returnSite, uint32_t frameSize) {
+  invocation.frame += frameSize;
+  abi::FrameArguments& arguments = argumentsOf(invocation);
+  arguments.returnSite = returnSite;
+  arguments.callerDepth = invocation.depth;
+  arguments.payload = invocation.operand;
+}
+
 }  // namespace
 
 Tracer::Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues)
-    : launch_(launch), memory_(memory), sites_(launch.program.sites()), queues_(queues) {
-  if (launch.program.computeShader()) return;
-  slots_ = FixedList<uint32_t>(launch.plan.invocations);
-  for (FixedList<uint32_t>& list : byResult_) list = FixedList<uint32_t>(launch.plan.invocations);
-}
+    : launch_(launch),
+      memory_(memory),
+      sites_(launch.program.sites()),
+      queues_(queues),
+      traces_(launch, memory) {}
 
 void Tracer::fail(uint32_t invocation, FaultKind kind, Stage stage, uint64_t record) {
   const uint32_t* id = memory_.at(invocation).id;
@@ -33,118 +53,117 @@ uint32_t Tracer::findRayGeneration(Invocation& prototype) {
 }
 
 // --- Frames.
+//
+// Loops work on copies of members, which a compiler would read again after each store to an invocation.
 
-// The plan leaves room for arguments past the stack's end, so only `enter` needs to check the limit.
-inline void Tracer::pushFrame(uint32_t invocation, uint32_t returnSite, uint32_t frameSize) {
-  Invocation& state = memory_.at(invocation);
-  state.frame += frameSize;
-  abi::FrameArguments& arguments = argumentsOf(invocation);
-  arguments.returnSite = returnSite;
-  arguments.callerDepth = state.depth;
-  arguments.payload = state.operand;
-}
-
-void Tracer::popFrames(std::span<const uint32_t> invocations) {
-  const std::span<const Site> sites = sites_;
-  for (uint32_t invocation : invocations) {
-    Invocation& state = memory_.at(invocation);
+template <uint32_t Offset>
+void Tracer::popFrames(std::span<const uint32_t> items) {
+  const Queues::Pusher push(queues_);
+  const WorkerMemory memory = memory_;
+  const Site* sites = sites_.data();
+  for (uint32_t item : items) {
+    Invocation& invocation = memory.at(item - Offset);
     const abi::FrameArguments& arguments = argumentsOf(invocation);
     uint32_t site = arguments.returnSite;
-    state.frame -= sites[site].frameSize;
-    state.depth = arguments.callerDepth;
-    queues_.push({invocation, site});
+    invocation.frame -= sites[site].frameSize;
+    invocation.depth = arguments.callerDepth;
+    push({item - Offset, site});
   }
 }
 
-// Calls `otherwise` for the invocations whose record names no shader.
-template <class RecordOf, class Otherwise>
-[[gnu::always_inline]] inline void Tracer::enter(std::span<const uint32_t> invocations, Stage stage,
-                                                 RecordOf recordOf, Otherwise otherwise) {
-  if (invocations.empty()) return;
-  const ShaderTable table(launch_.globals, stage, sites_);
+// Calls `otherwise` for the items whose record names no shader.
+template <Stage Entered, uint32_t Offset, class RecordOf, class Otherwise>
+[[gnu::noinline]] void Tracer::enter(std::span<const uint32_t> items, RecordOf recordOf,
+                                     Otherwise otherwise) {
+  if (items.empty()) return;
+  const ShaderTable table(launch_.globals, Entered, sites_);
+  const Queues::Pusher push(queues_);
+  const WorkerMemory memory = memory_;
+  const Site* sites = sites_.data();
   const uint32_t stackEnd = launch_.plan.stackEnd;
-  for (uint32_t invocation : invocations) {
-    Invocation& state = memory_.at(invocation);
+  for (uint32_t item : items) {
+    Invocation& invocation = memory.at(item - Offset);
+    const uint32_t frame = invocation.frame, returnSite = argumentsOf(invocation).returnSite;
     uint64_t record = recordOf(invocation);
-    uint32_t entry = table.find(record, state);
+    uint32_t entry = table.find(record, invocation);
     if (entry == ShaderTable::kInvalid) [[unlikely]]
-      return fail(invocation, FaultKind::BadRecord, stage, record);
-    if (state.frame + sites_[entry].frameSize > stackEnd) [[unlikely]]
-      return fail(invocation, FaultKind::FullStack);
-    if (sites_[entry].payloadSize > sites_[argumentsOf(invocation).returnSite].payloadSize) [[unlikely]]
-      return fail(invocation, FaultKind::OverwrittenFrame);
+      return fail(item - Offset, FaultKind::BadRecord, Entered, record);
+    if (frame + sites[entry].frameSize > stackEnd) [[unlikely]]
+      return fail(item - Offset, FaultKind::FullStack);
+    if (sites[entry].payloadSize > sites[returnSite].payloadSize) [[unlikely]]
+      return fail(item - Offset, FaultKind::OverwrittenFrame);
     if (entry) [[likely]]
-      queues_.push({invocation, entry});
+      push({item - Offset, entry});
     else
-      otherwise(invocation);
+      otherwise(item);
   }
 }
 
 void Tracer::call(std::span<const uint32_t> invocations, uint32_t returnSite) {
-  for (uint32_t invocation : invocations) pushFrame(invocation, returnSite, sites_[returnSite].frameSize);
-  enter(
-      invocations, Stage::Callable, [&](uint32_t invocation) { return memory_.at(invocation).callable; },
-      [&](uint32_t invocation) { popFrames({&invocation, 1}); });
+  for (uint32_t invocation : invocations)
+    pushFrame(memory_.at(invocation), returnSite, sites_[returnSite].frameSize);
+  enter<Stage::Callable, kInvocations>(
+      invocations, [](Invocation& invocation) { return invocation.callable; },
+      [this](uint32_t invocation) { popFrames<kInvocations>({&invocation, 1}); });
 }
 
 // --- Traces.
 
 void Tracer::trace(std::span<const uint32_t> invocations, uint32_t returnSite) {
+  const WorkerMemory memory = memory_;
   const uint32_t frameSize = sites_[returnSite].frameSize, mostDepth = launch_.globals.maxRecursionDepth;
-  for (uint32_t invocation : invocations) {
+  traces_.waiting().add(invocations, [&, returnSite](uint32_t offset) {
+    Invocation& invocation = memory.at(offset);
     pushFrame(invocation, returnSite, frameSize);
-    if (++memory_.at(invocation).depth > mostDepth) [[unlikely]]
-      return fail(invocation, FaultKind::TooDeep);
-    continueTraversal(invocation);
-  }
+    if (++invocation.depth > mostDepth) [[unlikely]]
+      fail(offset, FaultKind::TooDeep);
+    return offset + kSlots;
+  });
   if (uint32_t flags = launch_.globals.skipFlags)
-    for (uint32_t invocation : invocations) traceOf(invocation).flags |= flags << abi::kPipelineFlagsShift;
-}
-
-inline void Tracer::sort(uint32_t invocation, size_t result, bool isKept) {
-  bool skips = (result == kHit) & ((traceOf(invocation).flags & abi::kRaySkipClosestHit) != 0);
-  byResult_[result + skips * (kSkipsClosestHit - kHit)].add(invocation, isKept);
+    for (uint32_t offset : invocations) traceOf(memory.at(offset)).flags |= flags << abi::kPipelineFlagsShift;
 }
 
 void Tracer::traverse() {
-  std::span<const uint32_t> slots = slots_.takeAll();
-  launch_.traverse(memory_.base, slots.data(), slots.size());
-  for (uint32_t slot : slots)
-    sort(slot - abi::kTraceSlotOffset, resultOf(memory_.at<QueryRecord>(slot).state));
+  traces_.run();
   offerCandidates();
   endTraces();
 }
 
 void Tracer::offerCandidates() {
-  auto recordOf = [&](uint32_t invocation) {
+  auto recordOf = [](Invocation& invocation) {
     return hitRecordOf(traceOf(invocation), traceOf(invocation).potential);
   };
-  enter(byResult_[kTriangleCandidate].takeAll(), Stage::AnyHit, recordOf,
-        [&](uint32_t invocation) { acceptTriangle(invocation, false); });
-  enter(byResult_[kProceduralCandidate].takeAll(), Stage::Intersection, recordOf,
-        [&](uint32_t invocation) { continueTraversal(invocation); });
+  enter<Stage::AnyHit, kSlots>(traces_.with(kTriangleCandidate).takeAll(), recordOf,
+                               [this](uint32_t slot) { acceptTriangle(slot, false); });
+  enter<Stage::Intersection, kSlots>(traces_.with(kProceduralCandidate).takeAll(), recordOf,
+                                     [this](uint32_t slot) { traces_.waiting().add(slot); });
 }
 
-inline void Tracer::acceptTriangle(uint32_t invocation, bool endsSearch) {
-  QueryRecord& trace = traceOf(invocation);
+inline void Tracer::endSearch(uint32_t slot, bool isKept) {
+  bool skips = memory_.at<QueryRecord>(slot).flags & abi::kRaySkipClosestHit;
+  traces_.with(skips ? kHitWithoutShader : kHit).add(slot, isKept);
+}
+
+inline void Tracer::acceptTriangle(uint32_t slot, bool endsSearch) {
+  auto& trace = memory_.at<QueryRecord>(slot);
   abi::commitTriangle(trace);
   endsSearch |= (trace.flags & abi::kRayFirstHit) != 0;
-  sort(invocation, kHit, endsSearch);
-  continueTraversal(invocation, !endsSearch);
+  endSearch(slot, endsSearch);
+  traces_.waiting().add(slot, !endsSearch);
 }
 
 void Tracer::endTraces() {
-  auto prepareClosestHit = [&](uint32_t invocation) {
+  auto prepareClosestHit = [](Invocation& invocation) {
     const QueryRecord& trace = traceOf(invocation);
     abi::describeCommittedHit(trace, argumentsOf(invocation));
     return hitRecordOf(trace, trace.committed);
   };
-  auto returnAtOnce = [&](uint32_t invocation) { byResult_[kSkipsClosestHit].add(invocation); };
-  enter(byResult_[kHit].takeAll(), Stage::ClosestHit, prepareClosestHit, returnAtOnce);
-  enter(
-      byResult_[kMissed].takeAll(), Stage::Miss,
-      [&](uint32_t invocation) { return missRecordOf(traceOf(invocation)); }, returnAtOnce);
-  popFrames(byResult_[kSkipsClosestHit].takeAll());
+  auto returnAtOnce = [this](uint32_t slot) { traces_.with(kHitWithoutShader).add(slot); };
+  enter<Stage::ClosestHit, kSlots>(traces_.with(kHit).takeAll(), prepareClosestHit, returnAtOnce);
+  enter<Stage::Miss, kSlots>(
+      traces_.with(kMissed).takeAll(),
+      [](Invocation& invocation) { return missRecordOf(traceOf(invocation)); }, returnAtOnce);
+  popFrames<kSlots>(traces_.with(kHitWithoutShader).takeAll());
 }
 
 void Tracer::obey(Action action, std::span<const uint32_t> invocations, uint32_t returnSite) {
@@ -154,16 +173,15 @@ void Tracer::obey(Action action, std::span<const uint32_t> invocations, uint32_t
     case Action::Call:
       return call(invocations, returnSite);
     case Action::Return:
-      return popFrames(invocations);
+      return popFrames<kInvocations>(invocations);
     case Action::IgnoreCandidate:
-      for (uint32_t invocation : invocations) continueTraversal(invocation);
-      return;
+      return traces_.waiting().add(invocations, [](uint32_t invocation) { return invocation + kSlots; });
     case Action::EndSearch:
-      for (uint32_t invocation : invocations) sort(invocation, kHit);
+      for (uint32_t invocation : invocations) endSearch(invocation + kSlots);
       return endTraces();
     default:
       for (uint32_t invocation : invocations)
-        acceptTriangle(invocation, action == Action::AcceptAndEndSearch);
+        acceptTriangle(invocation + kSlots, action == Action::AcceptAndEndSearch);
       return endTraces();
   }
 }

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "cpu/scheduler/fixed_list.h"
 #include "cpu/scheduler/queues.h"
+#include "cpu/scheduler/traversals.h"
 
 namespace rl::cpu {
 
@@ -20,45 +20,30 @@ class Tracer {
   // Takes Trace and Call with their return site, Return, and the verdicts on candidates.
   void obey(abi::Action action, std::span<const uint32_t> invocations, uint32_t returnSite);
 
-  size_t rayCount() const { return slots_.size(); }
+  size_t rayCount() { return traces_.waiting().size(); }
   void traverse();
 
   // Why the device is lost, if it is.
   const std::optional<Error>& error() const { return error_; }
 
  private:
-  // One more than the results of a traversal.
-  static constexpr size_t kSkipsClosestHit = kTraversalResults;
-
   void trace(std::span<const uint32_t> invocations, uint32_t returnSite);
   void call(std::span<const uint32_t> invocations, uint32_t returnSite);
-  void pushFrame(uint32_t invocation, uint32_t returnSite, uint32_t frameSize);
-  void popFrames(std::span<const uint32_t> invocations);
-  template <class RecordOf, class Otherwise>
-  void enter(std::span<const uint32_t> invocations, Stage stage, RecordOf recordOf, Otherwise otherwise);
-  void continueTraversal(uint32_t invocation, bool isKept = true) {
-    slots_.add(invocation + abi::kTraceSlotOffset, isKept);
-  }
-  void acceptTriangle(uint32_t invocation, bool endsSearch);
-  void sort(uint32_t invocation, size_t result, bool isKept = true);
+  template <uint32_t Offset>
+  void popFrames(std::span<const uint32_t> items);
+  template <Stage Entered, uint32_t Offset, class RecordOf, class Otherwise>
+  void enter(std::span<const uint32_t> items, RecordOf recordOf, Otherwise otherwise);
+  void acceptTriangle(uint32_t slot, bool endsSearch);
+  void endSearch(uint32_t slot, bool isKept = true);
   void offerCandidates();
   void endTraces();
   [[gnu::cold]] void fail(uint32_t invocation, abi::Fault::Kind kind, Stage stage = {}, uint64_t record = 0);
-
-  abi::QueryRecord& traceOf(uint32_t invocation) const {
-    return *reinterpret_cast<abi::QueryRecord*>(memory_.base + invocation + abi::kTraceSlotOffset);
-  }
-  abi::FrameArguments& argumentsOf(uint32_t invocation) const {
-    return memory_.at<abi::FrameArguments>(invocation + memory_.at(invocation).frame);
-  }
 
   const LaunchState& launch_;
   WorkerMemory memory_;
   std::span<const Site> sites_;
   Queues& queues_;
-  FixedList<uint32_t> slots_;  // that wait for traversal
-  // Sorted first, so that the loops over them have no branch to mispredict.
-  std::array<FixedList<uint32_t>, kSkipsClosestHit + 1> byResult_;
+  Traversals traces_;
   std::optional<Error> error_;
 };
 

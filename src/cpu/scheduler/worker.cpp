@@ -1,5 +1,7 @@
 #include "cpu/scheduler/worker.h"
 
+#include <bit>
+
 namespace rl::cpu {
 
 using abi::Action;
@@ -11,8 +13,7 @@ Worker::Worker(LaunchState& launch, std::byte* memory)
       population_(launch, memory_),
       queues_(launch, memory_),
       teams_(memory_, sites_),
-      querySlots_(launch.plan.invocations),
-      queryTasks_(launch.plan.invocations),
+      queries_(launch, memory_),
       tracer_(launch, memory_, queues_) {}
 
 Status Worker::run() {
@@ -21,10 +22,10 @@ Status Worker::run() {
   while (entry_ && !tracer_.error()) {
     if (queues_.runFull(runQueued) || runTeams() || spawn()) continue;
     // Half-empty batches are the lesser waste once most invocations wait in them.
-    size_t rays = querySlots_.size() + tracer_.rayCount();
+    size_t rays = queries_.waiting().size() + tracer_.rayCount();
     if (2 * rays < population_.inFlight() && queues_.runLongest(runQueued)) continue;
     if (rays == 0) break;
-    if (!querySlots_.empty()) traverseQueries();
+    if (!queries_.waiting().empty()) traverseQueries();
     if (tracer_.rayCount()) tracer_.traverse();
   }
   if (const std::optional<Error>& error = tracer_.error()) return *error;
@@ -66,10 +67,12 @@ void Worker::runBatches(const Site& site, std::span<const uint32_t> invocations)
   const bool isRoot = site.stage == Stage::Compute || site.stage == Stage::RayGeneration;
   const uint32_t stackStart = launch_.plan.stackStart;
   const size_t lanes = site.lanes;
+  const WorkerMemory memory = memory_;
   Run run;
-  run.count = invocations.size();
-  for (size_t first = 0; first < run.count; first += lanes) {
-    size_t count = std::min(lanes, run.count - first);
+  run.invocations = invocations.data();
+  run.members = (uint64_t{1} << invocations.size()) - 1;
+  for (size_t first = 0; first < invocations.size(); first += lanes) {
+    size_t count = std::min(lanes, invocations.size() - first);
     abi::Batch batch;
     batch.activeLanes = (1 << count) - 1;
     std::memcpy(batch.invocations, &invocations[first], sizeof batch.invocations);
@@ -80,11 +83,12 @@ void Worker::runBatches(const Site& site, std::span<const uint32_t> invocations)
         batch.frames[lane] = batch.invocations[lane] + stackStart;
     } else {
       for (size_t part = 0; part < lanes; part += abi::kSubgroupSize)
-        for (size_t lane = part; lane < part + abi::kSubgroupSize; ++lane)
-          batch.frames[lane] = batch.invocations[lane] + memory_.at(batch.invocations[lane]).frame;
+        for (size_t lane = 0; lane < abi::kSubgroupSize; ++lane) {
+          uint32_t invocation = batch.invocations[part + lane];
+          batch.frames[part + lane] = invocation + memory.at(invocation).frame;
+        }
     }
     call(site, batch);
-    std::memcpy(run.invocations + first, batch.invocations, sizeof batch.invocations);
     std::memcpy(run.outcomes + first, batch.outcomes, sizeof batch.outcomes);
   }
   obeyAll(site, run);
@@ -97,33 +101,29 @@ bool Worker::runTeams() {
     if (!site) return hasRun;
     call(sites_[site], batch);
     teams_.noteOutcomes(batch);
-    Run run;
-    for (uint32_t lane = 0; lane < abi::kSubgroupSize; ++lane) {
-      run.invocations[run.count] = batch.invocations[lane];
-      run.outcomes[run.count] = batch.outcomes[lane];
-      run.count += batch.activeLanes >> lane & 1;
-    }
+    Run run{batch.invocations, batch.activeLanes};
+    std::copy_n(batch.outcomes, abi::kSubgroupSize, run.outcomes);
     obeyAll(sites_[site], run);
   }
 }
 
 // One outcome at a time.
-void Worker::obeyAll(const Site& site, Run& run) {
-  for (size_t count = run.count; count > 0;) {
-    uint32_t outcome = run.outcomes[0], differences = 0;
-    for (size_t i = 0; i < count; ++i) differences |= run.outcomes[i] ^ outcome;
-    if (!differences) return obey(site, outcome, {run.invocations, count});
-
-    uint32_t alike[kRunLength];
-    size_t others = 0;
-    for (size_t i = 0; i < count; ++i) {
-      uint32_t own = run.outcomes[i];
-      alike[i - others] = run.invocations[others] = run.invocations[i];
-      run.outcomes[others] = own;
-      others += own != outcome;
+void Worker::obeyAll(const Site& site, const Run& run) {
+  using Outcomes = uint32_t __attribute__((ext_vector_type(kRunLength)));
+  using Matches = bool __attribute__((ext_vector_type(kRunLength)));
+  Outcomes outcomes;
+  std::memcpy(&outcomes, run.outcomes, sizeof outcomes);
+  for (uint32_t left = run.members; left;) {
+    uint32_t outcome = run.outcomes[std::countr_zero(left)];
+    uint32_t matches = left & std::bit_cast<uint32_t>(__builtin_convertvector(outcomes == outcome, Matches));
+    left ^= matches;
+    if ((matches & (matches + 1)) == 0) {
+      obey(site, outcome, {run.invocations, size_t(std::countr_one(matches))});
+      continue;
     }
-    obey(site, outcome, {alike, count - others});
-    count = others;
+    uint32_t alike[kRunLength], *end = alike;
+    for (; matches; matches &= matches - 1) *end++ = run.invocations[std::countr_zero(matches)];
+    obey(site, outcome, {alike, end});
   }
 }
 
@@ -152,27 +152,23 @@ void Worker::obey(const Site& site, uint32_t outcome, std::span<const uint32_t> 
 // --- Ray queries.
 
 void Worker::startQueries(std::span<const uint32_t> invocations, uint32_t site) {
-  const WorkerMemory memory = memory_;
-  uint32_t done[kRunLength];
-  size_t doneCount = 0;
-  for (uint32_t invocation : invocations) {
-    const auto* record = reinterpret_cast<const abi::QueryRecord*>(memory.at(invocation).operand);
-    bool isDone = (record->state & abi::kStateControlMask) == abi::kControlDone;
-    querySlots_.add(reinterpret_cast<const std::byte*>(record) - memory.base, !isDone);
-    queryTasks_.add({invocation, site}, !isDone);
-    done[doneCount] = invocation;
-    doneCount += isDone;
-  }
-  // Most of these have just committed their first hit.
-  if (doneCount) queues_.push({done, doneCount}, site + kHit);
+  queries_.waiting().add(invocations, [site, memory = memory_](uint32_t invocation) {
+    auto* record = reinterpret_cast<abi::QueryRecord*>(memory.at(invocation).operand);
+    record->tableIndices = site;
+    record->padding = invocation;
+    return uint32_t(reinterpret_cast<std::byte*>(record) - memory.base);
+  });
 }
 
 void Worker::traverseQueries() {
-  const WorkerMemory memory = memory_;
-  std::span<const uint32_t> slots = querySlots_.takeAll();
-  launch_.traverse(memory.base, slots.data(), slots.size());
-  for (const uint32_t* slot = slots.data(); Task task : queryTasks_.takeAll())
-    queues_.push({task.invocation, task.site + resultOf(memory.at<abi::QueryRecord>(*slot++).state)});
+  queries_.run();
+  queries_.with(kHit).add(queries_.with(kHitWithoutShader).takeAll());
+  for (uint32_t result = 0; result < kQueryResults; ++result)
+    queues_.pushRuns(queries_.with(TraversalResult(result)).takeAll(),
+                     [result, memory = memory_](uint32_t slot) {
+                       const auto& record = memory.at<abi::QueryRecord>(slot);
+                       return Task{record.padding, record.tableIndices + result};
+                     });
 }
 
 }  // namespace rl::cpu

@@ -24,9 +24,9 @@ class Worker {
 
   // Invocations of one site that have just run.
   struct Run {
-    uint32_t invocations[kRunLength + abi::kMaxLanes];
+    const uint32_t* invocations;
+    uint32_t members;  // a bit for each of them that counts
     uint32_t outcomes[kRunLength + abi::kMaxLanes];
-    size_t count = 0;
   };
 
   bool spawn();
@@ -36,7 +36,7 @@ class Worker {
   void call(const Site& site, abi::Batch& batch) {
     site.function(globals_.of(site), nullptr, memory_.base, &batch);
   }
-  void obeyAll(const Site& site, Run& run);
+  void obeyAll(const Site& site, const Run& run);
   void obey(const Site& site, uint32_t outcome, std::span<const uint32_t> invocations);
   void startQueries(std::span<const uint32_t> invocations, uint32_t site);
   void traverseQueries();
@@ -49,8 +49,7 @@ class Worker {
   Population population_;
   Queues queues_;
   Teams teams_;
-  FixedList<uint32_t> querySlots_;  // that wait for traversal
-  FixedList<Task> queryTasks_;      // one for each
+  Traversals queries_;
   Tracer tracer_;
 };
 

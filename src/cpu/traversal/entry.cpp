@@ -1,6 +1,6 @@
 // The traverser of one instruction set. It sorts the slots of a call into packets and streams.
 #include "cpu/traversal/packet.h"
-#include "cpu/traversal/stream.h"
+#include "cpu/traversal/traversal.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 namespace {
@@ -11,114 +11,117 @@ constexpr size_t kLeastForPacket = 16;
 // Runs are looked for only this often, so that rays outside them pay next to nothing.
 constexpr size_t kProbeStride = 8;
 
-using Batch = Queue<Slot, kBatchSize>;
+// Of each stream in a call.
+constexpr size_t kMostStragglers = 20;
 
-abi::Child topOfStack(const Slot& slot) { return slot.stack[slot.depth - 1]; }
-
-bool isInTopLevel(const Slot& slot) {
-  abi::ChildKind kind = abi::kindOf(topOfStack(slot));
-  return (kind == abi::kChildTopNode) | (kind == abi::kChildInstance);
+// Takes the rays as far as packets pay, and leaves the rest of their way to the stream.
+[[gnu::noinline]] void traceTogether(Bundle& bundle) {
+  const Slots slots = bundle.slots;
+  const Opening opening(bundle[0].query);
+  size_t count = bundle.size;
+  for (size_t i = 0; i < count; ++i) opening.start(slots[bundle.rays[i]]);
+  RaySet all = ~RaySet{0} >> (kBundleSize - count);
+  if (abi::kindOf(opening.root()) == abi::kChildTopNode)
+    Packet<kTop>(bundle, opening.cursor()).run(opening.root(), all);
+  else if (opening.root() != abi::kChildNone)
+    Packet<kBottom>(bundle, opening.cursor()).run(opening.root(), all);
 }
 
-// Moves each ray through the top level until it has entered an instance. Drops those that end first.
-void advanceToInstances(PacketRays& rays) {
-  PacketRays moving;
-  for (size_t i = 0; i < rays.size; ++i) moving.add(rays.items[i], isInTopLevel(*rays.items[i]));
-  while (moving.size != 0) {
-    PacketRays atInstance;
-    for (size_t i = 0; i < moving.size; ++i) {
-      Slot& slot = *moving.items[i];
-      abi::Child child = slot.stack[--slot.depth];
-      slot.inHand = slot.bodies[1] + abi::offsetOf(child);
-      if (abi::isNode(child))
-        visitNode<false>(slot.boxRays[1]);
-      else
-        atInstance.add(&slot);
-    }
-    enterInstances(atInstance);
-    moving.keep(isInTopLevel);
-  }
-  rays.keep([](const Slot& slot) { return topOfStack(slot) != abi::kChildNone; });
-}
-
-// Moves the first ray, and those in its instance and octant, from `rays` to `alike`.
-void takeAlike(PacketRays& rays, PacketRays& alike) {
-  const abi::InstanceRecord* instance = rays.items[0]->instance;
-  uint32_t octant = octantOf(rays.items[0]->boxRays[0]);
-  Appender taken(alike);
-  rays.keep([&](Slot& slot) {
-    bool same = (slot.instance == instance) & (octantOf(slot.boxRays[0]) == octant);
-    taken.add(&slot, same);
-    return !same;
-  });
-}
-
-// Takes new rays with one origin as far as packets pay, and leaves the rest of their way to the stream.
-[[gnu::noinline]] void traceTogether(PacketRays& rays, Batch& underWay) {
-  startAll<kPacketSize>(rays.items, rays.size);
-  while (rays.size >= kLeastForPacket) {
-    advanceToInstances(rays);
-    PacketRays through;
-    while (rays.size >= kLeastForPacket) {
-      PacketRays alike;
-      takeAlike(rays, alike);
-      Packet::RaySet finished = alike.size >= kLeastForPacket ? Packet(alike).run() : 0;
-      Appender next(through);
-      Appender left(underWay);
-      for (size_t i = 0; i < alike.size; ++i) {
-        Slot& slot = *alike.items[i];
-        bool stayed = finished >> i & 1;
-        next.add(&slot, stayed & (topOfStack(slot) != abi::kChildNone));
-        left.add(&slot, !stayed & !hasCandidate(slot));
-      }
-    }
-    rays.drain([&](Slot& slot) { underWay.add(&slot); });
-    rays = through;
-  }
-  rays.drain([&](Slot& slot) { underWay.add(&slot); });
-}
-
-bool startAlike(const Slot& a, const Slot& b) {
+bool startAlike(const abi::QueryRecord& a, const abi::QueryRecord& b) {
   static_assert(offsetof(abi::Ray, tMin) == 3 * sizeof(float));
-  return signsOf(load<Int4>(&a.query.ray) != load<Int4>(&b.query.ray)) == 0;
+  Int4 differences = (load<Int4>(&a.ray) ^ load<Int4>(&b.ray)) | (Opening::keyOf(a) ^ Opening::keyOf(b));
+  return __builtin_reduce_or(differences) == 0;
 }
 
-// Takes runs of new rays with one origin and tMin, such as a camera's, out of `fresh`.
-[[gnu::noinline]] void traceRunsTogether(Batch& fresh, Batch& underWay) {
+// Takes runs of new rays that differ only in direction and tMax, such as a camera's, out of `fresh`.
+[[gnu::noinline]] void traceRunsTogether(Slots slots, TriangleTests& triangleTests, Arrivals& arrivals) {
+  Batch& fresh = arrivals.fresh;
   size_t count = fresh.size;
   fresh.size = 0;
   for (size_t first = 0, end; first < count; first = end) {
-    auto isInRun = [&](size_t i) { return i < count && startAlike(*fresh.items[first], *fresh.items[i]); };
+    const abi::QueryRecord& leader = slots[fresh.items[first]].query;
+    auto isInRun = [&](size_t i) { return i < count && startAlike(leader, slots[fresh.items[i]].query); };
     end = first + 1;
     if (isInRun(first + kLeastForPacket - 1))
-      while (end < first + kPacketSize && isInRun(end)) ++end;
+      while (end < first + kBundleSize && isInRun(end)) ++end;
     if (end - first < kLeastForPacket) {
-      for (end = first; end < count && end < first + kProbeStride; ++end) fresh.add(fresh.items[end]);
+      static_assert(kProbeStride == 8);
+      fresh.add(load<Int8>(fresh.items + first), firstLanes(count - first));
+      end = first + kProbeStride;
       continue;
     }
-    PacketRays rays;
-    for (size_t i = first; i < end; ++i) rays.add(fresh.items[i]);
-    traceTogether(rays, underWay);
+    Bundle bundle{slots, triangleTests, arrivals.underWay};
+    bundle.take(fresh.items + first, end - first);
+    traceTogether(bundle);
   }
+}
+
+struct Words {
+  Int8 states, flags;
+};
+
+Words wordsOf(Slots slots, const uint32_t* rays) {
+  return {gather<Int8>([&](size_t i) { return int32_t(slots[rays[i]].query.state); }),
+          gather<Int8>([&](size_t i) { return int32_t(slots[rays[i]].query.flags); })};
+}
+
+LaneSet withControl(Int8 states, uint32_t control) {
+  return lanesWith(states, abi::kStateControlMask, control);
+}
+
+void sortArrivals(Slots slots, Batch& rays, Arrivals& closest, Arrivals& firstHit) {
+  rays.forEachGroup([&](const uint32_t* group, LaneSet lanes) {
+    auto [states, flags] = wordsOf(slots, group);
+    LaneSet fresh = withControl(states, abi::kControlInitial), underWay = withControl(states, kControlPaused);
+    auto add = [&](Arrivals& arrivals, LaneSet own) {
+      Int8 numbers = load<Int8>(group);
+      arrivals.fresh.add(numbers, own & fresh);
+      if (fresh == kAllLanes) return;
+      arrivals.underWay.add(numbers, own & underWay);
+      arrivals.resumed.add(numbers, own & ~(fresh | underWay | withControl(states, abi::kControlDone)));
+    };
+    LaneSet goOn = lanesWith(flags, abi::kRayFirstHit, 0);
+    add(closest, lanes & goOn);
+    add(firstHit, lanes & ~goOn);
+  });
+}
+
+void sortResults(Slots slots, Batch& rays, ResultLists& results) {
+  rays.forEachGroup([&](const uint32_t* group, LaneSet lanes) {
+    auto add = [&, numbers = load<Int8>(group)](TraversalResult result, LaneSet own) {
+      store(results[result], permute(numbers, listOf(own)));
+      results[result] += countOf(own);
+    };
+    auto [states, flags] = wordsOf(slots, group);
+    LaneSet done = lanes & withControl(states, abi::kControlDone);
+    LaneSet offered = lanes & withControl(states, abi::kControlContinue);
+    LaneSet missed = lanesWith(states, abi::kStateStatusMask, 0);
+    LaneSet shaded = lanesWith(flags, abi::kRaySkipClosestHit, 0);
+    LaneSet triangles = lanesWith(states, abi::kStateProceduralCandidate, 0);
+    add(kMissed, done & missed);
+    add(kHit, done & ~missed & shaded);
+    add(kHitWithoutShader, done & ~missed & ~shaded);
+    add(kTriangleCandidate, offered & triangles);
+    add(kProceduralCandidate, offered & ~triangles);
+    add(kPaused, lanes & ~(done | offered));
+  });
 }
 
 }  // namespace
 
-void traverse(std::byte* base, const uint32_t* slots, size_t count) {
+void traverse(std::byte* base, const uint32_t* slots, size_t count, ResultLists& results) {
+  TriangleTests triangleTests;
   for (size_t first = 0; first < count; first += kBatchSize) {
+    Batch rays;
+    rays.size = shaderlib::lesser(count - first, kBatchSize);
+    __builtin_memcpy(rays.items, slots + first, rays.size * sizeof(uint32_t));
+    size_t stragglers = shaderlib::lesser(rays.size / 4, kMostStragglers);
     Arrivals closest, firstHit;
-    for (size_t i = first; i < count && i < first + kBatchSize; ++i) {
-      auto* slot = reinterpret_cast<Slot*>(base + slots[i]);
-      bool fresh = (slot->query.state & abi::kStateControlMask) == abi::kControlInitial;
-      bool stopsEarly = slot->query.flags & abi::kRayFirstHit;
-      closest.fresh.add(slot, fresh & !stopsEarly);
-      closest.resumed.add(slot, !fresh & !stopsEarly);
-      firstHit.fresh.add(slot, fresh & stopsEarly);
-      firstHit.resumed.add(slot, !fresh & stopsEarly);
-    }
-    traceRunsTogether(closest.fresh, closest.underWay);
-    Stream<false>().run(closest);
-    Stream<true>().run(firstHit);
+    sortArrivals({base}, rays, closest, firstHit);
+    traceRunsTogether({base}, triangleTests, closest);
+    Stream<false>({base}, triangleTests).run(closest, stragglers);
+    Stream<true>({base}, triangleTests).run(firstHit, stragglers);
+    sortResults({base}, rays, results);
   }
 }
 

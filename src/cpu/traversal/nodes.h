@@ -7,7 +7,7 @@ namespace rl::cpu::RL_INSTRUCTION_SET {
 
 // Entries are moved this many floats nearer. That covers the errors that grow with distance, here and in the
 // triangle test; abi::kBoxMargin covers the rest.
-constexpr int32_t kEntryMargin = 16;
+constexpr int32_t kEntryMargin = 17;
 
 // A test takes eight boxes and one ray in every lane, or the reverse.
 struct Boxes {
@@ -20,7 +20,7 @@ struct BoxRays {
 
 struct BoxTest {
   Int8 entries;
-  Int8 missed;
+  Int8 met;
 };
 
 // A box inside another is never entered sooner or left later, rounding included.
@@ -33,7 +33,7 @@ inline BoxTest testBoxes(const Boxes& boxes, const BoxRays& rays) {
     exits = min(exits, max(a, b));
   }
   entries -= kEntryMargin;
-  return {entries, entries > exits};
+  return {entries, entries < exits};
 }
 
 // `side(axis, upper)` gives each row.
@@ -53,25 +53,24 @@ inline uint32_t octantOf(const BoxRay& ray) { return signsOf(load<Int4>(ray.scal
 
 // Pushes the children that the ray meets. A first-hit ray needs neither their order nor their distances.
 template <bool FirstHit>
-inline void visitNode(BoxRay& ray) {
-  Slot& slot = slotOf(ray);
-  const auto& node = *reinterpret_cast<const abi::Node*>(slot.inHand);
+inline void pushChildren(Slot& slot, const BoxRay& ray) {
+  const auto& node = slot.inHand<abi::Node>();
   Boxes boxes = boxesFrom([&](size_t axis, size_t upper) { return load<Float8>(node.planes[axis][upper]); });
-  auto [entries, missed] = testBoxes(boxes, spread(ray));
-  Int8 children = load<Int8>(node.children), lanes;
+  auto [entries, met] = testBoxes(boxes, spread(ray));
+  Int8 children = load<Int8>(node.children), list;
   size_t depth = slot.depth;
-  uint32_t dropped;
+  LaneSet lanes;
   if constexpr (FirstHit) {
-    dropped = signsOf(missed);
-    lanes = lanesWithout(dropped);
+    lanes = signsOf(met);
+    list = listOf(lanes);
   } else {
     Int8 order = unpackLanes(node.order[octantOf(ray)]);
-    dropped = signsOf(permute(missed, order));
-    lanes = permute(order, lanesWithout(dropped));
-    store(slot.entries + depth, permute(entries, lanes));
+    lanes = signsOf(permute(met, order));
+    list = permute(order, listOf(lanes));
+    store(slot.entries + depth, permute(entries, list));
   }
-  store(slot.stack + depth, permute(children, lanes));
-  slot.depth = depth + countWithout(dropped);
+  store(slot.stack + depth, permute(children, list));
+  slot.depth = depth + countOf(lanes);
 }
 
 }  // namespace rl::cpu::RL_INSTRUCTION_SET

@@ -1,125 +1,213 @@
-// Takes rays that share an origin and an octant through a bottom level together.
+// Takes rays that share an origin and an octant through a level together.
 //
 // Such rays all meet a tree's leaves in one order, and each visits a leaf just if its own test of the leaf's
 // box passes. So a packet changes no result, and a ray can leave it at any time with the stack that it would
 // have had.
 #pragma once
 
-#include "cpu/traversal/leaves.h"
-#include "cpu/traversal/nodes.h"
-#include "cpu/traversal/queue.h"
+#include "cpu/traversal/packet_triangles.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
-constexpr size_t kPacketSize = 64;
-using PacketRays = Queue<Slot, kPacketSize>;
-
+template <Level Of>
 class Packet {
  public:
-  // A bit for each ray.
-  using RaySet = uint64_t;
+  Packet(Bundle& bundle, const Cursor& cursor, Packet<kTop>* above = nullptr)
+      : bundle_(bundle), cursor_(cursor), above_(above), groups_((bundle.size + 7) / 8) {}
 
-  // The rays are closest-hit rays with one tMin, which have just entered one instance.
-  explicit Packet(const PacketRays& rays)
-      : slots_(rays.items),
-        width_((rays.size + 7) / 8 * 8),
-        members_(~RaySet{0} >> (kPacketSize - rays.size)) {
-    const Slot& first = *slots_[0];
-    body_ = first.bodies[0];
-    root_ = first.stack[first.depth - 1];
-    octant_ = octantOf(first.boxRays[0]);
-    tMin_ = first.tMin();
-    for (size_t i = 0; i < rays.size; ++i) --slots_[i]->depth;
-    loadRays(rays.size);
-  }
-
-  // Returns the rays that went through to the end. The others have a candidate or a stack of their own.
-  RaySet run() {
-    visit(root_, members_);
+  // Each ray goes through to the end, or leaves with a candidate or a stack of its own.
+  [[gnu::noinline]] void run(abi::Child root, RaySet rays) {
+    members_ = prepare(rays);
+    if (!members_) return;
+    RaySet strays = members_ & ~inOctantOfFirst();
+    if (strays) sendOff(strays, root);
+    enclose();
+    if (Of == kBottom) triangles_.prepare(members_);
+    visit(root, members_);
     while (depth_ != 0 && members_ != 0) {
-      if (entries_[--depth_] > farthest_) continue;
-      if (RaySet rays = raysMeeting(depth_)) {
-        if (abi::isNode(children_[depth_]) && __builtin_popcountll(rays) <= kFewRays)
-          release(rays, depth_ + 1);
+      if (entries_[--depth_] >= farthest_) continue;
+      if (RaySet meeting = raysMeeting(depth_)) {
+        if (countOf(meeting) <= fewRaysFor(children_[depth_]))
+          release(meeting, depth_ + 1);
         else
-          visit(children_[depth_], rays);
+          visit(children_[depth_], meeting);
       }
     }
-    return members_;
+    triangles_.flush(members_);
   }
+
+  // Gives each ray those of the lowest `count` children on the stack that it meets.
+  [[gnu::noinline]] void handOver(RaySet rays, size_t count) {
+    members_ &= ~rays;
+    triangles_.flush(rays);
+    if (above_) above_->handOver(rays, above_->depth());
+    const Slots slots = bundle_.slots;
+    for (size_t first = 0; first < count; first += 8) {
+      Boxes boxes =
+          boxesFrom([&](size_t axis, size_t upper) { return load<Float8>(&planes_[axis][upper][first]); });
+      Int8 children = load<Int8>(children_ + first);
+      LaneSet lanes = firstLanes(count - first);
+      forEach(rays, [&](size_t ray) {
+        Slot& slot = slots[bundle_.rays[ray]];
+        auto [entries, met] = testBoxes(boxes, spread(slot.boxRays[Of]));
+        slot.depth = pushLanes(slot, slot.depth, children, entries, signsOf(met) & lanes);
+      });
+    }
+  }
+
+  size_t depth() const { return depth_; }
 
  private:
-  static constexpr size_t kCapacity = abi::kMaxWaitingInBottom + 16;
-  // So few rays get through a subtree sooner in the stream.
-  static constexpr int kFewRays = 4;
+  static constexpr size_t kCapacity = (Of == kTop ? abi::kMaxWaitingInTop : abi::kMaxWaitingInBottom) + 16;
 
-  // The floats of a BoxRay.
-  enum Field : size_t { kScale = 0, kOffset = 4, kTMax = 7, kFields = 8 };
+  // So few rays get through a subtree or an instance sooner in the stream.
+  static size_t fewRaysFor(abi::Child child) {
+    if (Of == kTop) return 8;
+    return abi::isNode(child) ? 2 : 0;
+  }
 
-  void loadRays(size_t count) {
-    Int8 least = INT32_MAX, most = 0;
-    for (size_t first = 0; first < count; first += 8) {
-      Float8 rows[8];
-      for (size_t i = 0; i < 8; ++i) {
-        rows[i] = load<Float8>(slots_[first + i < count ? first + i : 0]->boxRays);
-        least = min(least, asOrdered(abs(rows[i])));
-        most = max(most, asOrdered(abs(rows[i])));
+  // Returns those of the rays that can hit anything.
+  RaySet prepare(RaySet rays) {
+    RaySet valid = 0;
+    forEachGroup(rays, [&](size_t group, LaneSet lanes) {
+      // The slots of other rays must not change, so one of these stands in for them.
+      const uint32_t* all = bundle_.rays + 8 * group;
+      uint32_t numbers[8];
+      store(numbers, masksOf(lanes) < 0 ? load<Int8>(all) : Int8(all[__builtin_ctz(lanes)]));
+      auto instanceOf = [&](size_t) { return cursor_.instance; };
+      lanes &= Of == kTop ? prepareForTop(bundle_.slots, numbers, rays_[group])
+                          : prepareForBottom(bundle_.slots, numbers, instanceOf, rays_[group],
+                                             triangles_.raysOfGroup(group));
+      valid |= raysOf(lanes, group);
+      if (!above_) bundle_.tMax[group] = rays_[group].tMax;
+    });
+    return valid;
+  }
+
+  RaySet inOctantOfFirst() {
+    octant_ = octantOf(bundle_[__builtin_ctzll(members_)].boxRays[Of]);
+    RaySet others = 0;
+    for (size_t group = 0; group < groups_; ++group)
+      for (size_t axis = 0; axis < 3; ++axis)
+        others |= RaySet{(signsOf(asOrdered(rays_[group].scale[axis])) ^ -(octant_ >> axis & 1)) & 0xff}
+                  << 8 * group;
+    return ~others;
+  }
+
+  // Leaves rays to the stream before they have visited the root.
+  void sendOff(RaySet rays, abi::Child root) {
+    release(rays, 0);
+    forEach(rays, [&](size_t ray) {
+      Slot& slot = bundle_[ray];
+      slot.stack[slot.depth] = root;
+      slot.entries[slot.depth++] = -1;
+    });
+  }
+
+  // Makes two rays that enter each box no later, and leave it no sooner, than any member.
+  void enclose() {
+    const Slot& first = bundle_[__builtin_ctzll(members_)];
+    const abi::Ray& ray = Of == kTop ? first.query.ray : first.query.objectRay;
+    tMin_ = first.boxRays[Of].tMin;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      Int8 least = INT32_MAX, most = 0;
+      for (size_t group = 0; group < groups_; ++group) {
+        Int8 isMember = masksOf(lanesOf(members_, group)), scale = asOrdered(abs(rays_[group].scale[axis]));
+        least = min(least, isMember < 0 ? scale : least);
+        most = max(most, isMember & scale);
       }
-      transpose(rows);
-      for (size_t field = 0; field < kFields; ++field) store(&fields_[field][first], rows[field]);
+      float sign = octant_ >> axis & 1 ? -1 : 1, nudge = sign * abs(ray.origin[axis]) * abi::kBoxMargin;
+      nearScale_[axis] = sign * bitCast<float>(__builtin_reduce_min(least));
+      farScale_[axis] = sign * bitCast<float>(__builtin_reduce_max(most));
+      nearOffset_[axis] = -(ray.origin[axis] + nudge) * nearScale_[axis];
+      farOffset_[axis] = -(ray.origin[axis] - nudge) * farScale_[axis];
     }
-    for (size_t spare = count; spare < width_; ++spare) fields_[kTMax][spare] = 0;
-    farthest_ = most[kTMax];
-
-    // Two rays that enter each box no later, and leave it no sooner, than any member.
-    Float4 origin = load<Float4>(slots_[0]->query.objectRay.origin), signs = load<Float4>(slots_[0]->boxRays);
-    Float4 nudge = __builtin_elementwise_copysign(origin * abi::kBoxMargin, signs);
-    nearScale_ = __builtin_elementwise_copysign(bitCast<Float8>(least).lo, signs);
-    farScale_ = __builtin_elementwise_copysign(bitCast<Float8>(most).lo, signs);
-    nearOffset_ = -(origin + nudge) * nearScale_;
-    farOffset_ = -(origin - nudge) * farScale_;
+    findFarthest();
   }
 
+  void findFarthest() {
+    Int8 farthest = 0;
+    for (size_t group = 0; group < groups_; ++group)
+      farthest = max(farthest, asOrdered(bundle_.tMax[group]) & masksOf(lanesOf(members_, group)));
+    farthest_ = __builtin_reduce_max(farthest);
+  }
+
+  // As testBoxes, but the octant tells which planes are the near ones.
   RaySet raysMeeting(size_t child) const {
-    Boxes box = boxesFrom([&](size_t axis, size_t upper) { return Float8(planes_[axis][upper][child]); });
-    RaySet missed = 0;
-    for (size_t first = 0; first < width_; first += 8) {
-      auto field = [&](size_t i) { return load<Float8>(&fields_[i][first]); };
-      BoxRays rays{{field(kScale), field(kScale + 1), field(kScale + 2)},
-                   tMin_,
-                   {field(kOffset), field(kOffset + 1), field(kOffset + 2)},
-                   field(kTMax)};
-      missed |= RaySet{signsOf(testBoxes(box, rays).missed)} << first;
+    Float8 near[3], far[3];
+    for (size_t axis = 0; axis < 3; ++axis) {
+      near[axis] = planes_[axis][octant_ >> axis & 1][child];
+      far[axis] = planes_[axis][~octant_ >> axis & 1][child];
     }
-    return members_ & ~missed;
-  }
-
-  static void forEach(RaySet rays, const auto& visit) {
-    for (; rays; rays &= rays - 1) visit(__builtin_ctzll(rays));
+    RaySet meeting = 0;
+    for (size_t group = groups_; group-- > 0;) {
+      const BoxRays& rays = rays_[group];
+      Int8 entries = asOrdered(tMin_), exits = asOrdered(bundle_.tMax[group]);
+      for (size_t axis = 0; axis < 3; ++axis) {
+        entries = max(entries, asOrdered(fma(near[axis], rays.scale[axis], rays.offset[axis])));
+        exits = min(exits, asOrdered(fma(far[axis], rays.scale[axis], rays.offset[axis])));
+      }
+      meeting = meeting << 8 | signsOf(entries - kEntryMargin < exits);
+    }
+    return members_ & meeting;
   }
 
   void visit(abi::Child child, RaySet rays) {
-    const std::byte* part = body_ + abi::offsetOf(child);
+    const std::byte* part = cursor_.bodies[Of] + abi::offsetOf(child);
     if (abi::isNode(child)) return pushChildren(*reinterpret_cast<const abi::Node*>(part));
-    PacketRays visitors;
+    if constexpr (Of == kTop)
+      visitInstance(*reinterpret_cast<const abi::InstanceRecord*>(part), rays);
+    else if (RaySet stopped =
+                 abi::kindOf(child) == abi::kChildBox ? visitBox(part, rays) : visitLeaf(part, rays))
+      handOver(stopped, depth_);
+    findFarthest();
+  }
+
+  void visitInstance(const abi::InstanceRecord& instance, RaySet rays) {
+    Cursor cursor = cursor_;
+    abi::Child root = openInstance(cursor, instance, bundle_[0].query);
+    if (root == abi::kChildNone) return;
+    forEach(rays, [&](size_t ray) { bundle_[ray].cursor = cursor; });
+    Packet<kBottom>(bundle_, cursor, this).run(root, rays);
+  }
+
+  // These two return the rays that stop at a candidate.
+
+  RaySet visitBox(const std::byte* box, RaySet rays) {
+    bool goOn = true;  // their flags are the same
     forEach(rays, [&](size_t ray) {
-      slots_[ray]->inHand = part;
-      visitors.add(slots_[ray]);
+      bundle_[ray].cursor.inHand = box;
+      goOn = decideBox(bundle_[ray]);
     });
-    if (abi::kindOf(child) == abi::kChildTriangles)
-      visitLeaves<false>(visitors, [](Slot& slot) -> Slot& { return slot; }, [](Slot&, bool) {});
-    else
-      visitors.drain(decideBox);
+    return goOn ? 0 : rays;
+  }
+
+  RaySet visitLeaf(const std::byte* leaf, RaySet rays) {
+    rays = triangles_.visit(*reinterpret_cast<const abi::TriangleLeaf*>(leaf), rays);
+    return rays ? visitOneByOne(leaf, rays) : 0;
+  }
+
+  [[gnu::noinline]] RaySet visitOneByOne(const std::byte* leaf, RaySet rays) {
+    triangles_.flush(rays);
+    Rays visitors;
+    {
+      Appender next(visitors);
+      forEach(rays, [&](size_t ray) {
+        bundle_[ray].cursor.inHand = leaf;
+        next.add(bundle_.rays[ray]);
+      });
+    }
+    bundle_.triangleTests.run<false>(bundle_.slots, visitors);
+    bundle_.triangleTests.forEachCommitted([&](uint32_t position) {
+      Slot& slot = bundle_.slots[visitors.items[position] & ~kStopped];
+      setFarLimit(slot, slot.query.committed.t);
+    });
     RaySet stopped = 0;
     forEach(rays, [&](size_t ray) {
-      fields_[kTMax][ray] = slots_[ray]->tMax();
-      stopped |= RaySet{hasCandidate(*slots_[ray])} << ray;
+      bundle_.farLimitOf(ray) = bundle_[ray].tMax();
+      stopped |= RaySet{hasCandidate(bundle_[ray])} << ray;
     });
-    release(stopped, depth_);
-    Int8 farthest = 0;
-    for (size_t first = 0; first < width_; first += 8)
-      farthest = max(farthest, load<Int8>(&fields_[kTMax][first]));
-    farthest_ = __builtin_reduce_max(farthest);
+    return stopped;
   }
 
   void pushChildren(const abi::Node& node) {
@@ -133,44 +221,34 @@ class Packet {
     }
     entries -= 2 * kEntryMargin;
     Int8 order = unpackLanes(node.order[octant_]);
-    uint32_t dropped = signsOf(permute(entries > exits, order));
-    Int8 lanes = permute(order, lanesWithout(dropped));
+    LaneSet lanes = signsOf(permute(entries < exits, order));
+    Int8 list = permute(order, listOf(lanes));
     for (uint32_t axis = 0; axis < 3; ++axis)
       for (uint32_t side = 0; side < 2; ++side)
-        store(&planes_[axis][side][depth_], permute(load<Int8>(node.planes[axis][side]), lanes));
-    store(entries_ + depth_, permute(entries, lanes));
-    store(children_ + depth_, permute(load<Int8>(node.children), lanes));
+        store(&planes_[axis][side][depth_], permute(load<Int8>(node.planes[axis][side]), list));
+    store(entries_ + depth_, permute(entries, list));
+    store(children_ + depth_, permute(load<Int8>(node.children), list));
     size_t first = depth_;
-    depth_ += countWithout(dropped);
-    for (size_t i = first; i < depth_; ++i) prefetchBlock(body_ + abi::offsetOf(children_[i]));
+    depth_ += countOf(lanes);
+    for (size_t i = first; i < depth_; ++i) prefetchBlock(cursor_.bodies[Of] + abi::offsetOf(children_[i]));
   }
 
-  // Gives each ray those of the lowest `count` children on the stack that it meets.
   void release(RaySet rays, size_t count) {
-    members_ &= ~rays;
-    forEach(rays, [&](size_t ray) {
-      Slot& slot = *slots_[ray];
-      fields_[kTMax][ray] = 0;
-      for (size_t first = 0; first < count; first += 8) {
-        Boxes boxes =
-            boxesFrom([&](size_t axis, size_t upper) { return load<Float8>(&planes_[axis][upper][first]); });
-        auto [entries, missed] = testBoxes(boxes, spread(slot.boxRays[0]));
-        slot.depth = pushKept(slot, slot.depth, load<Int8>(children_ + first), entries,
-                              signsOf(missed) | lanesFrom(count - first));
-      }
-    });
+    handOver(rays, count);
+    forEach(rays, [&](size_t ray) { bundle_.underWay.add(bundle_.rays[ray]); });
   }
 
-  Slot* const* slots_;
-  size_t width_;  // the number of rays, rounded up to whole vectors
+  Bundle& bundle_;
+  Cursor cursor_;
+  Packet<kTop>* above_;
+  size_t groups_;
   RaySet members_;
-  const std::byte* body_;
-  abi::Child root_;
   float tMin_;
   uint32_t octant_;
   int32_t farthest_;  // of the members' far limits, as asOrdered gives it
-  Float4 nearScale_, nearOffset_, farScale_, farOffset_;
-  alignas(Float8) float fields_[kFields][kPacketSize];
+  float nearScale_[3], nearOffset_[3], farScale_[3], farOffset_[3];
+  BoxRays rays_[kBundleGroups];
+  PacketTriangles triangles_{bundle_};
 
   size_t depth_ = 0;
   abi::Child children_[kCapacity];

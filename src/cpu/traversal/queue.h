@@ -1,33 +1,42 @@
 #pragma once
 
-#include <cstddef>
+#include "cpu/traversal/vectors.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
-// Pointers that wait for one kind of step. Adding never branches.
-template <class T, size_t Capacity>
+// Numbers, mostly those of rays, that wait for one kind of step. Adding never branches.
+template <size_t Capacity>
 struct Queue {
-  T* items[Capacity + 1];
+  uint32_t items[Capacity + 8];
   size_t size = 0;
 
-  void add(T* item, bool wanted = true) {
+  void add(uint32_t item, bool wanted = true) {
     items[size] = item;
     size += wanted;
   }
 
-  void keep(const auto& isWanted) {
-    size_t kept = 0;
-    for (size_t i = 0, count = size; i < count; ++i) {
-      T* item = items[kept] = items[i];
-      kept += isWanted(*item);
-    }
-    size = kept;
+  void add(Int8 group, LaneSet wanted) {
+    store(items + size, permute(group, listOf(wanted)));
+    size += countOf(wanted);
   }
 
+  // Empties the queue. `visit` may add one item for each that it has been given.
   void drain(const auto& visit) {
     size_t count = size;
     size = 0;
-    for (size_t i = 0; i < count; ++i) visit(*items[i]);
+    for (size_t i = 0; i < count; ++i) visit(items[i]);
+  }
+
+  // Calls `visit(eight items, those that count)`. The others repeat the first item.
+  void forEachGroup(const auto& visit) {
+    size_t count = size;
+    store(items + count, Int8(items[0]));
+    for (size_t first = 0; first < count; first += 8) visit(items + first, firstLanes(count - first));
+  }
+
+  void drainGroups(const auto& visit) {
+    forEachGroup(visit);
+    size = 0;
   }
 };
 
@@ -39,9 +48,15 @@ class Appender {
   Appender(const Appender&) = delete;
   ~Appender() { queue_.size = size_; }
 
-  void add(auto* item, bool wanted = true) {
+  void add(uint32_t item, bool wanted = true) {
     queue_.items[size_] = item;
     size_ += wanted;
+  }
+
+  // Adds `first` + the number of each lane.
+  void addLanes(Int8 first, LaneSet lanes) {
+    store(queue_.items + size_, first + listOf(lanes));
+    size_ += countOf(lanes);
   }
 
  private:

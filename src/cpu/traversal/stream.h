@@ -3,144 +3,233 @@
 // their turn.
 #pragma once
 
-#include "cpu/traversal/leaves.h"
-#include "cpu/traversal/nodes.h"
-#include "cpu/traversal/queue.h"
 #include "cpu/traversal/rays.h"
+#include "cpu/traversal/roots.h"
+#include "cpu/traversal/triangles.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
 // The slots of one call are taken this many at a time.
 constexpr size_t kBatchSize = 512;
+using Batch = Queue<kBatchSize>;
 
 struct Arrivals {
-  Queue<Slot, kBatchSize> fresh, resumed, underWay;
+  Batch fresh, resumed;
+  Batch underWay;  // with a stack, and nothing in hand
 };
 
 // Advances rays that all have kRayFirstHit, or all lack it.
 template <bool FirstHit>
 class Stream {
  public:
-  void run(Arrivals& arrivals) {
+  Stream(Slots slots, TriangleTests& triangleTests) : slots_(slots), triangleTests_(triangleTests) {}
+
+  // Pauses the last `stragglers` rays.
+  void run(Arrivals& arrivals, size_t stragglers) {
     for (;;) {
-      size_t room = kWindow - ready_.size - nodes_.size - leaves_.size - records_.size;
-      if (room >= kWorthwhile && admit(arrivals, room) == kWindow) return;
-      routeReadyRays();
-      bool starved = nodes_.size < kWorthwhile;
+      size_t room = kWindow - ready_.size - nodes_.size - leaves_.size - boxes_.size - instances_.size;
+      if (room >= kWorthAdmitting && (room = admit(arrivals, room)) >= kWindow - stragglers) break;
       visitNodes();
-      if (leaves_.size >= (starved ? 1 : kWorthwhile)) visitTriangles();
-      if (records_.size >= (starved ? 1 : kWorthwhile)) visitRecords();
+      size_t least = shaderlib::lesser(kWorthwhile, nodes_.size + 1);
+      if (instances_.size >= least) visitInstances();
+      if (leaves_.size >= least) visitTriangles();
+      if (boxes_.size >= least) visitBoxes();
     }
+    pause();
   }
 
  private:
   // Rays in flight: enough to hide a miss, and few enough for the first-level cache.
-  static constexpr size_t kWindow = 48;
+  static constexpr size_t kWindow = kMostTogether;
   // Other steps than nodes wait for this many rays, as the end of each loop is mispredicted.
-  static constexpr size_t kWorthwhile = 12;
+  static constexpr size_t kWorthwhile = 20, kWorthAdmitting = 16;
   // A ray is routed this many rays after its node step, when that step's long chain of results is complete.
   static constexpr size_t kLag = 8;
 
-  // Pops rays' next children, and queues the rays for them. A ray that pops the end marker joins no queue.
-  class Router {
-   public:
-    explicit Router(Stream& stream)
-        : nodes_(stream.nodes_), leaves_(stream.leaves_), records_(stream.records_) {}
+  // A ray's tag for each kind of child in hand. A node's is the offset of its level's BoxRay.
+  static constexpr uint32_t kTags[] = {
+      0, sizeof(BoxRay), abi::kChildTriangles, abi::kChildNone, abi::kChildBox, abi::kChildInstance};
 
-    void route(Slot& slot) {
-      abi::Child child = slot.stack[--slot.depth];
-      size_t kind = abi::kindOf(child), level = kind & 1;
-      slot.inHand = slot.bodies[level] + abi::offsetOf(child);
-      prefetchBlock(slot.inHand);
-      nodes_.add(&slot.boxRays[level], kind <= abi::kChildTopNode);
-      leaves_.add(&slot.boxRays[level], kind == abi::kChildTriangles);
-      records_.add(&slot.boxRays[level], kind >= abi::kChildBox);
-    }
+  // Takes the ray's next child in hand, and returns the ray with its tag.
+  static uint32_t pop(Slots slots, uint32_t ray) {
+    Slot& slot = slots[ray];
+    abi::Child child = slot.stack[--slot.depth];
+    size_t kind = abi::kindOf(child);
+    slot.cursor.inHand = slot.cursor.bodies[kind & 1] + abi::offsetOf(child);
+    prefetchBlock(slot.cursor.inHand);
+    return ray + kTags[kind];
+  }
 
-   private:
-    Appender<Queue<BoxRay, kWindow>> nodes_, leaves_, records_;
-  };
+  // Queues tagged rays for their steps. One that has popped the end marker joins no queue.
+  void sort(Int8 tagged, LaneSet lanes) {
+    Int8 rays = tagged & ~kTagMask;
+    nodes_.add(tagged, lanes & lanesWith(tagged, abi::kChildKindMask, 0));
+    leaves_.add(rays, lanes & lanesWith(tagged, kTagMask, abi::kChildTriangles));
+    LaneSet records = lanes & lanesWith(tagged, abi::kChildBox, abi::kChildBox);
+    if (!(hasRecords_ |= records)) return;
+    LaneSet instances = records & lanesWith(tagged, 1, 1);
+    boxes_.add(rays, records ^ instances);
+    instances_.add(rays, instances);
+  }
+
+  // Finishes the steps that rays have in hand, so that their stacks tell all.
+  void pause() {
+    if (instances_.size) visitInstances();
+    if (leaves_.size) visitTriangles();
+    if (boxes_.size) visitBoxes();
+    nodes_.drain([&](uint32_t ray) { ready_.add(visitNode(slots_, ray)); });
+    ready_.drain([&](uint32_t ray) { slots_[ray].query.state = paused(slots_[ray].query.state); });
+  }
+
+  // Returns the ray without its tag.
+  static uint32_t visitNode(Slots slots, uint32_t tagged) {
+    uint32_t ray = tagged & ~kTagMask;
+    pushChildren<FirstHit>(slots[ray], slots[tagged].boxRays[0]);
+    return ray;
+  }
 
   // Returns the room that is left.
   [[gnu::noinline]] size_t admit(Arrivals& arrivals, size_t room) {
-    Appender ready(ready_);
-    auto take = [&](const Queue<Slot, kBatchSize>& queue, size_t& taken, const auto& prepare) {
-      size_t first = taken, count = queue.size - first < room ? queue.size - first : room;
-      for (size_t i = first; i < first + count; ++i) {
-        ready.add(queue.items[i], prepare(*queue.items[i]));
-      }
+    auto take = [&](const Batch& batch, size_t& taken, const auto& admitSome) {
+      size_t left = batch.size - taken, count = left <= room ? left : room & -8;
+      if (count != 0) admitSome(batch.items + taken, count);
       taken += count;
       room -= count;
     };
-    take(arrivals.underWay, underWayTaken_, [](Slot&) { return true; });
-    take(arrivals.resumed, resumedTaken_, resume);
-    size_t first = freshTaken_;
-    take(arrivals.fresh, freshTaken_, [](Slot&) { return true; });
-    startAll<kWindow>(arrivals.fresh.items + first, freshTaken_ - first);
+    take(arrivals.underWay, underWayTaken_, [&](const uint32_t* rays, size_t count) {
+      for (size_t i = 0; i < count; ++i) {
+        slots_[rays[i]].query.state = presumedDone(slots_[rays[i]].query.state);
+        ready_.add(rays[i]);
+      }
+    });
+    take(arrivals.resumed, resumedTaken_, [&](const uint32_t* rays, size_t count) { resume(rays, count); });
+    take(arrivals.fresh, freshTaken_, [&](const uint32_t* rays, size_t count) { start(rays, count); });
     return room;
   }
 
-  // Returns whether the ray goes on in this call.
-  static bool resume(Slot& slot) {
-    abi::QueryRecord& query = slot.query;
-    bool commits = (query.state & abi::kStateControlMask) == abi::kControlCommit;
-    auto committed = load<Float8>(commits ? &query.potential : &query.committed);
-    store(&query.committed, committed);
-    presumeDone(slot);
-    if (!FirstHit) shorten(slot, shaderlib::lesser(abs(query.committed.t), slot.tMax()));
-    bool goesOn = !FirstHit || statusOf(slot) == abi::kCommittedNothing;
-    if (slot.triangleRay.lanesLeft == 0 || !goesOn) return goesOn;
-    return finishLeaf(slot);
-  }
-
-  [[gnu::noinline]] static bool finishLeaf(Slot& slot) {
-    LeafTest test;
-    testEdges(slot, test);
-    testDistances(test);
-    test.lanes &= slot.triangleRay.lanesLeft;
-    return decideTriangles<FirstHit>(test);
-  }
-
-  [[gnu::noinline]] void routeReadyRays() {
-    Router router(*this);
-    ready_.drain([&](Slot& slot) { router.route(slot); });
-  }
-
-  [[gnu::noinline]] void visitNodes() {
-    BoxRay** rays = nodes_.items;
-    size_t count = nodes_.size, lag = count < kLag ? count : kLag;
-    nodes_.size = 0;
-    Router router(*this);
-    for (size_t i = 0; i < lag; ++i) visitNode<FirstHit>(*rays[i]);
-    for (size_t i = lag; i < count; ++i) {
-      visitNode<FirstHit>(*rays[i]);
-      router.route(slotOf(*rays[i - kLag]));
+  [[gnu::noinline]] void start(const uint32_t* rays, size_t count) {
+    const Slots slots = slots_;
+    Rays inTop, inBottom;
+    for (size_t i = 0; i < count;) {
+      const Opening opening(slots[rays[i]].query);
+      abi::ChildKind kind = abi::kindOf(opening.root());
+      Rays& level = kind == abi::kChildTopNode ? inTop : inBottom;
+      size_t size = level.size;
+      do {
+        opening.start(slots[rays[i]]);
+        level.items[size++] = rays[i] + kTags[kind];
+      } while (++i < count && opening.suits(slots[rays[i]].query));
+      if (kind != abi::kChildNone) level.size = size;
     }
-    Appender ready(ready_);
-    for (size_t i = count - lag; i < count; ++i) ready.add(&slotOf(*rays[i]));
+    inTop.drainGroups([&](const uint32_t* group, LaneSet lanes) {
+      BoxRays unused;
+      nodes_.add(load<Int8>(group),
+                 lanes & prepareForTop({slots.base - kTags[abi::kChildTopNode]}, group, unused));
+    });
+    enterBottom(inBottom);
+  }
+
+  // Takes tagged rays with an instance's root in hand.
+  [[gnu::noinline]] void enterBottom(Rays& rays) {
+    const Slots slots = slots_;
+    rays.drainGroups([&](const uint32_t* group, LaneSet lanes) {
+      Int8 tagged = load<Int8>(group), untagged = tagged & ~kTagMask;
+      uint32_t numbers[8];
+      for (size_t i = 0; i < 8; ++i) numbers[i] = group[i] & ~kTagMask;
+      auto instanceOf = [&](size_t i) { return slots[numbers[i]].cursor.instance; };
+      BoxRays boxRays;
+      TriangleRays triangleRays;
+      LaneSet valid = prepareForBottom(slots, numbers, instanceOf, boxRays, triangleRays);
+      LaneSet atNode = lanes & valid & signsOf(tagged == untagged);
+      if (atNode == lanes) return nodes_.add(tagged, lanes);
+      sort(tagged, lanes & valid);
+      ready_.add(untagged, lanes & ~valid);
+    });
+  }
+
+  [[gnu::noinline]] void resume(const uint32_t* rays, size_t count) {
+    const Slots slots = slots_;
+    Appender ready(ready_), leaves(leaves_);
+    for (size_t i = 0; i < count; ++i) {
+      Slot& slot = slots[rays[i]];
+      abi::QueryRecord& query = slot.query;
+      bool commits = (query.state & abi::kStateControlMask) == abi::kControlCommit;
+      store(&query.committed, load<Float8>(commits ? &query.potential : &query.committed));
+      query.state = presumedDone(query.state);
+      bool goesOn = !FirstHit || statusOf(slot) == abi::kCommittedNothing;
+      bool hasMore = FirstHit || shorten(slot, shaderlib::lesser(abs(query.committed.t), slot.tMax()));
+      if (slot.triangleRay.lanesDone != kWholeLeaf) [[unlikely]] {
+        leaves.add(rays[i], goesOn);
+      } else {
+        slot.triangleRay.lanesDone = 0;
+        ready.add(rays[i], goesOn & hasMore);
+      }
+    }
+  }
+
+  // Also takes the ready rays to their next steps, but for the last few.
+  [[gnu::noinline]] void visitNodes() {
+    const Slots slots = slots_;
+    uint32_t* rays = ready_.items;
+    size_t count = nodes_.size, waiting = ready_.size;
+    size_t lag = count < kLag ? 0 : shaderlib::lesser(waiting, kLag), popped = waiting - lag;
+    for (size_t i = 0; i < popped; ++i) rays[i] = pop(slots, rays[i]);
+    for (size_t i = 0; i < count; ++i) {
+      rays[waiting + i] = visitNode(slots, nodes_.items[i]);
+      rays[popped + i] = pop(slots, rays[popped + i]);
+    }
+    nodes_.size = 0;
+    ready_.size = popped + count;
+    Int8 left = load<Int8>(rays + ready_.size);
+    ready_.drainGroups([&](const uint32_t* group, LaneSet lanes) { sort(load<Int8>(group), lanes); });
+    store(rays, left);
+    ready_.size = lag;
   }
 
   [[gnu::noinline]] void visitTriangles() {
-    Appender ready(ready_);
-    visitLeaves<FirstHit>(leaves_, slotOf, [&](Slot& slot, bool goesOn) { ready.add(&slot, goesOn); });
-  }
-
-  [[gnu::noinline]] void visitRecords() {
-    Queue<Slot, kWindow> boxes, instances;
-    records_.drain([&](BoxRay& ray) {
-      Slot& slot = slotOf(ray);
-      boxes.add(&slot, &ray == slot.boxRays);
-      instances.add(&slot, &ray != slot.boxRays);
+    const Slots slots = slots_;
+    triangleTests_.run<FirstHit>(slots, leaves_);
+    if (!FirstHit)
+      triangleTests_.forEachCommitted([&](uint32_t position) {
+        Slot& slot = slots[leaves_.items[position] & ~kStopped];
+        leaves_.items[position] |= !shorten(slot, slot.query.committed.t) * kStopped;
+      });
+    leaves_.drainGroups([&](const uint32_t* group, LaneSet lanes) {
+      Int8 rays = load<Int8>(group);
+      ready_.add(rays, lanes & lanesWith(rays, kStopped, 0));
     });
-    Appender ready(ready_);
-    boxes.drain([&](Slot& slot) { ready.add(&slot, decideBox(slot)); });
-    for (size_t i = 0; i < instances.size; ++i) ready.add(instances.items[i]);
-    enterInstances(instances);
   }
 
+  [[gnu::noinline]] void visitBoxes() {
+    const Slots slots = slots_;
+    boxes_.drain([&](uint32_t ray) {
+      if (decideBox(slots[ray])) ready_.add(ray);
+    });
+  }
+
+  [[gnu::noinline]] void visitInstances() {
+    const Slots slots = slots_;
+    Rays opened;
+    {
+      Appender next(opened);
+      instances_.drain([&](uint32_t ray) {
+        Slot& slot = slots[ray];
+        abi::Child root = openInstance(slot.cursor, slot.inHand<abi::InstanceRecord>(), slot.query);
+        if (root == abi::kChildNone) return ready_.add(ray);
+        prefetchBlock(slot.cursor.inHand);
+        next.add(ray + kTags[abi::kindOf(root)]);
+      });
+    }
+    enterBottom(opened);
+  }
+
+  Slots slots_;
+  TriangleTests& triangleTests_;
   size_t freshTaken_ = 0, resumedTaken_ = 0, underWayTaken_ = 0;
-  Queue<Slot, kWindow> ready_;
-  Queue<BoxRay, kWindow> nodes_, leaves_, records_;
+  bool hasRecords_ = false;
+  Rays ready_;  // with nothing in hand
+  Rays nodes_;  // tagged
+  Rays leaves_, boxes_, instances_;
 };
 
 }  // namespace rl::cpu::RL_INSTRUCTION_SET
