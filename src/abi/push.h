@@ -15,6 +15,7 @@ struct PushedBuffer {
   uint32_t hasSignedOffset = 0;
 
   bool isStateless() const { return descriptor == kNone; }
+  bool operator==(const PushedBuffer&) const = default;
 };
 
 struct PushedWord {
@@ -23,25 +24,44 @@ struct PushedWord {
   uint32_t extent = sizeof(uint32_t);  // it reads as zero unless the buffer has this many bytes from there
 };
 
-template <class T>
-T readUnaligned(uint64_t address) {
-  T value;
-  __builtin_memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
-  return value;
-}
+// A buffer as one launch has it. This runs on the device whose addresses the root words hold.
+class PushedSource {
+ public:
+  PushedSource(const PushedBuffer& buffer, const uint32_t* rootWords) {
+    uint64_t address = rootWords[buffer.addressWord] | uint64_t(rootWords[buffer.addressWord + 1]) << 32;
+    if (!address) return;
+    int64_t start = buffer.offsetWord == PushedBuffer::kNone ? 0 : rootWords[buffer.offsetWord];
+    if (buffer.hasSignedOffset) start = int32_t(start);
+    if (buffer.isStateless()) {
+      address_ = address + start;
+      size_ = INT64_MAX;
+    } else {
+      const auto& descriptor = *reinterpret_cast<const BufferDescriptor*>(address + buffer.descriptor);
+      address_ = descriptor.address + start;
+      size_ = descriptor.size - start;
+    }
+  }
 
-// Runs on the device whose addresses the root words hold.
+  bool holds(uint64_t bytes) const { return int64_t(bytes) <= size_; }
+
+  // Unchecked.
+  uint32_t at(uint32_t offset) const {
+    uint32_t word;
+    __builtin_memcpy(&word, reinterpret_cast<const void*>(address_ + offset), sizeof word);
+    return word;
+  }
+
+  uint32_t read(uint32_t offset, uint32_t extent) const {
+    return holds(uint64_t(offset) + extent) ? at(offset) : 0;
+  }
+
+ private:
+  uint64_t address_ = 0;
+  int64_t size_ = 0;
+};
+
 inline uint32_t gather(const PushedWord& word, const uint32_t* rootWords) {
-  const PushedBuffer& buffer = word.buffer;
-  uint64_t address = rootWords[buffer.addressWord] | uint64_t(rootWords[buffer.addressWord + 1]) << 32;
-  if (!address) return 0;
-  uint64_t offset = word.offset;
-  if (buffer.offsetWord != PushedBuffer::kNone)
-    offset += buffer.hasSignedOffset ? int64_t(int32_t(rootWords[buffer.offsetWord]))
-                                     : int64_t(rootWords[buffer.offsetWord]);
-  if (buffer.isStateless()) return readUnaligned<uint32_t>(address + offset);
-  const auto& descriptor = *reinterpret_cast<const BufferDescriptor*>(address + buffer.descriptor);
-  return offset + word.extent <= descriptor.size ? readUnaligned<uint32_t>(descriptor.address + offset) : 0;
+  return PushedSource(word.buffer, rootWords).read(word.offset, word.extent);
 }
 
 // Orders words by all that they hold, so that equal ones can be gathered once.

@@ -1,8 +1,10 @@
 #include "passes/pipeline.h"
 
+#include "ir/shader.h"
 #include "passes/bind_resources.h"
 #include "passes/inline_raytracing.h"
 #include "passes/push_analysis.h"
+#include "passes/push_constants.h"
 #include "passes/split.h"
 
 namespace rl::passes {
@@ -28,7 +30,10 @@ Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const Roo
                                                    PushMode mode) {
   PushInfo info;
   PushAnalysisPass analysis{.options = PushOptions::of(root), .result = &info};
-  analysis.options.compilerMode = mode;
+  analysis.options.compilerMode =
+      mode != PushMode::Default
+          ? mode
+          : modeThatPushesMost(*ir::shadersOf(runner.module()).front(), analysis.options);
   RL_TRY(runner.runOnModule(std::move(analysis)));
   RL_TRY(runner.run("deliver-pushed"));
   return std::move(info.block);

@@ -11,8 +11,8 @@ namespace rl::passes {
 // From a front end's module to one optimised, reducible function of scalars with its stops in place.
 Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots = {});
 
-// Pushes the prepared shader's constants, in the back end's mode unless the root signature asks for one.
-// Gives the words that the operands of rl.pushed stand for.
+// Pushes the prepared shader's constants: in the root signature's mode, or else in `mode`, or else in the one
+// that pushes most. Gives the words that the operands of rl.pushed stand for.
 Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const RootSignature& root,
                                                    PushMode mode);
 

@@ -1,5 +1,7 @@
 #include "passes/push_constants.h"
 
+#include <set>
+
 #include "ir/pushed.h"
 #include "passes/lower_buffer_addresses.h"
 #include "passes/push_sums.h"
@@ -46,7 +48,7 @@ struct Candidate {
 // One range for each buffer, in the order in which they are first read.
 std::vector<Candidate> collectRanges(ArrayRef<ConstantRead> reads, uint64_t budget) {
   std::vector<Candidate> candidates;
-  std::map<decltype(ConstantBuffer().identity()), size_t> positions;
+  std::map<ConstantBuffer::Identity, size_t> positions;
   for (const ConstantRead& read : reads) {
     uint64_t begin = alignDown(read.offset, kPushUnit);
     uint64_t end = alignTo(uint64_t(read.offset) + read.words * kWord, kPushUnit);
@@ -64,7 +66,40 @@ std::vector<Candidate> collectRanges(ArrayRef<ConstantRead> reads, uint64_t budg
   return candidates;
 }
 
+std::vector<Candidate> chooseRanges(ArrayRef<ConstantRead> reads, uint64_t budget,
+                                    const PushOptions& options) {
+  std::vector<Candidate> candidates = collectRanges(reads, budget), chosen;
+  if (!options.takesRangesInOrder)
+    sort(candidates, [](const Candidate& a, const Candidate& b) {
+      return std::pair(b.range.size, a.reads.front()) < std::pair(a.range.size, b.reads.front());
+    });
+  for (Candidate& candidate : candidates) {
+    if (candidate.range.size > budget || chosen.size() >= std::min(options.maxRanges, kMaxPushedRanges))
+      continue;
+    budget -= candidate.range.size;
+    chosen.push_back(std::move(candidate));
+  }
+  return chosen;
+}
+
+bool canGather(const ConstantBuffer& buffer, uint32_t offset, uint32_t words) {
+  return buffer.slot && *buffer.slot < kGatherSlots && offset / kWord + words <= kGatherWords;
+}
+
 }  // namespace
+
+PushMode modeThatPushesMost(Function& shader, const PushOptions& options) {
+  std::vector<ConstantRead> reads = findConstantReads(shader, options);
+  std::set<ConstantBuffer::Location> gathered, inRanges;
+  auto insert = [](auto& words, const ConstantRead& read) {
+    for (uint32_t word : seq(read.words)) words.emplace(read.buffer.identity(), read.offset + word * kWord);
+  };
+  for (const ConstantRead& read : reads)
+    if (canGather(read.buffer, read.offset, read.words)) insert(gathered, read);
+  for (const Candidate& candidate : chooseRanges(reads, budgetOf(options.threshold, {}, options), options))
+    for (const ConstantRead* read : candidate.reads) insert(inRanges, *read);
+  return gathered.size() > inRanges.size() ? PushMode::Gather : PushMode::Simple;
+}
 
 void ConstantPusher::pushRuntimeValue(Instruction& read) {
   std::optional<uint32_t> word = rootWordOf(read);
@@ -86,7 +121,6 @@ void ConstantPusher::pushRuntimeValue(Instruction& read) {
 }
 
 void ConstantPusher::pushWords(const ConstantRead& read) {
-  if (!read.buffer.slot || *read.buffer.slot >= kGatherSlots) return;
   LoadInst* load = read.load;
   if (!all_of(load->users(), [&](User* user) { return constantElementOf(user, read).has_value(); }))
     return gather({load, &read, read.offset, read.words});
@@ -100,7 +134,7 @@ void ConstantPusher::pushWords(const ConstantRead& read) {
 
 void ConstantPusher::gather(const Reader& reader) {
   const ConstantBuffer& buffer = reader.read->buffer;
-  if (reader.offset / kWord + reader.words > kGatherWords) return;
+  if (!canGather(buffer, reader.offset, reader.words)) return;
   size_t newWords = count_if(seq(reader.words), [&](uint32_t word) {
     return !words_.contains({buffer.identity(), reader.offset + word * kWord});
   });
@@ -112,16 +146,8 @@ void ConstantPusher::gather(const Reader& reader) {
 }
 
 void ConstantPusher::pushRanges(ArrayRef<ConstantRead> reads, const PushOptions& options) {
-  uint64_t left = budgetOf(threshold_, info_, options);
-  std::vector<Candidate> candidates = collectRanges(reads, left);
-  if (!options.takesRangesInOrder)
-    sort(candidates, [](const Candidate& a, const Candidate& b) {
-      return std::pair(b.range.size, a.reads.front()) < std::pair(a.range.size, b.reads.front());
-    });
   DenseMap<const ConstantRead*, size_t> rangeOf;
-  for (const auto& [range, members] : candidates) {
-    if (range.size > left || info_.ranges.size() >= std::min(options.maxRanges, kMaxPushedRanges)) continue;
-    left -= range.size;
+  for (const auto& [range, members] : chooseRanges(reads, budgetOf(threshold_, info_, options), options)) {
     for (const ConstantRead* read : members) rangeOf[read] = info_.ranges.size();
     info_.ranges.push_back(range);
   }
@@ -139,13 +165,11 @@ void ConstantPusher::take(const Reader& reader, function_ref<void(uint32_t, unsi
     auto [entry, isNew] = words_.try_emplace({read.buffer.identity(), offset});
     Word& word = entry->second;
     if (isNew) {
-      word = {
-          parameters_.add(reader.pull->getType()->getScalarType(), ir::kFromBlock, info_.block.size(), true),
-          info_.block.size()};
-      info_.block.push_back({read.buffer.source, offset, extent});
+      word = {parameters_.add(reader.pull->getType()->getScalarType(), ir::kFromBlock, 0, true),
+              {read.buffer.source, offset, extent}};
       onNewWord(offset, word.parameter);
     }
-    info_.block[word.index].extent = std::min(info_.block[word.index].extent, extent);
+    word.source.extent = std::min(word.source.extent, extent);
   }
   readers_.push_back(reader);
 }
@@ -157,11 +181,15 @@ Value* ConstantPusher::createWord(IRBuilderBase& builder, const Reader& reader, 
   const Word& word = words_.at({read.buffer.identity(), offset});
   Type* type = reader.pull->getType()->getScalarType();
   Value* value = createSameBits(builder, parameters_.at(word.parameter), type);
-  if (!read.access || read.end - offset == info_.block[word.index].extent) return value;
+  if (!read.access || read.end - offset == word.source.extent) return value;
   return builder.CreateSelect(createIsInside(builder, *read.access), value, Constant::getNullValue(type));
 }
 
 void ConstantPusher::finish() {
+  for (const Word& word : make_second_range(words_)) {
+    parameters_.renumber(word.parameter, info_.block.size());
+    info_.block.push_back(word.source);
+  }
   for (const Reader& reader : readers_)
     parameters_.replace(*reader.pull, [&](IRBuilderBase& builder, unsigned element) {
       return createWord(builder, reader, reader.offset + element * kWord);

@@ -6,6 +6,9 @@
 
 namespace rl::passes {
 
+// Gather mode wastes no budget on gaps, and simple mode reaches more kinds of buffer.
+PushMode modeThatPushesMost(llvm::Function& shader, const PushOptions& options);
+
 class ConstantPusher {
  public:
   // `threshold` is in units.
@@ -21,7 +24,7 @@ class ConstantPusher {
   // Simple mode. Inputs take registers too, so they come first.
   void pushRanges(llvm::ArrayRef<ConstantRead> reads, const PushOptions& options);
 
-  // Replaces the loads that were chosen.
+  // Lays out the block, by buffer and offset, and replaces the loads that were chosen.
   void finish();
 
  private:
@@ -34,10 +37,8 @@ class ConstantPusher {
 
   struct Word {
     unsigned parameter;
-    size_t index;  // in the block
+    abi::PushedWord source;
   };
-
-  using Location = std::pair<decltype(ConstantBuffer().identity()), uint32_t>;
 
   void gather(const Reader& reader);
   void take(const Reader& reader, llvm::function_ref<void(uint32_t offset, unsigned parameter)> onNewWord);
@@ -46,7 +47,7 @@ class ConstantPusher {
   PushedParameters& parameters_;
   PushInfo& info_;
   uint64_t threshold_;
-  std::map<Location, Word> words_;
+  std::map<ConstantBuffer::Location, Word> words_;
   std::vector<Reader> readers_;
 };
 

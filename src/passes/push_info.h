@@ -1,6 +1,8 @@
 // What push analysis tells the driver about one shader. Parameters are named by their position.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <map>
 #include <optional>
 #include <vector>
@@ -12,12 +14,13 @@
 namespace rl::passes {
 
 struct ConstantBuffer {
+  using Identity = std::array<uint32_t, 4>;
+  using Location = std::pair<Identity, uint32_t>;  // with a byte offset
+
   abi::PushedBuffer source;
   std::optional<uint32_t> slot;  // of a bound buffer
 
-  auto identity() const {
-    return std::tuple(source.addressWord, source.descriptor, source.offsetWord, source.hasSignedOffset);
-  }
+  Identity identity() const { return std::bit_cast<Identity>(source); }
 };
 
 struct PushedRange {

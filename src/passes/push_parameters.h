@@ -14,6 +14,8 @@ class PushedParameters {
   // `source` is one of the attributes of ir/pushed.h. Returns the parameter's position.
   unsigned add(llvm::Type* type, const char* source, uint32_t number, bool isUniform);
 
+  void renumber(unsigned position, uint32_t number) { added_[position - shader_.arg_size()].number = number; }
+
   llvm::Value* at(unsigned position) const { return added_[position - shader_.arg_size()].value.get(); }
 
   // Gives the uses of `pull` to `value`. It is erased at the end, with whatever only it needed.

@@ -39,10 +39,8 @@ struct Push : Pipelines {
   }
 
   std::string statisticsOf(const std::string& shader, Stage stage = Stage::Compute) {
-    RootSignature root = rig_.root();
-    root.pushMode = PushMode::Simple;
     const Spirv code = compileGlsl(shader, stage);
-    return valueOf(listShader(GetParam(), Listing::Statistics, root, {code}));
+    return valueOf(listShader(Target::Scalar, Listing::Statistics, rig_.root(), {code}));
   }
 
   // 0, 1, 2 and so on.
@@ -188,6 +186,22 @@ TEST_P(Push, ShadersThatDoNotRunFollowNoAddress) {
   const uint64_t record = rig_.addressOf(rig_.upload(std::vector{pipeline->identifier(1)}).data());
   require(rig_.tryLaunch(*pipeline, {.rayGeneration = {record, sizeof(ShaderIdentifier)}}));
   EXPECT_THAT(result, Each(2));
+}
+
+TEST_P(Push, TheDefaultModeIsTheOneThatPushesMost) {
+  bindCounting(1, 4);
+  rig_.bindArray(2, std::vector<abi::BufferDescriptor>(2));
+  rig_.bindOutput<uint32_t>(0, 1);
+  auto statisticsOfSum = [&](const std::string& sum) {
+    return statisticsOf(kResult + std::string(R"(
+      layout(binding = 1) uniform Bound { uvec4 rows[256]; };
+      layout(binding = 2) uniform Bindless { uvec4 row; } array[2];
+      void main() { result[0] = )") +
+                        sum + "; }");
+  };
+  EXPECT_THAT(statisticsOfSum("rows[0].x + rows[100].x + rows[200].x + array[1].row.x"),
+              HasSubstr("pushed words: 3\n"));
+  EXPECT_THAT(statisticsOfSum("rows[0].x + array[1].row.x"), HasSubstr("pushed words: 2\n"));
 }
 
 TEST_P(Push, NoPushedValueIsSpilled) {

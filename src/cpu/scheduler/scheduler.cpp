@@ -54,12 +54,12 @@ WorkerPlan planWorkers(const Program& program, uint32_t stackSize) {
 // The dispatch globals and then the root signature's words.
 class Globals {
  public:
-  Globals(const Launch& launch, uint32_t stackSize)
+  Globals(const Launch& launch, uint32_t stackSize, std::byte* discardPage)
       : words_((sizeof(abi::DispatchGlobals) + launch.rootWords.size_bytes() + abi::kReadAhead) /
                sizeof(uint64_t)) {
     header_ = new (words_.data()) abi::DispatchGlobals(globalsOf(launch, stackSize));
     header_->zeroPage = uint64_t(kZeroPage);
-    header_->discardPage = uint64_t(discardPage_);
+    header_->discardPage = uint64_t(discardPage);
     std::ranges::copy(launch.rootWords, reinterpret_cast<uint32_t*>(header_ + 1));
   }
 
@@ -68,7 +68,6 @@ class Globals {
  private:
   std::vector<uint64_t> words_;
   abi::DispatchGlobals* header_;
-  alignas(kCacheLine) std::byte discardPage_[abi::kSparePageSize + abi::kReadAhead]{};
 };
 
 }  // namespace
@@ -100,7 +99,7 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
       groups[axis] = divideUp(groups[axis], groupSize[axis]);
   }
   uint32_t stackSize = RL_TRY(program.frames().stackSizeOf(launch));
-  Globals globals(launch, stackSize);
+  Globals globals(launch, stackSize, discardPage_);
   LaunchState state{program,
                     globals.header(),
                     launch.rootWords,

@@ -5,19 +5,17 @@
 namespace rl::cpu {
 
 const abi::DispatchGlobals* ShaderGlobals::gather(uint32_t block) {
-  std::span<const abi::PushedWord> words = launch_.program.pushedBlocks()[block];
-  const size_t before = divideUp(words.size() * sizeof(uint32_t), sizeof(uint64_t));
+  constexpr size_t kAlignment = alignof(abi::DispatchGlobals);
+  const PushedBlock& pushed = launch_.program.pushedBlocks()[block];
+  const size_t before = alignUp(pushed.size() * sizeof(uint32_t), kAlignment);
   const size_t after = sizeof(abi::DispatchGlobals) + launch_.rootWords.size_bytes() + abi::kReadAhead;
-  auto memory = std::make_unique_for_overwrite<uint64_t[]>(before + divideUp(after, sizeof(uint64_t)));
+  auto* start = static_cast<std::byte*>(memory_.allocate(before + after, kAlignment));
 
-  auto* globals = new (&memory[before]) abi::DispatchGlobals(launch_.globals);
+  auto* globals = new (start + before) abi::DispatchGlobals(launch_.globals);
   std::ranges::copy(launch_.rootWords, reinterpret_cast<uint32_t*>(globals + 1));
-  auto* place = reinterpret_cast<uint32_t*>(globals);
-  for (const abi::PushedWord& word : words) *--place = abi::gather(word, launch_.rootWords.data());
-
+  pushed.gather(launch_.rootWords.data(), reinterpret_cast<uint32_t*>(globals));
   blocks_.resize(launch_.program.pushedBlocks().size());
-  blocks_[block] = {std::move(memory), globals};
-  return globals;
+  return blocks_[block] = globals;
 }
 
 }  // namespace rl::cpu

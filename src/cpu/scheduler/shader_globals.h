@@ -4,6 +4,8 @@
 // first runs the shader: one that never runs costs nothing and reads nothing.
 #pragma once
 
+#include <memory_resource>
+
 #include "cpu/scheduler/launch_state.h"
 
 namespace rl::cpu {
@@ -14,21 +16,17 @@ class ShaderGlobals {
 
   const abi::DispatchGlobals* of(const Site& site) {
     if (site.pushedBlock == Site::kNothingPushed) return &launch_.globals;
-    if (site.pushedBlock < blocks_.size() && blocks_[site.pushedBlock].globals)
-      return blocks_[site.pushedBlock].globals;
+    if (site.pushedBlock < blocks_.size() && blocks_[site.pushedBlock]) return blocks_[site.pushedBlock];
     return gather(site.pushedBlock);
   }
 
  private:
-  struct Block {
-    std::unique_ptr<uint64_t[]> memory;
-    const abi::DispatchGlobals* globals = nullptr;
-  };
-
   const abi::DispatchGlobals* gather(uint32_t block);
 
   const LaunchState& launch_;
-  std::vector<Block> blocks_;
+  std::array<std::byte, 2048> room_;  // so that a small dispatch allocates nothing
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+  std::pmr::vector<const abi::DispatchGlobals*> blocks_{&memory_};
 };
 
 }  // namespace rl::cpu

@@ -29,7 +29,7 @@ void forbidYieldsInSubgroups(Function& shader) {
 PushMode pushModeFor(Function& shader) {
   bool tracesNoRays =
       ir::stageOf(shader) == Stage::Compute && ir::collect<ir::OpCall<ir::Op::Traverse>>(shader).empty();
-  return tracesNoRays ? PushMode::None : PushMode::Simple;
+  return tracesNoRays ? PushMode::None : PushMode::Default;
 }
 
 Status lower(Module& module, const RootSignature& root, const CompileOptions& options, ShaderCode& code) {
