@@ -20,7 +20,8 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   RL_TRY(runner.runOnModule(InlineRaytracingPass{.slots = slots}));
   RL_TRY(
       runner.run("function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,"
-                 "instcombine<no-verify-fixpoint>,loop(loop-rotate),instsimplify,simplifycfg,dse,adce)"));
+                 "instcombine<no-verify-fixpoint>,loop(loop-rotate),instsimplify,simplifycfg,dse,adce,sink-"
+                 "initialisers)"));
   // A slot that shared its memory with an array could not become registers.
   if (!slots.isInRegisters) RL_TRY(runner.run("merge-allocas"));
   return runner.run("function(fuse-multiply-add,lower-switch,make-reducible,loop-simplify)");

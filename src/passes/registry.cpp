@@ -22,6 +22,7 @@
 #include "passes/push_analysis.h"
 #include "passes/resolve_ocl_raytracing_builtins.h"
 #include "passes/share_tables.h"
+#include "passes/sink_initialisers.h"
 #include "passes/split.h"
 
 namespace rl::passes {
