@@ -50,7 +50,8 @@ endfunction()
 # rl_opencl_bitcode(OUTPUT SOURCE) compiles a library in OpenCL C 3.0, to be linked with users' programs.
 function(rl_opencl_bitcode output source)
   cmake_path(ABSOLUTE_PATH source)
-  add_custom_command(OUTPUT ${output} DEPENDS ${source}
+  add_custom_command(OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --target=spir64 -cl-std=CL3.0 -O1 -Xclang -disable-llvm-passes -fno-ident
-      -fno-strict-aliasing -ffp-contract=off -Wall -Werror -emit-llvm -c ${source} -o ${output})
+      -fno-strict-aliasing -ffp-contract=off -Xclang -disable-lifetime-markers -MD -MF ${output}.d -emit-llvm -c
+      ${source} -o ${output})
 endfunction()

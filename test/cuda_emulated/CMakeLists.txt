@@ -16,7 +16,7 @@ add_library(rl_emulated_builder OBJECT ${PROJECT_SOURCE_DIR}/src/cuda/structures
 target_link_libraries(rl_emulated_builder PRIVATE rl_abi)
 target_compile_options(rl_emulated_builder PRIVATE -fno-strict-aliasing)
 
-foreach(suite execution opencl-rays pipelines queries)
+foreach(suite execution opencl opencl-rays pipelines queries)
   add_executable(${suite}-emulated-test $<TARGET_OBJECTS:${suite}-test>)
   set_target_properties(${suite}-emulated-test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
   target_link_libraries(${suite}-emulated-test PRIVATE rl_emulated_gpu rl_emulated_builder rl_test_support rl_llvm
@@ -25,5 +25,6 @@ foreach(suite execution opencl-rays pipelines queries)
     --gtest_filter=*/ptx-*Control.*:*Generated*)
   set_tests_properties(${suite}-emulated PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+target_link_libraries(opencl-emulated-test PRIVATE rl_kernels)
 target_link_libraries(opencl-rays-emulated-test PRIVATE rl_kernels)
 target_link_options(queries-emulated-test PRIVATE LINKER:--export-dynamic-symbol=rlTestTraverse)

@@ -12,6 +12,9 @@ using namespace llvm;
 namespace rl::opencl {
 namespace {
 
+// See LIBCLC in library/overloads.h.
+constexpr StringLiteral kOriginalPrefix = "libclc.";
+
 // Reads no function body: the linker asks for those that it needs.
 std::unique_ptr<Module> open(std::string_view bitcode, const Module& user) {
   std::unique_ptr<Module> library =
@@ -30,12 +33,7 @@ void internalize(Module& module, const StringSet<>& linked) {
       value.setLinkage(GlobalValue::InternalLinkage);
 }
 
-Status link(Module& module, std::unique_ptr<Module> library) {
-  if (!Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, internalize)) return {};
-  return makeError(ErrorKind::Internal, "cannot link OpenCL's built-in functions");
-}
-
-// libclc's overloads for plain pointers take generic ones.
+// A library's overload for plain pointers serves every address space.
 std::string withoutAddressSpaces(std::string name) {
   constexpr std::string_view kQualifier = "U3AS";
   for (size_t at; (at = name.find(kQualifier)) != std::string::npos;) name.erase(at, kQualifier.size() + 1);
@@ -50,8 +48,19 @@ void rename(Function& declaration, const std::string& name) {
 }
 
 bool isWanted(const Function& function) {
-  return function.isDeclaration() && !function.use_empty() && function.getName().starts_with("_Z") &&
-         !isWorkItemFunction(plainNameOf(function));
+  StringRef name = function.getName();
+  return function.isDeclaration() && !function.use_empty() && !isWorkItemFunction(plainNameOf(function)) &&
+         (name.starts_with("_Z") || name.starts_with(kOriginalPrefix));
+}
+
+Status link(Module& module, std::unique_ptr<Module> library) {
+  for (Function& function : make_filter_range(module, isWanted)) {
+    std::string name = withoutAddressSpaces(function.getName().str());
+    if (const Function* found = library->getFunction(name); found && !found->isDeclaration())
+      rename(function, name);
+  }
+  if (!Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, internalize)) return {};
+  return makeError(ErrorKind::Internal, "cannot link OpenCL's built-in functions");
 }
 
 }  // namespace
@@ -63,9 +72,9 @@ Status linkLibclc(Module& module) {
   std::unique_ptr<Module> library = open(libclcBitcode(), module);
   for (Function& function : *library)
     if (isWorkItemFunction(plainNameOf(function))) function.deleteBody();
-  for (Function& function : make_filter_range(module, isWanted))
-    if (std::string name = withoutAddressSpaces(function.getName().str()); library->getFunction(name))
-      rename(function, name);
+  for (const Function& function : make_filter_range(module, isWanted))
+    if (StringRef name = function.getName(); name.consume_front(kOriginalPrefix))
+      if (Function* original = library->getFunction(name)) original->setName(function.getName());
   return link(module, std::move(library));
 }
 

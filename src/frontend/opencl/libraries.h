@@ -7,7 +7,7 @@
 
 namespace rl::opencl {
 
-// Both are embedded: library.cl, and libclc as it is built for no particular NVIDIA GPU.
+// Both are embedded: the folder library, and libclc as it is built for no particular NVIDIA GPU.
 std::string_view ownBitcode();
 std::string_view libclcBitcode();
 

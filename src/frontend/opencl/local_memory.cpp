@@ -12,7 +12,7 @@ namespace rl::opencl {
 namespace {
 
 constexpr StringLiteral kArgument = "opencl.local_argument";
-// library.cl keeps one value of up to 8 bytes there for each sub-group, which has at least 8 lanes.
+// groups.cl keeps one value of up to 8 bytes there for each sub-group, which has at least 8 lanes.
 constexpr StringLiteral kScratch = "__group_scratch";
 
 class LocalMemory {

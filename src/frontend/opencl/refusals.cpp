@@ -42,6 +42,7 @@ Status checkCall(const CallBase& call) {
   StringRef name = plainNameOf(*callee);
   if (!callee->isDeclaration() || ir::opOf(*callee) || isWorkItemFunction(name) || isMemoryFunction(name))
     return {};
+  if (name.starts_with("rl_ldexp")) return {};  // the shader library's
   if (callee->isIntrinsic())
     return isPortable(*callee) ? Status() : unsupported(placeOf(call), name.str(), " is not supported");
   // Only built-in functions are mangled or reserved, unless a program overloads its own.

@@ -1,0 +1,4 @@
+// One unit, so that each function calls the others' replacements and not libclc's.
+#include "corrections.cl"
+#include "elementary.cl"
+#include "groups.cl"
