@@ -23,10 +23,14 @@ struct Meeting {
 
 bool isCrossLane(const Instruction& instruction) { return ir::hasProperty(instruction, ir::kCrossLane); }
 
+bool isBarrier(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && call->getIntrinsicID() == Intrinsic::nvvm_barrier_cta_sync_all;
+}
+
 // Lanes at a workgroup's barrier could not vote.
 bool needsMeeting(const Instruction& instruction) {
-  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-  return isCrossLane(instruction) || (call && call->getIntrinsicID() == Intrinsic::nvvm_barrier_cta_sync_all);
+  return isCrossLane(instruction) || isBarrier(instruction);
 }
 
 bool needsMeetingIn(const BasicBlock* block) { return any_of(*block, needsMeeting); }
@@ -35,6 +39,9 @@ std::vector<Meeting> planMeetings(Function& function, const DominatorTree& domin
                                   const LoopInfo& loops) {
   std::vector<Meeting> meetings;
   passes::BlockNest nest(function, dominators, loops);
+  // A barrier would wait for lanes that vote at the end. Such a shader has no stops, so its threads exit
+  // there.
+  bool meetsAtEnd = none_of(instructions(function), isBarrier);
   for (auto [place, node] : enumerate(nest.nodes())) {
     BasicBlock* block = node.block;
     const Loop* loop = loops.getLoopFor(block);
@@ -45,7 +52,7 @@ std::vector<Meeting> planMeetings(Function& function, const DominatorTree& domin
     } else if (loop && loop->isLoopLatch(block) && any_of(loop->blocks(), needsMeetingIn)) {
       meetings.push_back({block->getTerminator(), uint32_t(place)});
     }
-    if (succ_empty(block)) {
+    if (meetsAtEnd && succ_empty(block)) {
       auto leave = find_if(*block, [](Instruction& end) { return ir::hasProperty(end, ir::kEndsShader); });
       meetings.push_back({leave == block->end() ? block->getTerminator() : &*leave, kEnd});
     }
