@@ -29,6 +29,7 @@ inline cpu::Machine hostWith(unsigned lanes) {
   cpu::Machine machine = cpu::machineFor(Target::Host);
   machine.lanes = lanes;
   machine.hasMaskRegisters = lanes == 16;
+  machine.pairsVectors = false;
   return machine;
 }
 

@@ -47,12 +47,27 @@ void useCycleCounter(Module& module) {
     steady->replaceAllUsesWith(Intrinsic::getOrInsertDeclaration(&module, Intrinsic::readcyclecounter));
 }
 
+// Two vectors for each value halve the scalar work and hide latencies, but take longer to compile.
+bool suitsPairs(const ShaderLayout& layout, Module& module) {
+  constexpr unsigned kMostInstructions = 1500;
+  auto [width, height, depth] = layout.workgroupSize;
+  return layout.runsInLockstep && !layout.keepsSubgroups && width * height * depth % abi::kMaxLanes == 0 &&
+         module.getInstructionCount() <= kMostInstructions;
+}
+
 // Rows of fewer than four lanes are not worth telling apart.
 unsigned rowLanesOf(const ShaderLayout& layout) {
   if (!layout.runsInLockstep) return 0;
   auto [width, height, depth] = layout.workgroupSize;
   unsigned common = std::gcd(width, layout.lanes);
   return height * depth > 1 && common >= 4 ? common : layout.lanes;
+}
+
+bool entryIsFull(const ShaderLayout& layout) {
+  auto [width, height, depth] = layout.workgroupSize;
+  return layout.runsInLockstep && width * height * depth % layout.lanes == 0 &&
+         std::ranges::count(layout.sites, 0u, &ShaderLayout::Site::function) == 1 &&
+         layout.sites[0].function == 0;
 }
 
 }  // namespace
@@ -78,9 +93,10 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
   passes::PassRunner runner(module, options.checksEachPass);
   registerPasses(runner.builder());
 
+  RL_TRY(runner.run("bound-ids"));
   RL_TRY(passes::prepareShader(runner, root));
   if (options.beforeSplit) options.beforeSplit(module);
-  std::vector<abi::PushedWord> pushed = RL_TRY(passes::pushConstants(runner, root, PushMode::Gather));
+  std::vector<abi::PushedWord> pushed = RL_TRY(passes::pushConstants(runner, root, PushMode::Default));
   RL_TRY(runner.runOnFunctions(passes::KeepSubgroupsPass{.alwaysMeet = isScalar}));
   RL_TRY(runner.run(isScalar ? "expand-scans,exchange-at-stops" : "expand-scans,scope-atomics"));
   RL_TRY(passes::splitShader(runner, options.report));
@@ -89,16 +105,20 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
   layout.pushed = std::move(pushed);
   if (!isScalar && !layout.keepsSubgroups) layout.lanes = machine.lanes;
   layout.runsInLockstep = !isScalar && suitsLockstep(layout);
+  if (machine.pairsVectors && suitsPairs(layout, module)) layout.lanes = abi::kMaxLanes;
   RL_TRY(
       runner.runOnModule(LowerContinuationsPass{.lockstepLanes = layout.runsInLockstep ? layout.lanes : 0}));
+  if (!isScalar && !layout.runsInLockstep)
+    RL_TRY(runner.run("function(loop-simplify,lcssa,unroll-frame-loops)"));
   RL_TRY(
-      runner.run("function(expand-memory-intrinsics,early-cse<memssa>,simplifycfg,"
+      runner.run("function(expand-memory-intrinsics,split-indices,early-cse<memssa>,simplifycfg,"
                  "loop-mssa(licm<no-allowspeculation>),dse,lower-switch,make-reducible,loop-simplify,lcssa,"
                  "cluster-accesses)"));
   RL_TRY(runner.runOnModule(VectorisePass{
       .shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters, Triple(machine.triple).isX86()},
-      .rowLanes = rowLanesOf(layout)}));
-  RL_TRY(runner.run("function(adce),strip-dead-prototypes"));
+      .rowLanes = rowLanesOf(layout),
+      .entryIsFull = entryIsFull(layout)}));
+  RL_TRY(runner.run("function(instsimplify,adce),strip-dead-prototypes"));
   return layout;
 }
 

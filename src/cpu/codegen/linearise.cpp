@@ -134,9 +134,13 @@ void Lineariser::leave(BasicBlock* block) {
   Value* mask = maskOf(block);
   Instruction* end = block->getTerminator();
   builder_.SetCurrentDebugLocation(end->getDebugLoc());
-  if (auto* result = dyn_cast<ReturnInst>(end))
-    builder_.CreateStore(builder_.blend(mask, values_.wide(result->getReturnValue()), load(result_)),
-                         result_);
+  if (auto* result = dyn_cast<ReturnInst>(end)) {
+    Value* outcomes = values_.wide(result->getReturnValue());
+    bool hasAllLanes = divergence_.planOf(block).maskOwner->isEntryBlock();
+    builder_.CreateStore(
+        hasAllLanes ? builder_.CreateFreeze(outcomes) : builder_.blend(mask, outcomes, load(result_)),
+        result_);
+  }
   auto* branch = dyn_cast<BranchInst>(end);
   if (!branch) return;
   if (branch->isUnconditional()) return followEdge(block, branch->getSuccessor(0), builder_.getTrue(), mask);

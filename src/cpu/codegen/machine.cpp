@@ -20,7 +20,10 @@ Machine host() {
   for (const auto& [name, isPresent] : sys::getHostCPUFeatures())
     features.insert((isPresent ? "+" : "-") + name.str());
   Machine machine{sys::getProcessTriple(), sys::getHostCPUName().str(), join(features, ",")};
-  if (isAvailable(InstructionSet::Avx2)) machine.instructionSet = InstructionSet::Avx2;
+  if (isAvailable(InstructionSet::Avx2)) {
+    machine.instructionSet = InstructionSet::Avx2;
+    machine.pairsVectors = true;
+  }
   if (isAvailable(InstructionSet::Avx512)) {
     machine.lanes = 16;
     machine.hasMaskRegisters = true;
@@ -34,7 +37,7 @@ Machine host() {
 Machine machineFor(Target target) {
   switch (target) {
     case Target::Avx2:
-      return {kX86, "x86-64-v3", "", 8, false, InstructionSet::Avx2, isAvailable(InstructionSet::Avx2)};
+      return {kX86, "x86-64-v3", "", 8, false, InstructionSet::Avx2, isAvailable(InstructionSet::Avx2), true};
     case Target::Avx512:
       return {kX86, "x86-64-v4", "", 16, true, InstructionSet::Avx512, isAvailable(InstructionSet::Avx512)};
     case Target::Neon:

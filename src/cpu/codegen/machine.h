@@ -16,6 +16,7 @@ struct Machine {
   bool hasMaskRegisters = false;
   InstructionSet instructionSet = InstructionSet::Baseline;
   bool runsHere = true;
+  bool pairsVectors = false;  // small shaders that trace no rays may have 16 lanes where vectors have 8
 };
 
 Machine machineFor(Target target);

@@ -157,7 +157,7 @@ Progression Progressions::extend(CastInst& extension, Progression narrow) {
   return narrow;
 }
 
-// A check of bounds, which all lanes usually pass.
+// Most often a check of bounds, which all lanes pass.
 Progression Progressions::choose(SelectInst& select, Progression chosen, Value* mask) {
   Value *index = nullptr, *limit = nullptr;
   if (match(select.getCondition(), m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(index), m_Value(limit))) &&
@@ -202,8 +202,8 @@ std::optional<Progression> Progressions::derive(Instruction& instruction, Value*
     return narrow ? std::optional(extend(cast<CastInst>(instruction), *narrow)) : std::nullopt;
   }
   auto* select = dyn_cast<SelectInst>(&instruction);
-  if (select && select->getType()->isPointerTy() && divergence_.varies(select->getCondition()) &&
-      !divergence_.varies(select->getFalseValue()) && of(select->getTrueValue()))
+  if (select && divergence_.varies(select->getCondition()) && !divergence_.varies(select->getFalseValue()) &&
+      of(select->getTrueValue()))
     return choose(*select, *of(select->getTrueValue()), mask);
   if (std::optional<int64_t> step = exactStep(instruction))
     return std::abs(*step) <= kLargestStep ? std::optional(onStarts(instruction, *step)) : std::nullopt;

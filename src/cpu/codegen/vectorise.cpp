@@ -66,7 +66,7 @@ void callForEachLane(Function& continuation) {
   builder.CreateRetVoid();
 }
 
-void vectorise(Function& continuation, const VectorisePass& options, bool interleavesFrame,
+void vectorise(Function& continuation, const VectorisePass& options, bool isFull, bool interleavesFrame,
                SpillSteps& spills) {
   DominatorTree dominators(continuation);
   LoopInfo loops(dominators);
@@ -88,13 +88,14 @@ void vectorise(Function& continuation, const VectorisePass& options, bool interl
 
   Widener widener(builder, divergence, values, memory, progressions);
   Lineariser lineariser(builder, nest, loops, divergence, values, widener);
-  Value* outcomes = lineariser.run(batch.loadMask(builder));
+  Value* outcomes = lineariser.run(isFull ? builder.splat(builder.getTrue()) : batch.loadMask(builder));
   builder.CreateAlignedStore(outcomes, batch.field(builder, offsetof(Batch, outcomes)),
                              Align(alignof(Batch)));
   builder.CreateRetVoid();
 
   DominatorTree wideDominators(*batch.function);
   PromoteMemToReg(lineariser.variables(), wideDominators);
+  builder.sinkIntoRareBlocks();
 }
 
 }  // namespace
@@ -121,7 +122,8 @@ PreservedAnalyses VectorisePass::run(Module& module, ModuleAnalysisManager& anal
     if (shape.lanes == 1) {
       callForEachLane(*continuation);
     } else {
-      vectorise(*continuation, *this, interleavesFrame, spills);
+      vectorise(*continuation, *this, entryIsFull && continuation == continuations[0], interleavesFrame,
+                spills);
       continuation->eraseFromParent();
     }
   }

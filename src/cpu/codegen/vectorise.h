@@ -16,6 +16,7 @@ struct VectorisePass : llvm::PassInfoMixin<VectorisePass> {
   // In lockstep, how many lanes are neighbours in a row of the workgroup; otherwise 0. Such a batch keeps its
   // lanes, so their frames can be interleaved.
   unsigned rowLanes = 0;
+  bool entryIsFull = false;  // the first continuation never has an idle lane
 
   // Takes the width, as in `vectorise<8>` or `vectorise<8;lockstep>`.
   static llvm::Expected<VectorisePass> parse(llvm::StringRef parameters);

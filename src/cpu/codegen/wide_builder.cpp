@@ -1,11 +1,16 @@
 #include "cpu/codegen/wide_builder.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/IR/MDBuilder.h>
 
 using namespace llvm;
 
 namespace rl::cpu {
 namespace {
+
+// Code that is repeated in more rare paths than this would cost too much time to compile.
+constexpr size_t kMostCopies = 3;
 
 bool isScalar(Type* type) { return VectorType::isValidElementType(type); }
 
@@ -104,6 +109,7 @@ WideBuilder::Values WideBuilder::branch(Value* condition, function_ref<Values()>
   BasicBlock *usualBlock = createBlock("usual"), *rareBlock = createBlock("rare"),
              *after = createBlock("joined");
   CreateCondBr(condition, usualBlock, rareBlock, MDBuilder(getContext()).createLikelyBranchWeights());
+  rareBlocks_.insert(rareBlock);
   Values joined;
   for (auto [block, body] : {std::pair(usualBlock, usual), std::pair(rareBlock, rare)}) {
     SetInsertPoint(block);
@@ -115,6 +121,29 @@ WideBuilder::Values WideBuilder::branch(Value* condition, function_ref<Values()>
   }
   SetInsertPoint(after);
   return joined;
+}
+
+// LLVM sinks only what has its users in one block.
+void WideBuilder::sinkIntoRareBlocks() {
+  if (rareBlocks_.empty()) return;
+  for (BasicBlock* block : post_order(entry_)) {
+    if (rareBlocks_.contains(block)) continue;
+    for (Instruction& instruction : make_early_inc_range(reverse(*block))) {
+      if (!instruction.getType()->isVectorTy() || isa<PHINode>(instruction) ||
+          instruction.mayReadOrWriteMemory())
+        continue;
+      SmallSetVector<BasicBlock*, 4> places;
+      for (User* user : instruction.users()) places.insert(cast<Instruction>(user)->getParent());
+      if (places.size() > kMostCopies || !set_is_subset(places, rareBlocks_)) continue;
+      for (BasicBlock* place : places) {
+        Instruction* copy = instruction.clone();
+        copy->insertBefore(place->begin());
+        instruction.replaceUsesWithIf(
+            copy, [&](Use& use) { return cast<Instruction>(use.getUser())->getParent() == place; });
+      }
+      instruction.eraseFromParent();
+    }
+  }
 }
 
 Value* WideBuilder::forEachLane(Value* mask, function_ref<Value*(Value*)> body) {

@@ -19,6 +19,7 @@ class WideBuilder : public llvm::IRBuilder<> {
   WideBuilder(llvm::BasicBlock* entry, VectorShape shape) : IRBuilder(entry), entry_(entry), shape_(shape) {}
 
   unsigned lanes() const { return shape_.lanes; }
+  bool hasMaskRegisters() const { return shape_.hasMaskRegisters; }
   bool hasMaskedLoads() const { return shape_.hasMaskedLoads; }
   llvm::VectorType* vectorOf(llvm::Type* type) const { return llvm::FixedVectorType::get(type, lanes()); }
   llvm::Type* wideType(llvm::Type* type);
@@ -44,6 +45,8 @@ class WideBuilder : public llvm::IRBuilder<> {
   using Values = llvm::SmallVector<llvm::Value*>;
   Values branch(llvm::Value* condition, llvm::function_ref<Values()> usual,
                 llvm::function_ref<Values()> rare);
+  // Once the function is complete, moves into those rare paths what only they need.
+  void sinkIntoRareBlocks();
 
   // Runs `body(lane)` for each lane of a mask that is not empty, and collects its results, if any.
   llvm::Value* forEachLane(llvm::Value* mask, llvm::function_ref<llvm::Value*(llvm::Value*)> body);
@@ -55,6 +58,7 @@ class WideBuilder : public llvm::IRBuilder<> {
 
   llvm::BasicBlock* entry_;
   VectorShape shape_;
+  llvm::SmallPtrSet<llvm::BasicBlock*, 8> rareBlocks_;
 };
 
 }  // namespace rl::cpu

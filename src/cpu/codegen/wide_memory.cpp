@@ -1,9 +1,11 @@
 #include "cpu/codegen/wide_memory.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "abi/dispatch.h"
+#include "cpu/codegen/lower_continuations.h"
 #include "cpu/codegen/word_access.h"
 #include "ir/ops.h"
 
@@ -18,6 +20,30 @@ constexpr unsigned kRow = 4;  // words that a lane moves at once
 constexpr int64_t kWindow = 256;
 constexpr int64_t kEveryWindow = INT64_MAX - 1;
 static_assert(kRow * kWord <= abi::kReadAhead);
+
+// A read through a descriptor, as lower-buffer-addresses leaves it.
+struct CheckedAddress {
+  Value *buffer, *offset, *limit, *zeroPage;
+};
+
+std::optional<CheckedAddress> asCheckedAddress(Value* address) {
+  using namespace PatternMatch;
+  CheckedAddress parts{};
+  if (!match(address, m_Select(m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(parts.offset), m_Value(parts.limit)),
+                               m_PtrAdd(m_Value(parts.buffer), m_ZExt(m_Deferred(parts.offset))),
+                               m_CombineAnd(m_Value(parts.zeroPage), m_Load(m_Value())))))
+    return std::nullopt;
+  auto& load = cast<LoadInst>(*parts.zeroPage);
+  auto [base, offset] = splitAddress(load);
+  bool isZeroPage = base == load.getFunction()->getArg(kGlobalsParameter) &&
+                    offset == offsetof(abi::DispatchGlobals, zeroPage);
+  return isZeroPage && parts.offset->getType()->isIntegerTy(32) ? std::optional(parts) : std::nullopt;
+}
+
+SmallVector<Value*, 16> displaced(IRBuilderBase& builder, SmallVector<Value*, 16> addresses, int64_t offset) {
+  for (Value*& address : addresses) address = ir::createOffset(builder, address, offset);
+  return addresses;
+}
 
 // Whether lanes that are `step` bytes apart make one vector.
 bool isPacked(Instruction& access, int64_t step) {
@@ -66,42 +92,62 @@ bool WideMemory::canMerge(Instruction& first, Instruction& access) const {
          divergence_.varies(splitAddress(first).base);
 }
 
+AllocaInst* WideMemory::addressVariable() {
+  if (!addresses_) addresses_ = builder_.createVariable(builder_.vectorOf(builder_.getPtrTy()), "addresses");
+  return addresses_;
+}
+
+// `offsets` is an array of one word for each lane.
+WideMemory::Lanes WideMemory::offsetLanes(Value* memory, Value* offsets) {
+  Lanes lanes;
+  for (unsigned lane : seq(builder_.lanes())) {
+    Value* narrow =
+        builder_.CreateLoad(builder_.getInt32Ty(), ir::createOffset(builder_, offsets, lane * kWord));
+    lanes.push_back(builder_.CreatePtrAdd(memory, builder_.CreateZExt(narrow, builder_.getInt64Ty())));
+  }
+  return lanes;
+}
+
 // Idle lanes will find the scratch memory at `offset` from their address.
 WideMemory::Lanes WideMemory::redirectIdleLanes(Value* addresses, int64_t offset) {
   if (!scratch_) {
     scratch_ =
         builder_.createVariable(ArrayType::get(builder_.getInt8Ty(), kWindow + abi::kReadAhead), "scratch");
     scratch_->setAlignment(Align(16));
-    addresses_ = builder_.createVariable(addresses->getType(), "addresses");
   }
   Value* safe =
       builder_.blend(mask_, addresses, builder_.splat(ir::createOffset(builder_, scratch_, -offset)));
   Lanes lanes;
   // Loads are quicker than moves from vector registers.
-  builder_.CreateStore(safe, addresses_);
+  builder_.CreateStore(safe, addressVariable());
   for (unsigned lane : seq(builder_.lanes()))
     lanes.push_back(builder_.CreateLoad(builder_.getPtrTy(),
                                         builder_.CreateConstGEP1_32(builder_.getPtrTy(), addresses_, lane)));
   return lanes;
 }
 
+// What lies at a uniform offset from a parameter can be read in idle lanes too.
+std::optional<WideMemory::Parameter> WideMemory::asParameter(Value* address) {
+  if (auto known = parameters_.find(address); known != parameters_.end()) return known->second;
+  auto* sum = dyn_cast<GetElementPtrInst>(address);
+  if (!sum || sum->getNumIndices() != 1 || divergence_.varies(sum->getOperand(1))) return std::nullopt;
+  std::optional<Parameter> start = asParameter(sum->getPointerOperand());
+  if (start)
+    start->memory =
+        builder_.CreateGEP(sum->getSourceElementType(), start->memory, values_.get(sum->getOperand(1)));
+  return start;
+}
+
 WideMemory::Lanes WideMemory::laneAddresses(Value* base, int64_t offset, bool isLoad) {
-  bool isAlwaysSafe = isLoad && parameters_.contains(base);
-  int64_t window = isAlwaysSafe ? kEveryWindow : offset & -kWindow;
+  std::optional<Parameter> parameter = isLoad ? asParameter(base) : std::nullopt;
+  int64_t window = parameter ? kEveryWindow : offset & -kWindow;
   Lanes& cached = blockLanes_[{base, window >> 1}];
-  if (cached.empty() && isAlwaysSafe) {
-    auto [memory, offsets] = parameters_[base];
-    for (unsigned lane : seq(builder_.lanes())) {
-      Value* narrow =
-          builder_.CreateLoad(builder_.getInt32Ty(), ir::createOffset(builder_, offsets, lane * kWord));
-      cached.push_back(builder_.CreatePtrAdd(memory, builder_.CreateZExt(narrow, builder_.getInt64Ty())));
-    }
+  if (cached.empty() && parameter) {
+    cached = offsetLanes(parameter->memory, parameter->offsets);
   } else if (cached.empty()) {
     cached = redirectIdleLanes(values_.wide(base), window);
   }
-  Lanes lanes = cached;
-  for (Value*& address : lanes) address = ir::createOffset(builder_, address, offset);
-  return lanes;
+  return displaced(builder_, cached, offset);
 }
 
 // Transposes each 4 x 4 square of four vectors, with shuffles that stay within 128 bits.
@@ -230,10 +276,14 @@ WideMemory::Values WideMemory::emitInterleaved(Instruction& access, Value& varia
     return emitAtLanes(
         access,
         redirectIdleLanes(builder_.CreatePtrAdd(row, builder_.laneNumbers(builder_.getInt64Ty(), size)), 0));
-  Value* current = builder_.CreateAlignedLoad(builder_.vectorOf(type), row, Align(size));
-  if (isa<LoadInst>(access)) return {current};
-  builder_.CreateAlignedStore(builder_.blend(mask_, values_.wide(access.getOperand(0)), current), row,
-                              Align(size));
+  if (isa<LoadInst>(access)) return {builder_.CreateAlignedLoad(builder_.vectorOf(type), row, Align(size))};
+  Value* stored = values_.wide(access.getOperand(0));
+  // Were the load not volatile, LLVM would make a masked store of this, which is slow on AVX2.
+  if (!isa<Constant>(mask_))
+    stored = builder_.blend(
+        mask_, stored,
+        builder_.CreateAlignedLoad(stored->getType(), row, Align(size), !builder_.hasMaskRegisters()));
+  builder_.CreateAlignedStore(stored, row, Align(size));
   return {};
 }
 
@@ -268,7 +318,30 @@ WideMemory::Values WideMemory::emitByRow(ArrayRef<Instruction*> accesses, const 
   return results;
 }
 
+// Where all lanes read one buffer, their offsets stay 32 bits wide. Those outside it read its start and drop
+// what they find. Any offset is then safe, so idle lanes need no care.
+std::optional<WideMemory::Values> WideMemory::emitFromBuffer(ArrayRef<Instruction*> loads) {
+  std::optional<CheckedAddress> checked = asCheckedAddress(splitAddress(*loads[0]).base);
+  if (!checked || divergence_.varies(checked->buffer) || divergence_.varies(checked->limit))
+    return std::nullopt;
+  Value *offsets = builder_.CreateFreeze(values_.wide(checked->offset)), *limit = values_.get(checked->limit);
+  Value* isInside = builder_.CreateICmpULT(offsets, builder_.splat(limit));
+  auto unlessOutside = [&](Value* wide) {
+    return builder_.CreateSelect(isInside, wide, Constant::getNullValue(wide->getType()));
+  };
+  builder_.CreateStore(unlessOutside(offsets), addressVariable());
+  const Lanes starts =
+      offsetLanes(builder_.CreateSelect(builder_.CreateIsNull(limit), values_.get(checked->zeroPage),
+                                        values_.get(checked->buffer)),
+                  addresses_);
+  Values results = emitLoads(loads, [&](int64_t offset) { return displaced(builder_, starts, offset); });
+  transform(results, results.begin(), unlessOutside);
+  return results;
+}
+
 WideMemory::Values WideMemory::emitScattered(ArrayRef<Instruction*> accesses) {
+  if (isa<LoadInst>(accesses[0]) && wordsOf(*accesses[0]))
+    if (std::optional<Values> results = emitFromBuffer(accesses)) return *results;
   return emitByLane(accesses, [&](int64_t offset) {
     return laneAddresses(splitAddress(*accesses[0]).base, offset, isa<LoadInst>(accesses[0]));
   });

@@ -36,9 +36,15 @@ class WideMemory {
  private:
   using Lanes = llvm::SmallVector<llvm::Value*, 16>;
   using Words = std::map<int64_t, llvm::Value*>;  // wide words by byte offset
+  struct Parameter {
+    llvm::Value *memory, *offsets;
+  };
   using Values = WideBuilder::Values;
   using LanesAt = llvm::function_ref<Lanes(int64_t offset)>;
 
+  llvm::AllocaInst* addressVariable();
+  std::optional<Parameter> asParameter(llvm::Value* address);
+  Lanes offsetLanes(llvm::Value* memory, llvm::Value* offsets);
   Lanes redirectIdleLanes(llvm::Value* addresses, int64_t offset);
   Lanes laneAddresses(llvm::Value* base, int64_t offset, bool isLoad);
   llvm::SmallVector<llvm::Value*, 4> transpose(llvm::ArrayRef<llvm::Value*> rows);
@@ -52,6 +58,7 @@ class WideMemory {
   Values emitAtLanes(llvm::Instruction& access, const Lanes& addresses);
   Values emitByLane(llvm::ArrayRef<llvm::Instruction*> accesses, LanesAt lanesAt);
   Values emitByRow(llvm::ArrayRef<llvm::Instruction*> accesses, const Progression& bases, bool isMasked);
+  std::optional<Values> emitFromBuffer(llvm::ArrayRef<llvm::Instruction*> loads);
   Values emitScattered(llvm::ArrayRef<llvm::Instruction*> accesses);
   Values emitProgressing(llvm::ArrayRef<llvm::Instruction*> accesses, const Progression& bases);
   Values emitInterleaved(llvm::Instruction& access, llvm::Value& variable);
@@ -63,7 +70,7 @@ class WideMemory {
   llvm::Value* mask_ = nullptr;
   llvm::AllocaInst* scratch_ = nullptr;
   llvm::AllocaInst* addresses_ = nullptr;
-  llvm::DenseMap<llvm::Value*, std::pair<llvm::Value*, llvm::Value*>> parameters_;
+  llvm::DenseMap<llvm::Value*, Parameter> parameters_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> interleaved_;              // where each starts
   llvm::DenseMap<std::pair<llvm::Value*, int64_t>, Lanes> blockLanes_;  // by base and window
 };

@@ -185,6 +185,8 @@ Value* Widener::widenIntrinsic(IntrinsicInst& intrinsic) {
   Intrinsic::ID id = intrinsic.getIntrinsicID();
   if (!isTriviallyVectorizable(id) || !isOnScalars(intrinsic)) return nullptr;
   if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat) return widenSaturation(intrinsic);
+  if ((id == Intrinsic::minnum || id == Intrinsic::maxnum) && intrinsic.getType()->isHalfTy())
+    return widenExtremeOfHalves(intrinsic);
   SmallVector<Value*> operands;
   for (auto [index, operand] : enumerate(intrinsic.args())) {
     bool staysScalar = isVectorIntrinsicWithScalarOpAtArg(id, index, nullptr);
@@ -192,6 +194,15 @@ Value* Widener::widenIntrinsic(IntrinsicInst& intrinsic) {
     operands.push_back(staysScalar ? values_.get(operand) : vector(operand));
   }
   return builder_.toWide(builder_.CreateIntrinsic(builder_.vectorOf(intrinsic.getType()), id, operands));
+}
+
+// x86 would call the C library for each lane.
+Value* Widener::widenExtremeOfHalves(IntrinsicInst& extreme) {
+  SmallVector<Value*> singles;
+  for (Value* half : extreme.args())
+    singles.push_back(builder_.CreateFPExt(vector(half), builder_.vectorOf(builder_.getFloatTy())));
+  Value* result = builder_.CreateBinaryIntrinsic(extreme.getIntrinsicID(), singles[0], singles[1]);
+  return builder_.CreateFPTrunc(result, builder_.vectorOf(extreme.getType()));
 }
 
 // x86 would convert lane by lane.

@@ -34,6 +34,7 @@ class Widener {
   llvm::Value* widenDivision(llvm::Instruction& division);
   llvm::Value* widenAtomic(llvm::AtomicRMWInst& atomic);
   llvm::Value* widenIntrinsic(llvm::IntrinsicInst& intrinsic);
+  llvm::Value* widenExtremeOfHalves(llvm::IntrinsicInst& extreme);
   llvm::Value* widenSaturation(llvm::IntrinsicInst& conversion);
   llvm::Value* vector(llvm::Value* original);
   llvm::Instruction* repeat(llvm::Instruction& instruction,
