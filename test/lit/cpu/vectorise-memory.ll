@@ -57,11 +57,29 @@ define i32 @mixed_sizes_keep_lanes_apart(ptr %globals, ptr %workgroup, ptr %invo
 }
 
 ; Even at a uniform address, each active lane makes its own.
-; CHECK-LABEL: @atomics_run_lane_by_lane(
+; CHECK-LABEL: @exchanges_run_lane_by_lane(
 ; CHECK: @llvm.cttz
-; CHECK: atomicrmw add ptr %workgroup
+; CHECK: atomicrmw xchg ptr %workgroup
 ; CHECK: insertelement
-define i32 @atomics_run_lane_by_lane(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+define i32 @exchanges_run_lane_by_lane(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+  %old = atomicrmw xchg ptr %workgroup, i32 1 monotonic
+  ret i32 %old
+}
+
+; CHECK-LABEL: @sums_on_one_address_are_combined(
+; CHECK: [[TOTAL:%.*]] = call i32 @llvm.vector.reduce.add
+; CHECK-NEXT: atomicrmw add ptr %workgroup, i32 [[TOTAL]]
+; CHECK-NOT: {{^ *br }}
+; CHECK: ret void
+define i32 @sums_on_one_address_are_combined(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
   %old = atomicrmw add ptr %workgroup, i32 1 monotonic
+  ret i32 %old
+}
+
+; CHECK-LABEL: @one_thread_needs_no_lock(
+; CHECK-NOT: atomicrmw
+; CHECK: ret void
+define i32 @one_thread_needs_no_lock(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+  %old = atomicrmw add ptr %frame, i32 1 syncscope("singlethread") monotonic
   ret i32 %old
 }

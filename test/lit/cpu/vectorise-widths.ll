@@ -8,6 +8,7 @@
 ; ONE: call i32 @main.lane(ptr %globals, ptr %workgroup,
 
 ; SIXTEEN: call <16 x float> @llvm.sqrt.v16f32(
+; SIXTEEN: call <16 x float> @llvm.minnum.v16f32(
 ; SIXTEEN-NOT: fptosi.sat.v16
 ; SIXTEEN: fptosi <16 x float>
 
@@ -16,6 +17,9 @@
 define i32 @main(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
   %x = load float, ptr %invocation
   %root = call float @llvm.sqrt.f32(float %x)
-  %rounded = call i32 @llvm.fptosi.sat.i32.f32(float %root)
+  %narrow = fptrunc float %root to half
+  %least = call half @llvm.minnum.f16(half %narrow, half 1.0)
+  %wide = fpext half %least to float
+  %rounded = call i32 @llvm.fptosi.sat.i32.f32(float %wide)
   ret i32 %rounded
 }
