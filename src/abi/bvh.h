@@ -14,13 +14,19 @@ constexpr uint32_t kNodeWidth = 8;
 constexpr uint32_t kBlockSize = 256;
 
 // The values of these two sets of flags are Vulkan's.
-enum GeometryFlag : uint32_t { kGeometryOpaque = 1, kGeometryNoDuplicateAnyHit = 2 };
+enum GeometryFlag : uint32_t {
+  kGeometryOpaque = 1,
+  kGeometryNoDuplicateAnyHit = 2,
+  kGeometryHasMicromap = 0x80,  // the builder's own
+};
 
 enum InstanceFlag : uint32_t {
   kInstanceCullDisable = 1,
   kInstanceFlipFacing = 2,
   kInstanceOpaque = 4,
   kInstanceNoOpaque = 8,
+  kInstanceTwoStateMicromaps = 0x10,
+  kInstanceNoMicromaps = 0x20,
 };
 
 // A child is `index << kChildIndexShift | kind`, and lies `index << kChildUnitShift[kind]` bytes into the
@@ -55,6 +61,7 @@ struct alignas(kBlockSize) StructureHeader {
   uint32_t primitiveCount;  // inactive ones included
   uint32_t geometryCount;
   float lower[3], upper[3];
+  uint64_t micromaps;  // the offset of the section that abi/micromap.h describes, or 0
 };
 
 struct alignas(64) Node {

@@ -17,6 +17,7 @@ enum RayFlag : uint32_t {
   kRayCullNoOpaque = 0x80,
   kRaySkipTriangles = 0x100,
   kRaySkipProcedural = 0x200,
+  kRayTwoStateMicromaps = 0x400,
 };
 
 // A pipeline may skip triangles or procedural geometry on all its traces. Those flags lie this many bits
@@ -78,11 +79,11 @@ struct QueryRecord {
   Ray ray;
   uint64_t structure;  // 0 misses
   uint32_t flags;
-  uint32_t mask;  // the low 8 bits count
-  float time;
+  uint32_t mask;          // the low 8 bits count
+  uint32_t waiter;        // this and `resumeSite` are the CPU scheduler's, while a query is traversed
   uint32_t tableIndices;  // of a pipeline's ray; not for the traverser
   uint32_t state;
-  uint32_t padding;
+  uint32_t resumeSite;
   Hit potential;  // valid at a candidate
   Hit committed;  // `t` is ray.tMax while there is none
   Ray objectRay;  // origin and direction in the candidate's instance

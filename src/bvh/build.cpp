@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "bvh/leaves.h"
+#include "bvh/micromap_section.h"
 #include "bvh/nodes.h"
 #include "bvh/plan.h"
 #include "bvh/structure.h"
@@ -18,7 +19,7 @@ constexpr size_t kCacheLine = 64;
 
 // The room that an input's kind and counts call for.
 struct Layout : Contents {
-  using Contents::Contents;
+  explicit Layout(const BuildInput& input) : Contents(input), micromapBytes(micromapSectionSize(input)) {}
 
   size_t recordBytes(size_t records) const {
     return hasTriangles() ? 0 : records << abi::kChildUnitShift[leafKind];
@@ -31,10 +32,13 @@ struct Layout : Contents {
   size_t instanceBoundsBytes() const { return isTop() ? count * sizeof(Box) : 0; }
 
   Sizes sizes() const {
-    return {sizeof(abi::StructureHeader) + alignUp(recordBytes(count), kBlockSize) + maxBlocks() * kBlockSize,
+    return {sizeof(abi::StructureHeader) + alignUp(recordBytes(count), kBlockSize) +
+                maxBlocks() * kBlockSize + micromapBytes,
             kCacheLine + instanceBoundsBytes() + count * (sizeof(Item) + sizeof(Fork)),
             kCacheLine + instanceBoundsBytes()};
   }
+
+  size_t micromapBytes;
 };
 
 std::byte* alignedStart(std::span<std::byte> scratch) {
@@ -111,7 +115,7 @@ Status build(const BuildInput& input, std::span<std::byte> storage, std::span<st
   RL_TRY(checkScratch(scratch.size(), layout.sizes().buildScratch));
   // The pool sets the floating-point mode.
   pool.share(1, [&] { buildChecked(input, layout, storage.data(), alignedStart(scratch), pool); });
-  return {};
+  return addMicromapSection(input, storage.data());
 }
 
 Status update(const BuildInput& input, const std::byte* source, std::span<std::byte> destination,
@@ -128,7 +132,7 @@ Status update(const BuildInput& input, const std::byte* source, std::span<std::b
     refitTree(destination.data(),
               *leavesFor(input, layout, bodyOf(destination.data()), alignedStart(scratch), pool), pool);
   });
-  return {};
+  return updateMicromapSection(input, destination.data());
 }
 
 }  // namespace rl::bvh

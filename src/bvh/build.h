@@ -29,7 +29,7 @@ struct Sizes {
   size_t updateScratch;
 };
 
-// Reads only the level, the flags, and each geometry's kind and count.
+// Reads only the level, the flags, and each geometry's kind and counts.
 Sizes sizesOf(const BuildInput& input);
 
 // Fails on input past a limit, on mixed kinds of geometry, and on storage or scratch that is too small.

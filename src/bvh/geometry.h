@@ -36,6 +36,8 @@ enum BuildFlag : uint32_t {
   kBuildFastTrace = 4,
   kBuildFastBuild = 8,
   kBuildLowMemory = 16,
+  kBuildAllowMicromapUpdate = 0x40,
+  kBuildAllowMicromapDataUpdate = 0x100,
 };
 
 // Corner c of triangle p is vertex `firstVertex + indices[3p + c]`, or `firstVertex + 3p + c` without

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -21,10 +22,22 @@ struct Instances {
   ReferenceResolver resolve;
 };
 
+// Triangle p has entry `base + indices[p]` of a micromap, or `base + p` without indices. The indices -1 to -4
+// give a whole triangle one abi::MicroState, in their order. Only the CPU's builder takes these.
+struct MicromapUse {
+  const void* micromap = nullptr;  // from bvh/micromap.h
+  const void* indices = nullptr;
+  IndexType indexType = IndexType::None;
+  size_t stride = 0;
+  uint32_t base = 0;
+  uint64_t stateBytes = 0;  // at least those of the entries in use
+};
+
 struct Geometry {
   std::variant<Triangles, Boxes, Instances> data;
   uint32_t count = 0;  // of triangles, boxes or instances
   uint32_t flags = 0;
+  std::optional<MicromapUse> micromap;
 };
 
 enum class Level { Bottom, Top };

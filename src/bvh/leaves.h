@@ -71,7 +71,9 @@ class Numbering {
 };
 
 inline uint32_t geometryWord(const BuildInput& input, uint32_t geometry) {
-  return geometry | input.geometries[geometry].flags << abi::kGeometryFlagsShift;
+  const Geometry& source = input.geometries[geometry];
+  uint32_t flags = source.flags & (kGeometryOpaque | kGeometryNoDuplicateAnyHit);
+  return geometry | (flags | source.micromap.has_value() * kGeometryHasMicromap) << abi::kGeometryFlagsShift;
 }
 
 }  // namespace rl::bvh

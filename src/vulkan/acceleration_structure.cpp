@@ -3,7 +3,6 @@
 
 #include <cstring>
 
-#include "bvh/copy.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/deferred_operation.h"
 #include "vulkan/device.h"
@@ -12,13 +11,6 @@
 
 namespace rl::vulkan {
 namespace {
-
-bvh::Version serialisationVersion(Device& device) {
-  const uint32_t format[] = {device.structures().format(), device.discrete().has_value()};
-  bvh::Version version{.driver = buildId()};
-  std::memcpy(version.compatibility.data(), format, sizeof format);
-  return version;
-}
 
 Status copy(Device& device, const VkCopyAccelerationStructureInfoKHR& info) {
   const bool compacts = info.mode == VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR;
@@ -73,6 +65,19 @@ Status forEachProperty(Device& device, std::span<const VkAccelerationStructureKH
 
 }  // namespace
 
+bvh::Version serialisationVersion(Device& device) {
+  const uint32_t format[] = {device.structures().format(), device.discrete().has_value()};
+  bvh::Version version{.driver = buildId()};
+  std::memcpy(version.compatibility.data(), format, sizeof format);
+  return version;
+}
+
+VkAccelerationStructureCompatibilityKHR compatibilityOf(const void* data, Device& device) {
+  return bvh::isCompatible(data, serialisationVersion(device))
+             ? VK_ACCELERATION_STRUCTURE_COMPATIBILITY_COMPATIBLE_KHR
+             : VK_ACCELERATION_STRUCTURE_COMPATIBILITY_INCOMPATIBLE_KHR;
+}
+
 Status checkHostCommands(const Device& device) {
   if (device.discrete()) return unsupported("a GPU has no host commands for acceleration structures");
   return {};
@@ -102,9 +107,7 @@ VkDeviceAddress vkGetAccelerationStructureDeviceAddressKHR(
 void vkGetDeviceAccelerationStructureCompatibilityKHR(
     VkDevice device, const VkAccelerationStructureVersionInfoKHR* info,
     VkAccelerationStructureCompatibilityKHR* compatibility) {
-  *compatibility = bvh::isCompatible(info->pVersionData, serialisationVersion(device->backEnd()))
-                       ? VK_ACCELERATION_STRUCTURE_COMPATIBILITY_COMPATIBLE_KHR
-                       : VK_ACCELERATION_STRUCTURE_COMPATIBILITY_INCOMPATIBLE_KHR;
+  *compatibility = compatibilityOf(info->pVersionData, device->backEnd());
 }
 
 void vkCmdCopyAccelerationStructureKHR(VkCommandBuffer commands,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bvh/copy.h"
 #include "vulkan/memory.h"
 
 // The buffer may get its memory after the structure is created.
@@ -16,6 +17,10 @@ namespace rl::vulkan {
 inline VkDeviceAddress addressOf(VkAccelerationStructureKHR structure) {
   return structure ? structure->storage().address : 0;
 }
+
+// Of structures and micromaps. `data` is the start of serialised data.
+bvh::Version serialisationVersion(Device& device);
+VkAccelerationStructureCompatibilityKHR compatibilityOf(const void* data, Device& device);
 
 // Fails where the host cannot reach a structure's memory.
 Status checkHostCommands(const Device& device);

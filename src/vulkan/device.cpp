@@ -40,7 +40,7 @@ VkResult LogicalDevice::waitUntilIdle() {
 
 VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
                         const VkAllocationCallbacks*, VkDevice* device) {
-  auto extensions = enableExtensions(*info, kDeviceExtensions);
+  auto extensions = enableExtensions(*info, extensionsOf(*physical->backEnd));
   if (!extensions) return report(extensions.error(), VK_ERROR_EXTENSION_NOT_PRESENT);
   if (Status status = checkFeatures(*physical->backEnd, *info); !status)
     return report(status.error(), VK_ERROR_FEATURE_NOT_PRESENT);

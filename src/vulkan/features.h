@@ -5,6 +5,11 @@
 
 namespace rl::vulkan {
 
+inline std::span<const VkExtensionProperties> extensionsOf(const Device& device) {
+  if (device.discrete()) return kGpuExtensions;
+  return kDeviceExtensions;
+}
+
 // Fails on the first requested feature that the device lacks.
 Status checkFeatures(const Device& device, const VkDeviceCreateInfo& info);
 

@@ -113,10 +113,10 @@ def entry_points(registry: Registry) -> Iterator[str]:
         )
 
 
-def extension_list(registry: Registry, kind: str) -> Iterator[str]:
-    yield f"inline constexpr VkExtensionProperties k{kind.title()}Extensions[] = {{"
+def extension_list(registry: Registry, kind: str, on_gpu: bool = False) -> Iterator[str]:
+    yield f"inline constexpr VkExtensionProperties k{'Gpu' if on_gpu else kind.title()}Extensions[] = {{"
     for extension in registry.extensions:
-        if extension.get("type") == kind:
+        if extension.get("type") == kind and not (on_gpu and name_of(extension) in registry.cpu_only):
             revision = next(e for e in map(name_of, extension.iter("enum")) if e.endswith("_SPEC_VERSION"))
             yield f'  {{"{name_of(extension)}", {revision}}},'
     yield "};"
@@ -187,6 +187,7 @@ def header(registry: Registry) -> Iterator[str]:
     yield f"constexpr uint32_t kApiVersion = {version_constant(registry.version)} | VK_HEADER_VERSION;"
     yield from extension_list(registry, "instance")
     yield from extension_list(registry, "device")
+    yield from extension_list(registry, "device", on_gpu=True)
     yield from property_fields(registry)
     yield from prototypes(registry)
     yield "}"

@@ -1,4 +1,5 @@
 // What a physical device offers besides features, properties and formats.
+#include "vulkan/features.h"
 #include "vulkan/instance.h"
 #include "vulkan/memory.h"
 #include "vulkan/properties.h"
@@ -19,9 +20,9 @@ VkResult vkEnumerateDeviceLayerProperties(VkPhysicalDevice, uint32_t* count, VkL
   return vkEnumerateInstanceLayerProperties(count, layers);
 }
 
-VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice, const char* layer, uint32_t* count,
+VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, const char* layer, uint32_t* count,
                                               VkExtensionProperties* extensions) {
-  return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerate(kDeviceExtensions, count, extensions);
+  return layer ? VK_ERROR_LAYER_NOT_PRESENT : enumerate(extensionsOf(*device->backEnd), count, extensions);
 }
 
 void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t* count,

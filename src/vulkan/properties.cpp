@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "abi/micromap.h"
 #include "bvh/build.h"
 #include "runtime/images.h"
 #include "vulkan/formats.h"
@@ -173,6 +174,7 @@ void describeRayTracing(const Device& device, ExtendedProperties& all) {
   all.maxRayRecursionDepth = abi::kMaxRecursionDepth;
   all.maxRayDispatchInvocationCount = kMaxLaunchInvocations;
   all.maxRayHitAttributeSize = abi::kMaxHitAttributeSize;
+  all.maxOpacity2StateSubdivisionLevel = all.maxOpacity4StateSubdivisionLevel = abi::kMaxMicromapLevel;
 }
 
 void copyProperties(const ExtendedProperties& from, VkBaseOutStructure& structure) {

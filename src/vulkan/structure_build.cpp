@@ -8,6 +8,7 @@
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
 #include "vulkan/formats.h"
+#include "vulkan/micromap.h"
 
 namespace rl::vulkan {
 namespace {
@@ -23,6 +24,7 @@ struct Build {
   explicit Build(const BuildInfo& from) : info(from) {
     for (uint32_t i = 0; i < from.geometryCount; ++i)
       geometries.push_back(from.pGeometries ? from.pGeometries[i] : *from.ppGeometries[i]);
+    std::ranges::transform(geometries, std::back_inserter(micromaps), MicromapAttachment::of);
     ranges.resize(geometries.size());
     info.pNext = info.pGeometries = nullptr;
     info.ppGeometries = nullptr;
@@ -43,6 +45,7 @@ struct Build {
 
   BuildInfo info;
   std::vector<VkAccelerationStructureGeometryKHR> geometries;
+  std::vector<std::optional<MicromapAttachment>> micromaps;
   std::vector<Range> ranges;
 };
 
@@ -93,8 +96,12 @@ Result<bvh::Geometry> geometryOf(const VkAccelerationStructureGeometryKHR& from,
 Result<bvh::BuildInput> inputOf(const Build& build, Side side) {
   const bool isTop = build.info.type == VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR;
   bvh::BuildInput input{.level = isTop ? bvh::Level::Top : bvh::Level::Bottom, .flags = build.info.flags};
-  for (size_t i = 0; i < build.geometries.size(); ++i)
+  for (size_t i = 0; i < build.geometries.size(); ++i) {
     input.geometries.push_back(RL_TRY(geometryOf(build.geometries[i], build.ranges[i], side)));
+    // Only a build may look at the handle, and only a build has ranges.
+    if (const std::optional<MicromapAttachment>& attached = build.micromaps[i])
+      input.geometries[i].micromap = build.ranges[i].primitiveCount ? attached->resolve() : attached->use;
+  }
   return input;
 }
 

@@ -15,7 +15,8 @@ constexpr VkBufferUsageFlags kEveryBufferUsage =
     VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
     VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-    VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR |
+    VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR | VK_BUFFER_USAGE_MICROMAP_STORAGE_BIT_EXT |
+    VK_BUFFER_USAGE_MICROMAP_BUILD_INPUT_READ_ONLY_BIT_EXT |
     VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
     VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
 
@@ -30,6 +31,7 @@ Words readSpirv(const std::string& name) {
   std::ifstream file(SHADER_FOLDER "/" + name + ".spv", std::ios::binary);
   Words words;
   for (uint32_t word; file.read(reinterpret_cast<char*>(&word), sizeof word);) words.push_back(word);
+  if (words.empty()) throw std::runtime_error("the shader " + name + " has not been built");
   return words;
 }
 

@@ -154,8 +154,8 @@ void Worker::obey(const Site& site, uint32_t outcome, std::span<const uint32_t> 
 void Worker::startQueries(std::span<const uint32_t> invocations, uint32_t site) {
   queries_.waiting().add(invocations, [site, memory = memory_](uint32_t invocation) {
     auto* record = reinterpret_cast<abi::QueryRecord*>(memory.at(invocation).operand);
-    record->tableIndices = site;
-    record->padding = invocation;
+    record->resumeSite = site;
+    record->waiter = invocation;
     return uint32_t(reinterpret_cast<std::byte*>(record) - memory.base);
   });
 }
@@ -167,7 +167,7 @@ void Worker::traverseQueries() {
     queues_.pushRuns(queries_.with(TraversalResult(result)).takeAll(),
                      [result, memory = memory_](uint32_t slot) {
                        const auto& record = memory.at<abi::QueryRecord>(slot);
-                       return Task{record.padding, record.tableIndices + result};
+                       return Task{record.waiter, record.resumeSite + result};
                      });
 }
 

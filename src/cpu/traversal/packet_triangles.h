@@ -1,6 +1,7 @@
 // Tests a packet's rays against one leaf, eight rays at a time, and keeps their hits until they leave.
 //
-// The arithmetic is that of TriangleTests, which gets whatever is rare: a ray on an edge, a tie, a candidate.
+// The arithmetic is that of TriangleTests, which gets whatever is rare: a ray on an edge, a tie, a candidate,
+// a micromap.
 #pragma once
 
 #include "cpu/traversal/bundle.h"
@@ -27,7 +28,10 @@ class PacketTriangles {
 
   // Returns the rays that it has left undecided.
   [[gnu::noinline]] RaySet visit(const abi::TriangleLeaf& leaf, RaySet rays) {
-    if (!(verdicts_.on(leaf.geometries[0], 0u) & abi::kHitOpaque)) return rays;
+    constexpr uint32_t kMicromap = abi::kGeometryHasMicromap << abi::kGeometryFlagsShift;
+    if (!(verdicts_.on(leaf.geometries[0], 0u) & abi::kHitOpaque) ||
+        lanesWith(load<Int8>(leaf.geometries), kMicromap, kMicromap))
+      return rays;
     Corners corners = relativeCorners(leaf);
     size_t pairs = countOf(signsOf(load<Int4>(leaf.primitives) != int32_t(abi::kNoPrimitive)));
     Int8 crossed[kBundleGroups];

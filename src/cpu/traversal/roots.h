@@ -37,7 +37,7 @@ class Opening {
   }
 
   static Int4 keyOf(const abi::QueryRecord& query) {
-    static_assert(offsetof(abi::QueryRecord, time) - offsetof(abi::QueryRecord, structure) == sizeof(Int4));
+    static_assert(offsetof(abi::QueryRecord, waiter) - offsetof(abi::QueryRecord, structure) == sizeof(Int4));
     return load<Int4>(&query.structure);
   }
 

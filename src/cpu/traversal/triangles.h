@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cpu/traversal/verdicts.h"
+#include "shaderlib/micromap.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
@@ -150,7 +151,21 @@ class TriangleTests {
     size_t rotation = primitive >> abi::kRotationShift;
     hit.u = found_.weights[rotation + 1][crossing];
     hit.v = found_.weights[rotation][crossing];
+    if (shaderlib::usesMicromap(slot.cursor.instance->info.flags, geometry >> abi::kGeometryFlagsShift))
+        [[unlikely]]
+      hit.flags = verdictOfMicromap(slot, hit, found_.alongNormal[crossing]);
     return hit;
+  }
+
+  // A microtriangle's opacity takes the place of the geometry's.
+  static uint32_t verdictOfMicromap(const Slot& slot, const abi::Hit& hit, uint32_t alongNormal) {
+    const abi::InstanceRecord& instance = *slot.cursor.instance;
+    abi::MicroState state =
+        shaderlib::microStateOf(*reinterpret_cast<const abi::StructureHeader*>(instance.bottom), hit,
+                                slot.query.flags, instance.info.flags);
+    uint32_t geometry = (state == abi::kMicroOpaque) * abi::kGeometryOpaque << abi::kGeometryFlagsShift;
+    return Verdicts::of(slot).on(geometry, alongNormal) |
+           (state == abi::kMicroTransparent) * kCulledByOpacity;
   }
 
   // Rows are a little longer than they need be, so that they start in different sets of the cache.

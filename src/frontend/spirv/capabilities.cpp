@@ -38,7 +38,8 @@ bool isSupported(spv::Capability capability) {
       GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformClustered, GroupNonUniformQuad,
       GroupNonUniformRotateKHR, SubgroupBallotKHR, SubgroupVoteKHR,
       // Rays.
-      RayQueryKHR, RayTracingKHR, RayTracingNV, RayTraversalPrimitiveCullingKHR, RayCullMaskKHR};
+      RayQueryKHR, RayTracingKHR, RayTracingNV, RayTraversalPrimitiveCullingKHR, RayCullMaskKHR,
+      RayTracingOpacityMicromapEXT};
   return std::ranges::count(kSupported, capability);
 }
 
