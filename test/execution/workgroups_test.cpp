@@ -59,6 +59,19 @@ TEST_P(Workgroups, EachInvocationRunsOnceWithItsIds) {
   }
 }
 
+// The CPU starts such a launch on one thread, and shares the rest once it has proved to be long.
+TEST_P(Workgroups, ALongLaunchAfterBriefOnesRunsEachInvocationOnce) {
+  std::span<uint32_t> runs = rig_.bindOutput<uint32_t>(0, 64 * 4000);
+  auto pipeline = rig_.compile(compileGlsl(R"(
+    layout(local_size_x = 64) in;
+    layout(binding = 0) buffer Runs { uint runs[]; };
+    void main() { ++runs[gl_GlobalInvocationID.x]; })"));
+  for (int i = 0; i < 20; ++i) rig_.dispatch(*pipeline, {2, 1, 1});
+  rig_.dispatch(*pipeline, {4000, 1, 1});
+  EXPECT_THAT(runs.first(128), testing::Each(21));
+  EXPECT_THAT(runs.subspan(128), testing::Each(1));
+}
+
 TEST_P(Workgroups, APrefixSumWithBarriersInALoop) {
   for (uint32_t size : {1, 5, 64, 100, 1024}) {
     SCOPED_TRACE(size);

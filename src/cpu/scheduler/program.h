@@ -1,6 +1,7 @@
 // A linked pipeline, as the scheduler sees it.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 
@@ -54,6 +55,9 @@ class Program : public Pipeline {
   const ShaderLayout* computeShader() const;
 
   const FrameSizes& frames() const { return frames_; }
+
+  // A guess about the next launch: the last one was over before other threads could have helped.
+  mutable std::atomic<bool> wasBrief = false;
 
   // Shaders that want the same words share a block.
   std::span<const PushedBlock> pushedBlocks() const { return pushedBlocks_; }

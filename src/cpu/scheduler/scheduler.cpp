@@ -10,6 +10,8 @@ constexpr uint32_t kCacheLine = 64;
 // Enough rays for the stream to hide its cache misses, and few enough to stay in the second-level cache.
 constexpr uint32_t kRaysInFlight = 256;
 constexpr uint32_t kMostInFlight = 1024;
+// About what it costs to wake other threads and to wait for them.
+constexpr std::chrono::microseconds kBrief{20};
 // Invocations are found by 32-bit offsets.
 constexpr uint64_t kMostMemory = 3ull << 30;
 // Larger memory is mostly deep stacks, which must cost nothing until they are used.
@@ -89,6 +91,35 @@ void Scheduler::returnMemory(Pages memory) {
   spareMemory_.push_back(std::move(memory));
 }
 
+Status Scheduler::work(LaunchState& state) {
+  const ShaderLayout* shader = state.program.computeShader();
+  bool inLockstep = shader && shader->runsInLockstep;
+  Pages memory = RL_TRY(borrowMemory(inLockstep ? Lockstep::memorySize(*shader) : state.plan.memorySize()));
+  Status status;
+  if (inLockstep)
+    Lockstep(state, memory.data()).run();
+  else
+    status = Worker(state, memory.data()).run();
+  returnMemory(std::move(memory));
+  return status;
+}
+
+Status Scheduler::shareWork(LaunchState& state) {
+  Status result;
+  Supply::Clock::duration spent{};
+  workers_.share(state.supply.claims(), [&] {
+    const auto start = Supply::Clock::now();
+    Status status = work(state);
+    const auto end = Supply::Clock::now();
+    if (!status) state.supply.cancel();
+    std::scoped_lock lock(mutex_);
+    spent += end - start;
+    if (result) result = status;
+  });
+  state.program.wasBrief = spent < kBrief && workers_.threads() > 1 && state.supply.claims() > 1;
+  return result;
+}
+
 Status Scheduler::launch(const Program& program, const Launch& launch) {
   if (volumeOf(launch.size) == 0) return {};
   Extent groupSize = groupSizeOf(program, launch), groups = launch.size,
@@ -108,27 +139,14 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
                     Supply(groups, groupSize, launch.firstWorkgroup, workers_.threads()),
                     end};
 
-  const ShaderLayout* shader = program.computeShader();
-  bool inLockstep = shader && shader->runsInLockstep;
-  auto work = [&]() -> Status {
-    Pages memory = RL_TRY(borrowMemory(inLockstep ? Lockstep::memorySize(*shader) : state.plan.memorySize()));
+  if (program.wasBrief) {
     Status status;
-    if (inLockstep)
-      Lockstep(state, memory.data()).run();
-    else
-      status = Worker(state, memory.data()).run();
-    returnMemory(std::move(memory));
-    return status;
-  };
-  Status result;
-  workers_.share(state.supply.claims(), [&] {
-    Status status = work();
-    if (status) return;
-    state.supply.cancel();
-    std::scoped_lock lock(mutex_);
-    if (result) result = status;
-  });
-  return result;
+    state.supply.closeAt(Supply::Clock::now() + kBrief);
+    workers_.share(1, [&] { status = work(state); });
+    if (!status || state.supply.isEmpty()) return status;
+    state.supply.closeAt(std::nullopt);
+  }
+  return shareWork(state);
 }
 
 }  // namespace rl::cpu

@@ -9,6 +9,8 @@
 
 namespace rl::cpu {
 
+struct LaunchState;
+
 // Thread-safe.
 class Scheduler {
  public:
@@ -19,6 +21,8 @@ class Scheduler {
  private:
   Result<Pages> borrowMemory(size_t size);
   void returnMemory(Pages memory);
+  Status work(LaunchState& state);
+  Status shareWork(LaunchState& state);
 
   WorkerPool& workers_;
   Traverser traverse_;

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <optional>
 
 #include "support/align.h"
 
@@ -28,6 +30,11 @@ class Supply {
   uint64_t claims() const { return divideUp(total_, claimSize_); }
   Extent groupSize() const { return groupSize_; }
   void cancel() { next_ = total_; }
+  bool isEmpty() const { return next_ >= total_; }
+
+  // No claim is granted after this time. Set it only while nobody works.
+  using Clock = std::chrono::steady_clock;
+  void closeAt(std::optional<Clock::time_point> time) { closingTime_ = time; }
 
   // One worker's share.
   class Claim {
@@ -37,6 +44,7 @@ class Supply {
     // False once nothing is left.
     bool nextGroup(Extent& id) {
       if (next_ >= end_) {
+        if (supply_.closingTime_ && Clock::now() > *supply_.closingTime_) return false;
         next_ = supply_.next_.fetch_add(supply_.claimSize_, std::memory_order_relaxed);
         end_ = std::min(next_ + supply_.claimSize_, supply_.total_);
         if (next_ >= end_) return false;
@@ -55,6 +63,7 @@ class Supply {
  private:
   Extent groups_, groupSize_, firstGroup_;
   uint64_t total_, claimSize_;
+  std::optional<Clock::time_point> closingTime_;
   alignas(64) std::atomic<uint64_t> next_ = 0;
 };
 
