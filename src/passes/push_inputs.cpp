@@ -72,7 +72,7 @@ InputPusher::InputPusher(Function& shader, PushedParameters& parameters, PushInf
           parameters.add(Type::getFloatTy(shader.getContext()), ir::kFromCoordinate, axis, false));
   if (stage_ != "vertex" || !shader.hasFnAttribute(ir::kInstanceIdInput)) return;
   uint32_t instanceId = ir::numberOf(shader, ir::kInstanceIdInput);
-  auto findIn = [&](auto inputs) {
+  auto findIn = [&](const auto& inputs) {
     for (auto* input : inputs)
       if (indexOf(*input) == instanceId && indexesConstantBuffer(*input)) uniformInstanceId_ = instanceId;
   };

@@ -59,8 +59,8 @@ TEST_P(Push, WordsPastEveryBudgetAreRead) {
   for (uint32_t buffer = 0; buffer < kBuffers; ++buffer) {
     std::string name = "rows" + std::to_string(buffer);
     bindCounting(1 + buffer, 4 * 2048);
-    declarations += "layout(binding = " + std::to_string(1 + buffer) + ") uniform Block" + name +
-                    " { uvec4 " + name + "[2048]; };\n";
+    declarations += "layout(binding = " + std::to_string(1 + buffer) + ") uniform Block" + name;
+    declarations += " { uvec4 " + name + "[2048]; };\n";
     for (uint32_t step = 0; step < kRows; ++step) {
       uint32_t row = step * step * buffer;
       body += "result[" + std::to_string(expected.size()) + "] = weigh(" + name + "[" + std::to_string(row) +
