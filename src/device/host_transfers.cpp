@@ -11,6 +11,9 @@ Status HostTransfers::copy(uint64_t to, uint64_t from, uint64_t size) {
 }
 
 Status HostTransfers::copyRows(const Rows& to, const Rows& from, const RowCounts& counts) {
+  // One long copy is quicker than many short ones.
+  if (counts.rows > 1 && to.rowPitch == counts.rowSize && from.rowPitch == counts.rowSize)
+    return copyRows(to, from, {counts.rowSize * counts.rows, 1, counts.planes});
   for (uint32_t plane = 0; plane < counts.planes; ++plane)
     for (uint32_t row = 0; row < counts.rows; ++row)
       RL_TRY(copy(to.at(plane, row), from.at(plane, row), counts.rowSize));

@@ -5,7 +5,9 @@ function(rl_wide_routines name)
   add_library(rl_shaderlib_${name} OBJECT wide/routines.cpp)
   target_link_libraries(rl_shaderlib_${name} PRIVATE rl_abi)
   target_compile_definitions(rl_shaderlib_${name} PRIVATE RL_WIDE_BUILD=${name})
+  # A lambda that stayed a call would keep all that it captures in memory.
   target_compile_options(rl_shaderlib_${name} PRIVATE
+    "SHELL:-mllvm -inline-threshold=5000" "SHELL:-mllvm -inline-cold-callsite-threshold=5000"
     -flax-vector-conversions=none -fno-vectorize -fno-slp-vectorize -Wno-psabi ${ARGN})
   target_sources(rl_shaderlib PRIVATE $<TARGET_OBJECTS:rl_shaderlib_${name}>)
 endfunction()

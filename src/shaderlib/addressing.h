@@ -25,7 +25,7 @@ class Images {
   using Descriptor = abi::ImageDescriptor;
 
  public:
-  RL_INLINE Images(const Pointers& descriptors, Mask lanes) : descriptors_(descriptors, lanes) {
+  RL_INLINE Images(const Pointers& descriptors, const Lanes& lanes = {}) : descriptors_(descriptors, lanes) {
     Words head = descriptors_.load(offsetof(Descriptor, kind), 16);
     address = descriptors_.loadAddress();
     kindBits = head.word[0];

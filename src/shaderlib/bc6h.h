@@ -111,7 +111,7 @@ class Bc6Block {
 
   RL_INLINE Word toFloat(Int value) const {
     Word half = Word(pick(value < 0, -value, value)) * 31 >> (isSigned_ ? 5 : 6);
-    return bitsOf(widenHalf(half | pick(value < 0 && half != 0, 0x8000u, 0u)));
+    return bitsOf(widenHalf(half | pick(value < 0, 0x8000u, 0u)));
   }
 
   const Words& block_;

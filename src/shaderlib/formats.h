@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abi/image.h"
-#include "shaderlib/scalar.h"
+#include "shaderlib/lanes.h"
 
 namespace rl::shaderlib {
 
@@ -141,28 +141,35 @@ RL_INLINE const Format& formatOf(uint32_t number) {
 
 RL_INLINE const Format& formatOf(abi::ImageKind kind) { return kFormatIndex.formats[kind.format]; }
 
-// Calls `common` with a constant layout for the usual formats of textures and frames, and `other` with the
-// layout of any other.
-template <class Common, class Other>
-RL_INLINE auto withLayout(abi::ImageKind kind, Common common, Other other) {
-  enum : uint32_t { kRgba = 37, kRgbaSrgb = 43, kBgra = 44, kBgraSrgb = 50, kHalves = 97, kFloats = 109 };
+// Calls `use` with the image's layout, and with whether that is a constant, as it is for the usual formats of
+// textures and frames.
+template <class Use>
+RL_INLINE auto withLayout(abi::ImageKind kind, Use use) {
+  enum : uint32_t {
+    kR = 9,
+    kRg = 16,
+    kRgba = 37,
+    kRgbaSrgb = 43,
+    kBgra = 44,
+    kBgraSrgb = 50,
+    kHalves = 97,
+    kFloat = 100,
+    kFloats = 109
+  };
   [[clang::always_inline]] {
-    switch (kind.format) {
-      case kRgba:
-        return common(formatOf(kRgba).layout);
-      case kRgbaSrgb:
-        return common(formatOf(kRgbaSrgb).layout);
-      case kBgra:
-        return common(formatOf(kBgra).layout);
-      case kBgraSrgb:
-        return common(formatOf(kBgraSrgb).layout);
-      case kHalves:
-        return common(formatOf(kHalves).layout);
-      case kFloats:
-        return common(formatOf(kFloats).layout);
-      default:
-        return other(formatOf(kind).layout);
+    // A GPU compiles the scalar form with every pipeline, so that has fewer.
+    if constexpr (kLanes > 1) {
+      if (kind.format == kRgba) return use(formatOf(kRgba).layout, true);
+      if (kind.format == kRgbaSrgb) return use(formatOf(kRgbaSrgb).layout, true);
+      if (kind.format == kBgraSrgb) return use(formatOf(kBgraSrgb).layout, true);
+      if (kind.format == kR) return use(formatOf(kR).layout, true);
+      if (kind.format == kRg) return use(formatOf(kRg).layout, true);
+      if (kind.format == kFloat) return use(formatOf(kFloat).layout, true);
     }
+    if (kind.format == kBgra) return use(formatOf(kBgra).layout, true);
+    if (kind.format == kHalves) return use(formatOf(kHalves).layout, true);
+    if (kind.format == kFloats) return use(formatOf(kFloats).layout, true);
+    return use(formatOf(kind).layout, false);
   }
 }
 

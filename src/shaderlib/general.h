@@ -11,7 +11,7 @@ namespace rl::shaderlib {
 // Every target returns this in the same way as its own C++ compiler would.
 using TexelVector [[clang::ext_vector_type(4)]] = uint32_t;
 
-// Passed as a word.
+// Passed as a word, which is the same in every lane.
 struct SampleOptions {
   uint32_t shape : 3;
   uint32_t compares : 1;

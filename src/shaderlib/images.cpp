@@ -33,7 +33,7 @@ RL_INLINE Texel fetchByCall(const ImageDescriptor* image, const Place& at) {
 
 // Zeros outside the image, with no branch.
 RL_INLINE Words loadAt(const ImageDescriptor* descriptor, const TexelLayout& layout, const Place& place) {
-  Images image(everyLane(descriptor), true);
+  Images image(everyLane(descriptor));
   Location location = locate(image, layout, place);
   Words words = loadEach(image.address, location.position, layout.size);
   for (uint32_t& word : words.word) word = pick(location.isInside, word, 0u);
@@ -66,7 +66,7 @@ void rl_image_write(const ImageDescriptor* image, uint32_t shape, uint32_t forma
                     int32_t z, uint32_t r, uint32_t g, uint32_t b, uint32_t a) {
   Place at = placeOf(shape, x, y, z);
   if (!isAsDeclared(*image, format)) return rl_general_write(image, at.x, at.y, at.z, at.layer, r, g, b, a);
-  writeTexel(Images(everyLane(image), true), formatOf(format).layout, at, {r, g, b, a}, true);
+  writeTexel(Images(everyLane(image)), formatOf(format).layout, at, {r, g, b, a}, true);
 }
 
 void* rl_image_texel_address(const ImageDescriptor* image, uint32_t shape, int32_t x, int32_t y, int32_t z,
@@ -74,7 +74,7 @@ void* rl_image_texel_address(const ImageDescriptor* image, uint32_t shape, int32
   const TexelLayout& layout = formatOf(image->kind).layout;
   if (layout.size != size || layout.compression != None) return spare;
   Location location =
-      locate(Images(everyLane(image), true), {.size = static_cast<uint8_t>(size)}, placeOf(shape, x, y, z));
+      locate(Images(everyLane(image)), {.size = static_cast<uint8_t>(size)}, placeOf(shape, x, y, z));
   return location.isInside ? reinterpret_cast<uint8_t*>(image->address) + location.position : spare;
 }
 

@@ -10,6 +10,13 @@ struct Words {
   Word word[4];
 };
 
+// The lanes that an operation is for. There is at least one.
+struct Lanes {
+  Mask mask = Word(0) == 0;
+  uint32_t first = 0;
+  bool shareObjects = true;  // such as descriptors
+};
+
 using StoredWord [[gnu::may_alias]] = uint32_t;
 using StoredHalfWord [[gnu::may_alias]] = uint16_t;
 
@@ -52,7 +59,7 @@ RL_INLINE void storeEach(Pointers base, Word offset, uint32_t size, const Words&
 // Each lane's own object, such as a descriptor.
 class Objects {
  public:
-  RL_INLINE Objects(Pointers pointers, Mask) : pointer_(pointers) {}
+  RL_INLINE Objects(Pointers pointers, const Lanes&) : pointer_(pointers) {}
 
   // That of the first of the lanes.
   RL_INLINE const void* first() const { return pointer_; }

@@ -25,7 +25,7 @@ using Real = float;
 using Mask = bool;
 
 RL_INLINE bool any(Mask mask) { return mask; }
-RL_INLINE uint32_t firstOf(Word word, Mask) { return word; }
+RL_INLINE uint32_t laneOf(Word word, uint32_t) { return word; }
 RL_INLINE Real toReal(Int value) { return static_cast<float>(value); }
 // The value must fit.
 RL_INLINE Int toInt(Real value) { return static_cast<int32_t>(value); }

@@ -5,14 +5,6 @@
 
 namespace rl::shaderlib {
 
-// The builds of wide/routines.cpp.
-inline namespace baseline {
-extern const WideRoutines kRoutines;
-}
-inline namespace avx2 {
-extern const WideRoutines kRoutines;
-}
-
 const WideRoutines& wideRoutines() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("x86-64-v3")) return avx2::kRoutines;

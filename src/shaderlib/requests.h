@@ -1,7 +1,7 @@
-// The general routines of general.h, for any number of lanes.
+// The general routines of general.h, for lanes that can be served together.
 //
-// Lanes may use different images and samplers. Those whose formats, swizzles and sampler states agree are
-// served together, so the code branches on all of these, and only sizes and addresses differ by lane.
+// Those may use different images and samplers, if their formats, swizzles and sampler states agree. So the
+// code branches on all of these, and only sizes and addresses differ by lane.
 #pragma once
 
 #include "shaderlib/gradients.h"
@@ -22,151 +22,115 @@ struct WriteRequest {
   Texel texel;
 };
 
-struct GradientRequest {
-  SampleRequest sample;
+struct GradientRequest : SampleRequest {
   Direction dx, dy;
 };
 
-// Calls `serve` with the images of each group of lanes that are of one kind and that `agree` with their first
-// lane. A null image gives zeros.
-template <class Agree, class Serve>
-RL_INLINE Texel forEachGroup(const Pointers& descriptors, Mask waiting, Agree agree, Serve serve) {
-  Texel result{};
-  for (Mask lanes = waiting; any(waiting);) {
-    Images image(descriptors, lanes);
-    Mask alike = lanes && image.kindBits == __builtin_bit_cast(uint32_t, image.kind());
-    [[clang::always_inline]] alike &= agree(lanes);
-    if (any(alike != lanes)) {
-      lanes = alike;
-      continue;
-    }
-    [[clang::always_inline]] if (image.kind().format != 0)
-      result = blend(lanes, serve(image, lanes), result);
-    lanes = waiting = waiting && !lanes;
-  }
-  return result;
-}
+// Some lanes of a request, with their descriptors.
+struct ImageGroup {
+  RL_INLINE ImageGroup(const auto& request, const Lanes& lanes)
+      : lanes(lanes.mask), image(request.images, lanes) {}
 
-constexpr auto kAllAgree = [](Mask lanes) { return lanes; };
+  // The lanes that cannot be served together with the first.
+  RL_INLINE Mask outsiders() const { return image.kindBits != __builtin_bit_cast(uint32_t, image.kind()); }
+  RL_INLINE bool isNull() const { return image.kind().format == 0; }
 
-RL_INLINE Texel serveFetch(const FetchRequest& request, Mask active) {
-  return forEachGroup(request.images, active, kAllAgree,
-                      [&](const Images& image, Mask) { return fetchTexel(image, request.place); });
-}
+  Mask lanes;
+  Images image;
+};
 
-RL_INLINE Texel serveWrite(const WriteRequest& request, Mask active) {
-  return forEachGroup(request.images, active, kAllAgree, [&](const Images& image, Mask lanes) {
-    auto write = [&](const abi::TexelLayout& layout) {
-      if (layout.compression == None)
-        writeTexel(image, layout, {request.x, request.y, request.z, request.layer, Word(0)}, request.texel,
-                   lanes);
-    };
-    withLayout(image.kind(), write, write);
-    return Texel{};
-  });
-}
-
-// The sampler of each lane.
-class Samplers {
+class SampleGroup : public ImageGroup {
  public:
-  RL_INLINE Samplers(const SampleRequest& request, Mask active)
-      : request_(request),
-        words_(Objects(request.samplers, active).load(0, sizeof(abi::SamplerDescriptor))) {}
+  RL_INLINE SampleGroup(const SampleRequest& request, const Lanes& lanes)
+      : ImageGroup(request, lanes),
+        samplers_(request.samplers, lanes),
+        words_(samplers_.load(0, sizeof(abi::SamplerDescriptor))),
+        mode_(static_cast<const abi::SamplerDescriptor*>(samplers_.first())->state,
+              __builtin_bit_cast(SampleOptions, laneOf(request.options, lanes.first)),
+              any(lanes.mask && request.offsets != 0)) {}
 
-  RL_INLINE Mask agree(Mask lanes) const {
-    return words_.word[0] == firstOf(words_.word[0], lanes) &&
-           request_.options == firstOf(request_.options, lanes);
+  RL_INLINE Mask outsiders() const {
+    return ImageGroup::outsiders() || words_.word[0] != __builtin_bit_cast(uint32_t, mode_.state);
   }
 
-  RL_INLINE SampleMode mode(Mask lanes) const {
-    return {__builtin_bit_cast(abi::SamplerState, firstOf(words_.word[0], lanes)),
-            __builtin_bit_cast(SampleOptions, firstOf(request_.options, lanes)),
-            any(lanes && request_.offsets != 0)};
-  }
+  RL_INLINE const SampleMode& mode() const { return mode_; }
 
-  // The other lanes get the first level, which costs the least.
-  RL_INLINE Real adjust(Real lod, Mask lanes) const {
+  // Applies the sampler's bias and limits. Other lanes get the first level, which costs the least.
+  RL_INLINE Real adjust(Real lod) const {
     return pick(lanes,
                 clampTo(lod + floatOf(words_.word[1]), floatOf(words_.word[2]), floatOf(words_.word[3])),
                 0.0f);
   }
 
  private:
-  const SampleRequest& request_;
+  Objects samplers_;
   Words words_;
+  SampleMode mode_;
 };
 
-template <class Serve>
-RL_INLINE Texel forEachMode(const SampleRequest& request, Mask active, Serve serve) {
-  Samplers samplers(request, active);
-  return forEachGroup(
-      request.images, active, [&](Mask lanes) { return samplers.agree(lanes); },
-      [&](const Images& image, Mask lanes) {
-        [[clang::always_inline]] return serve(image, samplers, lanes);
-      });
+// None of these takes a null image.
+
+RL_INLINE Texel fetch(const FetchRequest& request, const ImageGroup& group) {
+  return fetchTexel(group.image, request.place);
+}
+
+RL_INLINE Texel write(const WriteRequest& request, const ImageGroup& group) {
+  withLayout(group.image.kind(), [&](const abi::TexelLayout& layout, bool) {
+    if (layout.compression == None)
+      writeTexel(group.image, layout, {request.x, request.y, request.z, request.layer, Word(0)},
+                 request.texel, group.lanes);
+  });
+  return {};
 }
 
 [[gnu::noinline]] inline Texel sampleInAnyMode(const Images& image, const SampleMode& mode,
-                                               const SampleRequest& request, const Real (&at)[4],
-                                               const Real& lod) {
-  return Sampler(AnyTexels{image}, mode, request, at).sample(lod);
+                                               const SampleRequest& request, Real lod) {
+  return Sampler(AnyTexels{image}, mode, request).sample(lod);
 }
 
-RL_INLINE Texel sampleOnce(const Images& image, const SampleMode& mode, const SampleRequest& request,
-                           const Real (&at)[4], Real lod) {
-  if (kLanes > 1 && mode.isPlain()) return Sampler(AnyTexels{image}, mode.asPlain(), request, at).sample(lod);
-  return sampleInAnyMode(image, mode, request, at, lod);
-}
-
-RL_INLINE Texel swizzled(const Images& image, const Texel& texel) {
+RL_INLINE Texel sample(const SampleRequest& request, const SampleGroup& group) {
+  const Images& image = group.image;
+  Real lod = group.adjust(request.lod);
+  auto samplePlain = [&](const abi::TexelLayout& layout, bool isConstant) {
+    return Sampler(FlatTexels{image, layout, isConstant}, group.mode().asPlain(), request).sample(lod);
+  };
+  // One invocation's code is kept small, as a GPU compiles it with every pipeline.
+  Texel texel = kLanes > 1 && group.mode().isPlain()
+                    ? withLayout(image.kind(), samplePlain)
+                    : copyOf(sampleInAnyMode(Images(image), SampleMode(group.mode()), request, lod));
   return swizzled(image.kind().swizzles, formatOf(image.kind()).layout.encoding, texel);
 }
 
-RL_INLINE Texel serveSample(const SampleRequest& request, Mask active) {
-  return forEachMode(request, active, [&](const Images& image, const Samplers& samplers, Mask lanes) {
-    return swizzled(image, sampleOnce(image, samplers.mode(lanes), request, request.at,
-                                      samplers.adjust(request.lod, lanes)));
-  });
+RL_INLINE Texel gather(const SampleRequest& request, const SampleGroup& group) {
+  return Sampler(AnyTexels{group.image}, group.mode(), request).gather();
 }
 
-RL_INLINE Texel averageProbes(const Images& image, const SampleMode& mode, const SampleRequest& request,
-                              const Probes& probes, Real lod, Mask lanes) {
-  Texel sum = emptySum();
-  float probe = 0;
+// `sampleAt` serves a SampleRequest for the group's lanes.
+RL_INLINE Texel sampleByGradients(const GradientRequest& request, const SampleGroup& group, auto sampleAt) {
+  const SampleMode& mode = group.mode();
+  uint32_t most = isInteger(formatOf(group.image.kind()).layout.encoding) ? 1 : mode.state.extraProbes + 1;
+  Probes probes = probesFor(group.image, mode.shape, {request.at[0], request.at[1], request.at[2]},
+                            request.dx, request.dy, most);
+  SampleRequest probe = request;
+  probe.lod += probes.lod;
+  Mask hasSeveral = group.lanes && probes.count > 1;
+  Texel sum{};
+  float number = 0;
   RL_ROLLED do {
-    Real offset = probes.offset(probe);
-    auto moved = [&](Real coordinate, Real step) {
-      return pick(offset == 0, coordinate, fused(step, offset, coordinate));
-    };
-    Real at[] = {moved(request.at[0], probes.axis.x), moved(request.at[1], probes.axis.y),
-                 moved(request.at[2], probes.axis.z), request.at[3]};
-    Texel texel = sampleOnce(image, mode, request, at, lod);
-    sum = probe == 0 ? texel : blend(probes.count > probe, accumulated(sum, 1, texel), sum);
-    ++probe;
+    if (any(hasSeveral)) {
+      const Real axis[] = {probes.axis.x, probes.axis.y, probes.axis.z};
+      RL_UNROLL for (uint32_t i = 0; i < 3; ++i) probe.at[i] =
+          pick(hasSeveral, fused(axis[i], probes.offset(number), request.at[i]), request.at[i]);
+    }
+    Texel texel = sampleAt(probe);
+    if (!any(hasSeveral)) return texel;
+    sum = number == 0 ? texel : blend(probes.count > number, accumulated(sum, 1, texel), sum);
+    ++number;
   }
-  while (any(lanes && probes.count > probe));
-  if (probe == 1) return sum;
+  while (any(hasSeveral && probes.count > number));
   RL_UNROLL for (Word& channel : sum.channel) channel =
-      pick(probes.count > 1, bitsOf(floatOf(channel) / probes.count), channel);
+      pick(hasSeveral, bitsOf(floatOf(channel) / probes.count), channel);
   return sum;
-}
-
-RL_INLINE Texel serveGradientSample(const GradientRequest& gradients, Mask active) {
-  const SampleRequest& request = gradients.sample;
-  return forEachMode(request, active, [&](const Images& image, const Samplers& samplers, Mask lanes) {
-    SampleMode mode = samplers.mode(lanes);
-    uint32_t most = isInteger(formatOf(image.kind()).layout.encoding) ? 1 : mode.state.extraProbes + 1;
-    Probes probes = probesFor(image, mode.options.shape, {request.at[0], request.at[1], request.at[2]},
-                              gradients.dx, gradients.dy, most);
-    return swizzled(image, averageProbes(image, mode, request, probes,
-                                         samplers.adjust(probes.lod + request.lod, lanes), lanes));
-  });
-}
-
-RL_INLINE Texel serveGather(const SampleRequest& request, Mask active) {
-  return forEachMode(request, active, [&](const Images& image, const Samplers& samplers, Mask lanes) {
-    return Sampler(AnyTexels{image}, samplers.mode(lanes), request, request.at).gather();
-  });
 }
 
 }  // namespace rl::shaderlib::inline RL_BUILD

@@ -16,40 +16,37 @@ struct SampleRequest {
 
 // What is the same in all the lanes that are sampled together.
 struct SampleMode {
-  abi::SamplerState state;
-  SampleOptions options;
-  bool hasOffsets;
-
-  RL_INLINE uint32_t addressMode(uint32_t axis) const {
-    if (isCube(options.shape)) return abi::kClampToEdge;
-    return axis == 0 ? state.addressU : axis == 1 ? state.addressV : state.addressW;
+  RL_INLINE SampleMode(abi::SamplerState state, SampleOptions options, bool hasOffsets)
+      : state(state),
+        shape(options.shape),
+        address{state.addressU, state.addressV, state.addressW},
+        component(options.component),
+        compares(options.compares),
+        hasOffsets(hasOffsets),
+        isScaled(!state.unnormalized || isCube(shape)) {
+    if (isCube(shape)) address[0] = address[1] = abi::kClampToEdge;
   }
 
   // The commonest kind: two dimensions, each of which repeats or clamps to its edge, and nothing else.
   RL_INLINE bool isPlain() const {
-    return (options.shape == abi::k2D || options.shape == abi::k2DArray) && !options.compares &&
-           !hasOffsets && !state.unnormalized &&
-           ((state.addressU | state.addressV) & ~abi::kClampToEdge) == 0;
+    return (shape == abi::k2D || shape == abi::k2DArray) && !compares && !hasOffsets && isScaled &&
+           ((address[0] | address[1]) & ~abi::kClampToEdge) == 0;
   }
 
   // The same as a plain mode, but the optimiser can see what it lacks.
   RL_INLINE SampleMode asPlain() const {
-    SampleMode plain{state, {}, false};
-    plain.options.shape = isArray(options.shape) ? abi::k2DArray : abi::k2D;
-    plain.state.unnormalized = false;
-    plain.state.addressU &= abi::kClampToEdge;
-    plain.state.addressV &= abi::kClampToEdge;
+    SampleMode plain = *this;
+    plain.shape = isArray(shape) ? abi::k2DArray : abi::k2D;
+    RL_UNROLL for (uint32_t& mode : plain.address) mode =
+        mode == abi::kRepeat ? abi::kRepeat : abi::kClampToEdge;
+    plain.compares = plain.hasOffsets = false;
+    plain.isScaled = true;
     return plain;
   }
-};
 
-// Images of any kind.
-struct AnyTexels {
-  const Images& image;
-
-  RL_INLINE const abi::TexelLayout& layout() const { return formatOf(image.kind()).layout; }
-  RL_INLINE uint32_t swizzles() const { return image.kind().swizzles; }
-  RL_INLINE Texel sum(const Taps& taps) const { return sumTaps(image, taps); }
+  abi::SamplerState state;
+  uint32_t shape, address[3], component;
+  bool compares, hasOffsets, isScaled;
 };
 
 RL_INLINE Word layerAt(Real coordinate, Word layers) {
@@ -60,18 +57,18 @@ RL_INLINE Word layerAt(Real coordinate, Word layers) {
 template <class Texels>
 class Sampler {
  public:
-  RL_INLINE Sampler(const Texels& texels, const SampleMode& mode, const SampleRequest& request,
-                    const Real (&at)[4])
+  RL_INLINE Sampler(const Texels& texels, const SampleMode& mode, const SampleRequest& request)
       : texels_(texels), image_(texels.image), mode_(mode), request_(request) {
-    uint32_t shape = mode.options.shape;
+    uint32_t shape = mode.shape;
+    const auto& at = request.at;
     if (isCube(shape)) {
       aimAtCube(at);
       return;
     }
     // A line is a picture of one row.
-    coordinate_[0] = reduce(at[0], mode.addressMode(0));
-    coordinate_[1] = dimensionsOf(shape) == 1 ? Real(0.5f) : reduce(at[1], mode.addressMode(1));
-    if (shape == abi::k3D) coordinate_[2] = reduce(at[2], mode.addressMode(2));
+    coordinate_[0] = reduce(at[0], mode.address[0]);
+    coordinate_[1] = dimensionsOf(shape) == 1 ? Real(0.5f) : reduce(at[1], mode.address[1]);
+    if (shape == abi::k3D) coordinate_[2] = reduce(at[2], mode.address[2]);
     if (isArray(shape))
       layerOffset_ = layerAt(shape == abi::k1DArray ? at[1] : at[2], image_.layers()) * image_.layerPitch();
   }
@@ -80,11 +77,14 @@ class Sampler {
   RL_INLINE Texel sample(Real lod) const {
     abi::SamplerState state = mode_.state;
     bool isInteger = shaderlib::isInteger(texels_.layout().encoding);
-    Mask isLinear =
-        pick(lod > 0, uint32_t{state.minifyLinear}, uint32_t{state.magnifyLinear}) > uint32_t{isInteger};
-    bool blends = state.mipmapLinear && !isInteger;
-    Int fixedPoint = toInt(clampTo(lod, 0.0f, toReal(image_.levels - 1)) * kWholeWeight);
-    Pair levels = pairAt(fixedPoint + (blends ? 0 : kWholeWeight / 2 - 1), blends ? kWholeWeight - 1 : 0);
+    Mask isLinear = Word(state.magnifyLinear) > uint32_t{isInteger};
+    Pair levels{Int(0), {Real(1), Real(0)}};
+    if (any(lod > 0)) {
+      if (state.minifyLinear != state.magnifyLinear && !isInteger) isLinear = isLinear != (lod > 0);
+      bool blends = state.mipmapLinear && !isInteger;
+      Int fixedPoint = toInt(clampTo(lod, 0.0f, toReal(image_.levels - 1)) * kWholeWeight);
+      levels = pairAt(fixedPoint + (blends ? 0 : kWholeWeight / 2 - 1), blends ? kWholeWeight - 1 : 0);
+    }
 
     Mask needsSecond = levels.weight[1] > 0;
     Texel first;
@@ -104,14 +104,13 @@ class Sampler {
   RL_INLINE Texel gather() const {
     const abi::TexelLayout& layout = texels_.layout();
     Taps taps = footprint<true>(0, Word(0) == 0);
-    bool onCube = isCube(mode_.options.shape);
+    bool onCube = isCube(mode_.shape);
     Word values[4];
     Real sum = 0;
     RL_ROLLED for (uint32_t tap = 0; tap < 4; ++tap) {
-      Texel texel = readAny(layout, image_.address, taps.position[tap]);
+      Texel texel = readByCall(layout, image_.address, taps.position[tap]);
       if (!onCube) texel = blend(taps.weight[tap] > 0, texel, border());
-      values[tap] =
-          swizzled(texels_.swizzles(), layout.encoding, tested(texel)).channel[mode_.options.component];
+      values[tap] = swizzled(image_.kind().swizzles, layout.encoding, tested(texel)).channel[mode_.component];
       sum += pick(taps.weight[tap] > 0, floatOf(values[tap]), 0.0f);
     }
     if (onCube && !isInteger(layout.encoding))
@@ -128,27 +127,26 @@ class Sampler {
     coordinate_[0] = clampTo(fused(v.s / v.outward, 0.5f, 0.5f), 0.0f, 1.0f);
     coordinate_[1] = clampTo(fused(v.t / v.outward, 0.5f, 0.5f), 0.0f, 1.0f);
     Word layers = image_.layers();
-    Word cube = isArray(mode_.options.shape) ? layerAt(at[3], atLeast(layers / 6, 1u)) : Word(0);
+    Word cube = isArray(mode_.shape) ? layerAt(at[3], atLeast(layers / 6, 1u)) : Word(0);
     faces_ = {6 * cube, layers - 1, image_.layerPitch()};
   }
 
   // For a gather, a tap's weight only tells whether it has a texel.
   template <bool IsGather>
   RL_INLINE Pair pairAlong(uint32_t axis, Word side, Mask isLinear) const {
-    bool isScaled = !mode_.state.unnormalized || isCube(mode_.options.shape);
-    Pair pair = texelsAt(coordinate_[axis], isScaled ? side : Word(1), isLinear);
+    Pair pair = texelsAt(coordinate_[axis], mode_.isScaled ? side : Word(1), isLinear);
     if (mode_.hasOffsets) pair.first += signExtend(request_.offsets >> axis * kOffsetBits, kOffsetBits);
     return IsGather ? Pair{pair.first, {Real(1), Real(1)}} : pair;
   }
 
   template <bool IsGather>
   RL_INLINE Taps footprint(Word index, Mask isLinear) const {
-    uint32_t shape = mode_.options.shape;
+    uint32_t shape = mode_.shape;
     Level level(image_, texels_.layout(), index);
     Pair u = pairAlong<IsGather>(0, level.width, isLinear),
          v = pairAlong<IsGather>(1, level.height, isLinear);
-    Span x = wrap(u, level.width, mode_.addressMode(0), mode_.hasOffsets);
-    Span y = wrap(v, level.height, mode_.addressMode(1), mode_.hasOffsets);
+    Span x = wrap(u, level.width, mode_.address[0], mode_.hasOffsets);
+    Span y = wrap(v, level.height, mode_.address[1], mode_.hasOffsets);
     Taps taps;
     taps.count = any(isLinear) ? 1 << dimensionsOf(shape) : 1;
     spanSquare(taps, level,
@@ -157,19 +155,19 @@ class Sampler {
     Real inside = (x.weight[0] + x.weight[1]) * (y.weight[0] + y.weight[1]);
     if (shape == abi::k3D) {
       Word depth = sideAt(image_.depth(), index);
-      Span z = wrap(pairAlong<IsGather>(2, depth, isLinear), depth, mode_.addressMode(2), mode_.hasOffsets);
+      Span z = wrap(pairAlong<IsGather>(2, depth, isLinear), depth, mode_.address[2], mode_.hasOffsets);
       extrudeSquare(taps, level, z);
       inside *= z.weight[0] + z.weight[1];
     }
     if (hasBorder()) taps.borderWeight = 1 - inside;
     if (isCube(shape) && any(isLinear && atLeast(Word(u.first), Word(v.first)) >= level.width - 1))
-      crossEdges(taps, level, faces_, face_, u.first, v.first, isLinear);
+      crossEdges(taps, Level(level), Faces(faces_), face_, u.first, v.first, isLinear);
     return taps;
   }
 
   RL_INLINE Texel filter(Word level, Mask isLinear) const {
     Taps taps = footprint<false>(level, isLinear);
-    Texel sum = mode_.options.compares ? sumTests(taps) : texels_.sum(taps);
+    Texel sum = mode_.compares ? sumTests(taps) : texels_.sum(taps);
     if (!hasBorder()) return sum;
     if (isInteger(texels_.layout().encoding)) return blend(taps.borderWeight > 0, border(), sum);
     return accumulatedIfWeighted(sum, taps.borderWeight, tested(border()));
@@ -178,20 +176,20 @@ class Sampler {
   RL_INLINE Texel sumTests(const Taps& taps) const {
     Texel sum = emptySum();
     RL_ROLLED for (uint32_t tap = 0; tap < taps.count; ++tap) sum = accumulatedIfWeighted(
-        sum, taps.weight[tap], tested(readAny(texels_.layout(), image_.address, taps.position[tap])));
+        sum, taps.weight[tap], tested(readByCall(texels_.layout(), image_.address, taps.position[tap])));
     return sum;
   }
 
   RL_INLINE Texel tested(const Texel& texel) const {
-    if (!mode_.options.compares) return texel;
+    if (!mode_.compares) return texel;
     Real reference = request_.reference;
     if (texels_.layout().encoding == Unorm) reference = clampTo(reference, 0.0f, 1.0f);
     return DepthTest{mode_.state.comparison, reference}(texel);
   }
 
   RL_INLINE bool hasBorder() const {
-    return mode_.addressMode(0) == abi::kClampToBorder || mode_.addressMode(1) == abi::kClampToBorder ||
-           (mode_.options.shape == abi::k3D && mode_.addressMode(2) == abi::kClampToBorder);
+    return mode_.address[0] == abi::kClampToBorder || mode_.address[1] == abi::kClampToBorder ||
+           (mode_.shape == abi::k3D && mode_.address[2] == abi::kClampToBorder);
   }
 
   RL_INLINE Texel border() const {

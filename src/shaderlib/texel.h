@@ -13,6 +13,12 @@ struct Texel {
   Word channel[4];
 };
 
+// For the result of a real call. What such a call takes or gives is a copy, since a variable whose address
+// escapes on one path stays in memory on all.
+RL_INLINE Texel copyOf(const Texel& texel) {
+  return {texel.channel[0], texel.channel[1], texel.channel[2], texel.channel[3]};
+}
+
 RL_INLINE Texel blend(Mask condition, const Texel& ifTrue, const Texel& ifFalse) {
   Texel texel;
   RL_UNROLL for (uint32_t i = 0; i < 4; ++i) texel.channel[i] =
@@ -61,8 +67,13 @@ RL_INLINE Real srgbToLinear(Real x) {
   return pick(x <= 0.04045f, x * (1 / 12.92f), curve);
 }
 
+// Within a four-hundredth of the step between two 8-bit codes.
 RL_INLINE Real linearToSrgb(Real x) {
-  return pick(x <= 0.0031308f, x * 12.92f, fused(raise(x, 1 / 2.4f), 1.055f, -0.055f));
+  Real root = __builtin_elementwise_sqrt(__builtin_elementwise_sqrt(clampTo(x, 0.0f, 1.0f)));
+  return pick(
+      x > 0.0031308f,
+      polynomial(root, -0.0616297056f, 0.164974f, 1.244214f, -0.557555649f, 0.272752244f, -0.0627589915f),
+      x * 12.92f);
 }
 
 RL_INLINE void linearizeColor(Texel& texel) {

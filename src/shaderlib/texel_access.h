@@ -36,40 +36,28 @@ RL_INLINE Texel decodeBlock(const abi::TexelLayout& layout, const Words& block, 
   }
 }
 
-RL_INLINE Texel readUncompressed(const abi::TexelLayout& layout, const Pointers& address, Word position) {
-  return decode(layout, loadEach(address, position, layout.size));
-}
-
-[[gnu::noinline]] inline Texel readAny(const abi::TexelLayout& layout, const Pointers& address,
-                                       Word position) {
-  if (layout.compression == None) return readUncompressed(layout, address, position);
-  Words block =
-      layout.size == 8 ? loadEach(address, position >> 4 << 3, 8) : loadEach(address, position >> 4 << 3, 16);
+RL_INLINE Texel readTexel(const abi::TexelLayout& layout, const Pointers& address, Word position) {
+  if (layout.compression == None) return decode(layout, loadEach(address, position, layout.size));
+  Word offset = position >> 4 << 3;
+  Words block = layout.size == 8 ? loadEach(address, offset, 8) : loadEach(address, offset, 16);
   Texel texel = decodeBlock(layout, block, position & 15);
   if (layout.encoding == Srgb) linearizeColor(texel);
   return texel;
 }
 
-// Calls `use` with the image's layout, and with a function from a position to its texel.
-template <class Use>
-RL_INLINE auto withReader(const Images& image, Use use) {
-  auto common = [&](const abi::TexelLayout& layout) {
-    [[clang::always_inline]] return use(layout, [&](Word position) __attribute__((always_inline)) {
-      return readUncompressed(layout, image.address, position);
-    });
-  };
-  auto other = [&](const abi::TexelLayout& layout) {
-    [[clang::always_inline]] return use(
-        layout, [&](Word position) { return readAny(layout, image.address, position); });
-  };
-  return withLayout(image.kind(), common, other);
+// For a layout that is not a constant.
+[[gnu::noinline]] inline Texel readByCall(const abi::TexelLayout& layout, const Pointers& address,
+                                          Word position) {
+  return readTexel(layout, address, position);
 }
 
 RL_INLINE Texel fetchTexel(const Images& image, const Place& place) {
-  return withReader(image, [&](const abi::TexelLayout& layout, auto read) {
+  return withLayout(image.kind(), [&](const abi::TexelLayout& layout, bool isConstant) {
     Location location = locate(image, layout, place);
-    return swizzled(image.kind().swizzles, layout.encoding,
-                    blend(location.isInside, read(location.position), zeroIn(layout)));
+    Texel texel = isConstant ? readTexel(layout, image.address, location.position)
+                             : copyOf(readByCall(layout, Pointers(image.address), location.position));
+    if (any(!location.isInside)) texel = blend(location.isInside, texel, zeroIn(layout));
+    return swizzled(image.kind().swizzles, layout.encoding, texel);
   });
 }
 

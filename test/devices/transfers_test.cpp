@@ -121,5 +121,19 @@ TEST_P(DeviceMemory, AClearFillsOneLevelOfSomeLayers) {
   EXPECT_TRUE(read(*memory, layout.size) == expected);
 }
 
+TEST_P(DeviceMemory, ABlitChangesOnlyItsRegion) {
+  ImageLayout layout = valueOf(layOutImage(VK_FORMAT_R8_UINT, {8, 8, 1}, 2, 3));
+  Bytes expected = noise(layout.size);
+  std::unique_ptr<Memory> memory = holding(expected);
+  DeviceImage image{layout, memory->address()};
+  require(blitImage(device_, image, {0, 0, 2, {{{}, {6, 2, 1}}}}, image, {1, 1, 2, {{{4, 2, 0}, {1, 3, 1}}}},
+                    Filter::Nearest));
+  for (uint32_t layer = 0; layer < 2; ++layer)
+    for (uint32_t x = 0; x < 3; ++x)
+      expected[(layer + 1) * layout.layerPitch + 64 + 2 * 4 + 3 - x] =
+          expected[layer * layout.layerPitch + 8 + 2 * x + 1];
+  EXPECT_EQ(read(*memory, layout.size), expected);
+}
+
 }  // namespace
 }  // namespace rl::test

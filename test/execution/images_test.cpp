@@ -135,6 +135,63 @@ TEST_P(Images, Atomics) {
               testing::ElementsAre(100, 200, 300, 100, 200, 300));
 }
 
+TEST_P(Images, FloatAtomics) {
+  HostImage sums = blank(VK_FORMAT_R32_SFLOAT, {3, 1, 1});
+  rig_.bind(0, rig_.describe(sums));
+  run(R"(
+    #extension GL_EXT_shader_atomic_float : require
+    #extension GL_EXT_shader_atomic_float2 : require
+    layout(binding = 0, r32f) uniform image1D sums;
+    void main() {
+      imageAtomicAdd(sums, id % 2 == 0 ? 0 : 3, 0.25);
+      imageAtomicMin(sums, 1, 7.5 - float(id));
+      imageAtomicMax(sums, 2, float(id) / 2);
+    })");
+  EXPECT_THAT(std::vector(texelsOf<float>(sums).begin(), texelsOf<float>(sums).end()),
+              testing::ElementsAre(7.5, -51.5, 29.5));
+}
+
+TEST_P(Images, TexelsOf64Bits) {
+  HostImage wide = blank(VK_FORMAT_R64_UINT, {2, 61, 1});
+  texelsOf<uint64_t>(wide)[1] = 0x1122334455667788;
+  rig_.bind(0, rig_.describe(wide));
+  auto emitted = run(R"(
+    #extension GL_EXT_shader_image_int64 : require
+    layout(binding = 0, r64ui) uniform u64image2D wide;
+    void main() {
+      imageAtomicAdd(wide, ivec2(id % 2 * 2, 0), 0xc0000000ul);
+      imageStore(wide, ivec2(0, id + 1), u64vec4(uint64_t(id) << 40 | 5));
+      u64vec4 texel = imageLoad(wide, ivec2(1 + id % 2, 0));
+      emit(unpack32(texel.x)); emit(uvec3(texel.yzw));
+    })");
+  expectEach(emitted, [](uint32_t id) {
+    return id % 2 == 0 ? Words{0x55667788, 0x11223344, 0, 0, 1} : Words{0, 0, 0, 0, 1};
+  });
+  EXPECT_EQ(texelsOf<uint64_t>(wide)[0], 30 * uint64_t{0xc0000000});
+  EXPECT_EQ(texelsOf<uint64_t>(wide)[2 * 60], uint64_t{59} << 40 | 5);
+}
+
+TEST_P(Images, ComparisonsAreFiltered) {
+  HostImage depths = blank(VK_FORMAT_D32_SFLOAT, {2, 2, 1});
+  std::ranges::copy(std::array{1.0f, 2.0f, 3.0f, 4.0f}, texelsOf<float>(depths).begin());
+  rig_.bind(0, combine(depths, {.magnify = Filter::Linear, .comparison = VK_COMPARE_OP_LESS}));
+  auto emitted = run(R"(
+    layout(binding = 0) uniform sampler2DShadow depths;
+    void main() {
+      vec3 at = vec3(0.5, 0.5, id % 5);
+      emit(textureLod(depths, at, 0));
+      emit(textureProjLod(depths, vec4(at, 1) * 4, 0));
+      emit(textureGrad(depths, at, vec2(0), vec2(0)));
+      emit(textureLodOffset(depths, vec3(0.25, 0.25, at.z), 0, ivec2(0, 1)));
+      emit(textureGather(depths, at.xy, at.z));
+    })");
+  expectEachNear(emitted, 0, [](uint32_t id) {
+    auto lit = [&](uint32_t depth) { return double(id % 5 < depth); };
+    double mean = 1 - id % 5 / 4.0;
+    return Values{mean, mean, mean, lit(3), lit(3), lit(4), lit(2), lit(1)};
+  });
+}
+
 TEST_P(Images, BilinearFilteringWithASeparateSampler) {
   HostImage image = noise(VK_FORMAT_R8G8B8A8_UNORM, {8, 4, 1});
   rig_.bind(0, rig_.describe(image));
@@ -193,7 +250,7 @@ TEST_P(Images, OperandsReachTheSampler) {
   });
 }
 
-// Inlined and general cases side by side in one vector, against the natively compiled library.
+// Images of many kinds side by side in one vector, against the natively compiled library.
 TEST_P(Images, EachLaneSamplesItsOwnTexture) {
   SamplerDescription mirrored = kTrilinear;
   mirrored.addressMode = {kMirroredRepeat, kClampToBorder};
@@ -203,6 +260,9 @@ TEST_P(Images, EachLaneSamplesItsOwnTexture) {
       combine(noise(VK_FORMAT_R8G8B8A8_SRGB, {4, 4, 1})),
       combine(noise(VK_FORMAT_R8G8B8A8_UNORM, {6, 6, 1}, 2), mirrored),
       combine(noise(VK_FORMAT_R16G16_SNORM, {7, 3, 1}, 2), kTrilinear),
+      combine(noise(VK_FORMAT_BC1_RGBA_SRGB_BLOCK, {13, 9, 1}, 4), kTrilinear),
+      combine(noise(VK_FORMAT_BC6H_UFLOAT_BLOCK, {16, 16, 1}, 2), mirrored),
+      combine(noise(VK_FORMAT_BC7_UNORM_BLOCK, {20, 8, 1}, 3), kTrilinear),
       {}};
   rig_.bindArray(0, textures);
   auto emitted = run(R"(
@@ -210,7 +270,7 @@ TEST_P(Images, EachLaneSamplesItsOwnTexture) {
     void main() {
       for (uint i = id; i < id + id % 3; ++i) {
         vec2 at = i % 11 == 0 ? uintBitsToFloat(uvec2(0x7fc00000, 0xff800000)) : vec2(hash(i) % 999, i) / 256;
-        emit(textureLod(textures[nonuniformEXT(hash(i) % 7)], at, float(i % 13) / 4));
+        emit(textureLod(textures[nonuniformEXT(hash(i) % 10)], at, float(i % 13) / 4));
       }
     })",
                      {50, 4});
@@ -221,7 +281,7 @@ TEST_P(Images, EachLaneSamplesItsOwnTexture) {
   expectEach(emitted, [&](uint32_t id) {
     Words words(4 * (id % 3));
     for (uint32_t i = id; i < id + id % 3; ++i) {
-      const auto& [image, sampler] = textures[hash(i) % 7];
+      const auto& [image, sampler] = textures[hash(i) % 10];
       rl_image_sample(&image, &sampler, k2D, i % 11 == 0 ? NAN : float(hash(i) % 999) / 256,
                       i % 11 == 0 ? -INFINITY : float(i) / 256, 0, 0, 0, 0, 0, 0, 0, float(i % 13) / 4,
                       &words[4 * (i - id)]);

@@ -50,15 +50,17 @@ Color stored(uint32_t format, const Words& words) {
 }
 
 TEST(Formats, TheTableHoldsExactlyTheTestedFormats) {
+  constexpr size_t kCompressed = 16, kOf64Bits = 2;
   size_t known = 0;
-  for (uint32_t format = 0; format < 1000; ++format) known += formatInfo(format).has_value();
-  EXPECT_EQ(known, referenceFormats().size());
+  for (uint32_t first : {0u, uint32_t{VK_FORMAT_A4R4G4B4_UNORM_PACK16} - 500})
+    for (uint32_t format = first; format < first + 1000; ++format) known += formatInfo(format).has_value();
+  EXPECT_EQ(known, referenceFormats().size() + kCompressed + kOf64Bits);
   EXPECT_FALSE(formatInfo(VK_FORMAT_MAX_ENUM));
   for (const ReferenceFormat& format : referenceFormats()) {
     FormatInfo info = formatInfo(format.number).value();
     EXPECT_EQ(info.texelSize, format.size) << format.name;
     EXPECT_EQ(info.linearFilter, !format.isInteger()) << format.name;
-    EXPECT_EQ(info.atomics, format.name == "R32_UINT" || format.name == "R32_SINT") << format.name;
+    EXPECT_EQ(info.atomics, format.name.starts_with("R32_")) << format.name;
   }
 }
 
@@ -86,7 +88,9 @@ TEST(Formats, WritingWhatWasReadKeepsTheValue) {
     ImageDescriptor from = source.view(), to = target.view();
     for (int x = 0; x < 4096; ++x) {
       write(to, x % 2 != 0 ? format.number : 0, read(from, 0, x), x);
-      ASSERT_THAT(target.color(x), Pointwise(testing::NanSensitiveDoubleEq(), source.color(x)))
+      // A float has no bit to spare for a code of 24 bits.
+      double tolerance = format.bits[0] == 24 ? 0x1.1p-24 : 0;
+      ASSERT_THAT(target.color(x), Pointwise(testing::NanSensitiveDoubleNear(tolerance), source.color(x)))
           << format.name;
     }
   }
@@ -95,7 +99,7 @@ TEST(Formats, WritingWhatWasReadKeepsTheValue) {
 TEST(Formats, WritesRoundToTheNearestCode) {
   std::mt19937 random(7);
   for (const ReferenceFormat& format : referenceFormats()) {
-    if (format.isInteger() || format.bits[0] == 32) continue;
+    if (format.isInteger() || format.bits[0] >= 24) continue;
     TestImage image(format.number, {1, 1, 1});
     ImageDescriptor view = image.view();
     for (int i = 0; i < 2000; ++i) {
@@ -140,7 +144,7 @@ TEST(Access, EachShapeFindsItsTexel) {
             volume.color(3, 1, 2, 0, 1));
 
   ImageDescriptor view = layers.view();
-  EXPECT_EQ(rl_image_texel_address(&view, k2DArray, 3, 4, 5, nullptr), layers.at(3, 4, 0, 5));
+  EXPECT_EQ(rl_image_texel_address(&view, k2DArray, 3, 4, 5, 4, nullptr), layers.at(3, 4, 0, 5));
   ImageDescriptor buffer = *describeTexelBuffer(kFormat, reinterpret_cast<uint64_t>(rows.at(2)), 23);
   EXPECT_EQ(rl_image_size(&buffer, k1D, 0, 0), 5);
   EXPECT_EQ(colorOf(fetch(buffer, 4, 0, 0, 0, k1D)), rows.color(6));
@@ -170,7 +174,7 @@ TEST(Access, NothingHappensOutsideAnImage) {
       write(view, declared, {}, x, y, z, k2DArray);
     }
     EXPECT_EQ(fetch(view, x, y, z, 0, k2DArray), Words{});
-    EXPECT_EQ(rl_image_texel_address(&view, k2DArray, x, y, z, &x), &x);
+    EXPECT_EQ(rl_image_texel_address(&view, k2DArray, x, y, z, 4, &x), &x);
   };
   ImageDescriptor view = image.view({k2DArray, 0, {0, 1, 1, 2}});
   for (auto [x, y, z] : {ImageOffset{4, 0, 0},
@@ -188,6 +192,14 @@ TEST(Access, NothingHappensOutsideAnImage) {
   EXPECT_EQ(image.bytes, before);
 }
 
+TEST(Access, AbsentAlphaIsOneOutsideAnImageToo) {
+  TestImage floats(VK_FORMAT_R32G32_SFLOAT, {2, 1, 1}), integers(VK_FORMAT_R8_UINT, {2, 1, 1});
+  for (uint32_t declared : {uint32_t{VK_FORMAT_R32G32_SFLOAT}, 0u})
+    EXPECT_EQ(read(floats.view(), declared, 2), wordsOf(0, 0, 0, 1));
+  EXPECT_EQ(fetch(integers.view(), 0, 0, 0, 1), (Words{0, 0, 0, 1}));
+  EXPECT_EQ(fetch(integers.view({.swizzle = {kSwizzleA, kSwizzleR}}), -1), (Words{1, 0, 0, 1}));
+}
+
 TEST(Access, TheViewsFormatOverridesTheDeclaredOne) {
   TestImage image(VK_FORMAT_B8G8R8A8_UNORM, {2, 1, 1});
   Color neighbour = image.color(1);
@@ -197,7 +209,7 @@ TEST(Access, TheViewsFormatOverridesTheDeclaredOne) {
     EXPECT_EQ(image.color(1), neighbour);
   }
   ImageDescriptor narrow = TestImage(VK_FORMAT_R8_UINT, {2, 1, 1}).view();
-  EXPECT_EQ(rl_image_texel_address(&narrow, k2D, 1, 0, 0, nullptr), nullptr);
+  EXPECT_EQ(rl_image_texel_address(&narrow, k2D, 1, 0, 0, 4, nullptr), nullptr);
 }
 
 TEST(Access, FetchesSwizzle) {

@@ -26,15 +26,21 @@ ReferenceFormat::ReferenceFormat(VkFormat number, std::string_view fullName)
   std::string channels;
   std::getline(parts, channels, '_');
   std::getline(parts, kind, '_');
+  if (channels == "X8") {
+    channels += kind;
+    std::getline(parts, kind, '_');
+  }
   std::vector<std::pair<char, int>> fields;
   std::istringstream letters(channels);
   for (std::pair<char, int> field; letters >> field.first >> field.second;) fields.push_back(field);
   if (name.find("PACK") != std::string::npos) std::ranges::reverse(fields);
   int position = 0;
   for (auto [letter, width] : fields) {
-    size_t channel = std::string_view("RGBAE").find(letter);
-    bits[channel] = width;
-    shift[channel] = position;
+    size_t channel = std::string_view("RGBAE").find(letter == 'D' || letter == 'S' ? 'R' : letter);
+    if (letter != 'X') {
+      bits[channel] = width;
+      shift[channel] = position;
+    }
     position += width;
   }
   size = position / 8;
@@ -82,7 +88,8 @@ const std::vector<ReferenceFormat>& referenceFormats() {
   {                         \
     VK_FORMAT_##name, #name \
   }
-  static const std::vector<ReferenceFormat> kFormats = {F(R4G4B4A4_UNORM_PACK16),
+  static const std::vector<ReferenceFormat> kFormats = {F(R4G4_UNORM_PACK8),
+                                                        F(R4G4B4A4_UNORM_PACK16),
                                                         F(B4G4R4A4_UNORM_PACK16),
                                                         F(R5G6B5_UNORM_PACK16),
                                                         F(B5G6R5_UNORM_PACK16),
@@ -146,7 +153,13 @@ const std::vector<ReferenceFormat>& referenceFormats() {
                                                         F(R32G32B32A32_SINT),
                                                         F(R32G32B32A32_SFLOAT),
                                                         F(B10G11R11_UFLOAT_PACK32),
-                                                        F(E5B9G9R9_UFLOAT_PACK32)};
+                                                        F(E5B9G9R9_UFLOAT_PACK32),
+                                                        F(D16_UNORM),
+                                                        F(X8_D24_UNORM_PACK32),
+                                                        F(D32_SFLOAT),
+                                                        F(S8_UINT),
+                                                        F(A4R4G4B4_UNORM_PACK16),
+                                                        F(A4B4G4R4_UNORM_PACK16)};
 #undef F
   return kFormats;
 }

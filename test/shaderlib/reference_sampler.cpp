@@ -52,7 +52,8 @@ ReferenceSampler::Position ReferenceSampler::locate(const SampleRequest& request
     return view_.shape >= k1DArray ? std::clamp<int>(std::lrint(a), 0, static_cast<int>(count) - 1) : 0;
   };
   Vector at{request.at[0], request.at[1], request.at[2]};
-  Position position{{0.5, 0.5, 0.5}, layerOf(request.at[dimensions()], image_.layout.layers), level};
+  Position position{
+      {0.5, 0.5, 0.5}, layerOf(request.at[dimensions()], image_.layout.layers), level, request.reference};
   if (isCube()) {
     at = project(at);
     position.layer = 6 * layerOf(request.at[3], image_.layout.layers / 6) + static_cast<int>(at[2]);
@@ -79,8 +80,8 @@ Color ReferenceSampler::cubeTexel(const Position& position, int i, int j) const 
   for (int axis = 0; axis < 3; ++axis)
     direction[axis] = face.major[axis] + across(i) * face.s[axis] + across(j) * face.t[axis];
   auto [s, t, seen] = project(direction);
-  return image_.color(floorOf(s * size), floorOf(t * size), 0, position.layer / 6 * 6 + floorOf(seen),
-                      position.level);
+  return compare(position, image_.color(floorOf(s * size), floorOf(t * size), 0,
+                                        position.layer / 6 * 6 + floorOf(seen), position.level));
 }
 
 Color ReferenceSampler::texel(const Position& position, ImageOffset index) const {
@@ -91,11 +92,21 @@ Color ReferenceSampler::texel(const Position& position, ImageOffset index) const
     index[axis] = wrap(index[axis], size, sampler_.addressMode[axis]);
     border |= index[axis] < 0 || index[axis] == size;
   }
-  if (!border) return image_.color(index[0], index[1], index[2], position.layer, position.level);
+  if (!border)
+    return compare(position, image_.color(index[0], index[1], index[2], position.layer, position.level));
   constexpr Color kBorders[] = {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}};
   Color color{0, 0, 0, 1};
   for (int i = 0; i < 4; ++i)
     if (image_.format.bits[i] != 0) color[i] = kBorders[static_cast<int>(sampler_.border) / 2][i];
+  return compare(position, color);
+}
+
+Color ReferenceSampler::compare(const Position& position, Color color) const {
+  if (!position.reference) return color;
+  double r = image_.format.isFloat() ? *position.reference : std::clamp(*position.reference, 0.0f, 1.0f),
+         d = color[0];
+  const bool passes[] = {false, (r < d), r == d, r <= d, (r > d), r != d, r >= d, true};  // by VkCompareOp
+  color[0] = passes[sampler_.comparison];
   return color;
 }
 

@@ -9,6 +9,7 @@ struct SampleRequest {
   std::array<float, 4> at{};
   float lod = 0;
   ImageOffset offset{};
+  std::optional<float> reference;  // for a comparison
 };
 
 // Views the whole image.
@@ -25,6 +26,7 @@ class ReferenceSampler {
     std::array<double, 3> texels;
     int layer;
     int level;
+    std::optional<float> reference;
   };
 
   bool isCube() const { return view_.shape == abi::kCube || view_.shape == abi::kCubeArray; }
@@ -33,6 +35,7 @@ class ReferenceSampler {
   Color filter(const Position& position, Filter filter) const;
   Color texel(const Position& position, ImageOffset index) const;
   Color cubeTexel(const Position& position, int i, int j) const;
+  Color compare(const Position& position, Color color) const;
   Color swizzle(const Color& color) const;
 
   TestImage& image_;

@@ -1,12 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <cfloat>
-#include <climits>
 #include <span>
 
-#include "reference_sampler.h"
-#include "shaderlib/general.h"
-#include "shaderlib/images.h"
+#include "scenario.h"
 
 namespace rl::test {
 namespace {
@@ -14,103 +10,6 @@ namespace {
 using namespace abi;
 using testing::DoubleNear;
 using testing::Pointwise;
-
-Words sample(const ImageDescriptor& image, const SamplerDescriptor& sampler, uint32_t shape,
-             const SampleRequest& r, decltype(&rl_image_sample) routine = rl_image_sample) {
-  Words words{9, 9, 9, 9};
-  routine(&image, &sampler, shape, r.at[0], r.at[1], r.at[2], r.at[3], r.lod, r.offset[0], r.offset[1],
-          r.offset[2], words.data());
-  return words;
-}
-
-Words gather(const ImageDescriptor& image, const SamplerDescriptor& sampler, uint32_t shape,
-             const SampleRequest& r, uint32_t component) {
-  Words words{9, 9, 9, 9};
-  rl_image_gather(&image, &sampler, shape, r.at[0], r.at[1], r.at[2], r.at[3], component, r.offset[0],
-                  r.offset[1], words.data());
-  return words;
-}
-
-// A random image, view and sampler. Every other one is of the kind that is inlined.
-class Scenario {
- public:
-  explicit Scenario(uint32_t seed)
-      : random_(seed), common_(seed % 2 == 0), view(makeView()), image(makeImage()), sampler(makeSampler()) {}
-
-  // Coordinates are odd multiples of a small step, which no rounding moves into another texel.
-  SampleRequest request() {
-    SampleRequest request{.lod = static_cast<float>(below(48)) / 8 - 2};
-    for (float& coordinate : request.at)
-      coordinate = static_cast<float>(2 * below(1280) - 1279) / (sampler.unnormalized ? 64 : 512);
-    if (isCube()) {
-      for (float& coordinate : request.at) coordinate = static_cast<float>(2 * below(256) - 255) / 64;
-      request.at[below(3)] = below(2) != 0 ? 4 : -4;
-    }
-    if (!common_ && !isCube() && below(2) != 0)
-      std::ranges::generate(request.offset, [&] { return below(16) - 8; });
-    return request;
-  }
-
-  SampleRequest wildRequest() {
-    constexpr float kWild[] = {NAN,    INFINITY, -INFINITY, FLT_MAX, -FLT_MAX,   3e9f,
-                               -1e-9f, 0,        1,         -1,      0.99999994f};
-    SampleRequest wild = request();
-    for (float* value : {&wild.at[0], &wild.at[1], &wild.at[2], &wild.at[3], &wild.lod})
-      if (below(3) != 0) *value = kWild[below(std::size(kWild))];
-    if (below(4) == 0) wild.offset[below(3)] = below(2) != 0 ? INT_MAX : INT_MIN;
-    return wild;
-  }
-
-  bool isCube() const { return view.shape == kCube || view.shape == kCubeArray; }
-
- private:
-  int below(size_t count) { return static_cast<int>(random_() % count); }
-
-  ViewDescription makeView() {
-    if (common_) return {below(2) != 0 ? k2D : k2DArray};
-    ViewDescription result{static_cast<ImageShape>(below(7))};
-    if (below(3) == 0) std::ranges::generate(result.swizzle, [&] { return static_cast<Swizzle>(below(7)); });
-    return result;
-  }
-
-  TestImage makeImage() {
-    constexpr uint32_t kCommon[] = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_UNORM,
-                                    VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_SRGB};
-    uint32_t format =
-        common_ ? kCommon[below(4)] : referenceFormats()[below(referenceFormats().size())].number;
-    auto side = [&] { return 1u + below(13); };
-    ImageExtent extent{side(), view.shape == k1D || view.shape == k1DArray ? 1 : side(),
-                       view.shape == k3D ? side() : 1};
-    if (isCube()) extent[1] = extent[0];
-    uint32_t layers = (view.shape >= k1DArray ? 1 + below(3) : 1) * (isCube() ? 6 : 1);
-    return {format, extent, 1u + below(std::bit_width(std::ranges::max(extent))), layers};
-  }
-
-  SamplerDescription makeSampler() {
-    bool integer = image.format.isInteger();
-    auto filter = [&] { return integer || below(3) == 0 ? Filter::Nearest : Filter::Linear; };
-    SamplerDescription result{filter(), filter(), filter()};
-    for (AddressMode& mode : result.addressMode)
-      mode = static_cast<AddressMode>(common_ ? 2 * below(2) : below(5));
-    result.border = static_cast<BorderColor>(2 * below(3) + integer);
-    if (below(2) != 0) {
-      result.lodBias = static_cast<float>(below(9) - 4) / 4;
-      result.minLod = static_cast<float>(below(6) - 2) / 4;
-      result.maxLod = result.minLod + static_cast<float>(below(12)) / 4;
-    }
-    result.unnormalized = !common_ && view.shape <= k2D && below(3) == 0;
-    if (result.unnormalized) result.addressMode = {kClampToEdge, kClampToBorder};
-    return result;
-  }
-
-  std::mt19937 random_;
-  bool common_;
-
- public:
-  ViewDescription view;
-  TestImage image;
-  SamplerDescription sampler;
-};
 
 TEST(Sampling, FollowsTheSpecification) {
   for (uint32_t seed = 0; seed < 1500; ++seed) {
@@ -129,27 +28,6 @@ TEST(Sampling, FollowsTheSpecification) {
       ASSERT_THAT(s.image.format.colorOf(gather(image, sampler, s.view.shape, request, i % 4)),
                   Pointwise(DoubleNear(2e-4), reference.gather(request, i % 4)))
           << "seed " << seed << ", request " << i;
-    }
-  }
-}
-
-TEST(Sampling, InlinedAndGeneralRoutinesGiveTheSameBits) {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<float> anywhere(-3, 3);
-  for (uint32_t seed = 0; seed < 600; seed += 2) {
-    Scenario s(seed);
-    ImageDescriptor image = s.image.view(s.view);
-    SamplerDescriptor sampler = describeSampler(s.sampler);
-    ASSERT_TRUE(image.flags & kImageFourBytes && sampler.flags & kSamplerPlain);
-    SamplerDescriptor notPlain = sampler;
-    notPlain.flags &= ~kSamplerPlain;
-    for (int i = 0; i < 200; ++i) {
-      SampleRequest request{{anywhere(random), anywhere(random), anywhere(random)}, anywhere(random)};
-      if (i % 2 != 0) request = s.wildRequest();
-      for (const SamplerDescriptor& general : {sampler, notPlain})
-        ASSERT_EQ(sample(image, sampler, s.view.shape, request),
-                  sample(image, general, s.view.shape, request, rl_general_sample))
-            << "seed " << seed << ", request " << i;
     }
   }
 }
@@ -214,18 +92,57 @@ TEST(Sampling, AnInfiniteTexelWithoutWeightHasNoEffect) {
           finite);
 }
 
-TEST(Sampling, GradientsGiveTheLevelOfTheLongerStep) {
-  ImageDescriptor volume = TestImage(VK_FORMAT_R8_UNORM, {64, 16, 8}).view({k3D});
-  EXPECT_FLOAT_EQ(rl_image_gradient_lod(&volume, k1D, 0, 0, 0, 0.125f, 9, 9, 0, 9, 9), 3);
-  EXPECT_FLOAT_EQ(rl_image_gradient_lod(&volume, k2D, 0, 0, 0, 3.0f / 64, 0.25f, 9, 0, 0.125f, 9),
-                  std::log2(5.0f));
-  EXPECT_FLOAT_EQ(rl_image_gradient_lod(&volume, k3D, 0, 0, 0, 0, 0, 0, 0, 0, -0.5f), 2);
-  EXPECT_EQ(rl_image_gradient_lod(&volume, k2D, 0, 0, 0, 0, 0, 0, 0, 0, 0), -INFINITY);
+using Step = std::array<float, 3>;
 
+Color sampleByGradients(TestImage& image, ImageShape shape, const SamplerDescription& description, Step at,
+                        Step dx, Step dy) {
+  ImageDescriptor view = image.view({shape});
+  SamplerDescriptor sampler = describeSampler(description);
+  Words words;
+  rl_image_sample_gradient(&view, &sampler, shape, at[0], at[1], at[2], 0, 0, 0, 0, 0, 0, 0, dx[0], dx[1],
+                           dx[2], dy[0], dy[1], dy[2], words.data());
+  return image.format.colorOf(words);
+}
+
+// The level that a trilinear filter reads, from an image whose texels hold the number of their level.
+double levelFor(ImageShape shape, ImageExtent extent, Step at, Step dx, Step dy, float maxAnisotropy = 1) {
+  TestImage image(VK_FORMAT_R8_UNORM, extent, 7, shape == kCube ? 6 : 1);
+  for (uint32_t layer = 0; layer < image.layout.layers; ++layer)
+    for (uint32_t level = 0; level < 7; ++level)
+      std::fill_n(image.at(0, 0, 0, layer, level), image.layout.level(level).size, std::byte(level));
+  return 255 * sampleByGradients(image, shape, {.mipmap = Filter::Linear, .maxAnisotropy = maxAnisotropy}, at,
+                                 dx, dy)[0];
+}
+
+TEST(Sampling, GradientsGiveTheLevelOfTheLongerStep) {
+  EXPECT_NEAR(levelFor(k1D, {64, 1, 1}, {}, {0.125f, 9, 9}, {0, 9, 9}), 3, 1e-3);
+  EXPECT_NEAR(levelFor(k2D, {64, 16, 1}, {}, {3.0f / 64, 0.25f, 9}, {0, 0.125f, 9}), std::log2(5.0), 1e-3);
+  EXPECT_NEAR(levelFor(k3D, {64, 16, 8}, {}, {}, {0, 0, -0.5f}), 2, 1e-3);
+  EXPECT_EQ(levelFor(k2D, {64, 16, 1}, {}, {}, {}), 0);
   // On the face -Y, s = x / (2 |y|) + 1/2.
-  ImageDescriptor cube = TestImage(VK_FORMAT_R8_UNORM, {64, 64, 1}, 1, 6).view({kCube});
-  EXPECT_FLOAT_EQ(rl_image_gradient_lod(&cube, kCube, 1, -2, 0, 0.5f, 0, 0, 0, 0, 0), 3);
-  EXPECT_FLOAT_EQ(rl_image_gradient_lod(&cube, kCube, 1, -2, 0, 0, 0, 0, 0, 0.5f, 0), 2);
+  EXPECT_NEAR(levelFor(kCube, {64, 64, 1}, {1, -2, 0}, {0.5f, 0, 0}, {}), 3, 1e-3);
+  EXPECT_NEAR(levelFor(kCube, {64, 64, 1}, {1, -2, 0}, {}, {0, 0.5f, 0}), 2, 1e-3);
+}
+
+TEST(Sampling, AnisotropyTakesTheLevelOfTheShorterStepUpToItsLimit) {
+  for (auto [most, level] : {std::pair{1.0f, 5}, {2, 4}, {8, 2}, {16, 2}})
+    EXPECT_NEAR(levelFor(k2D, {64, 64, 1}, {}, {0, 0.0625f}, {0.5f, 0}, most), level, 1e-3) << most;
+  EXPECT_NEAR(levelFor(k2D, {64, 64, 1}, {}, {}, {0.5f, 0}, 16), 1, 1e-3);
+}
+
+TEST(Sampling, AnisotropyAveragesProbesAlongTheLongerStep) {
+  TestImage image(VK_FORMAT_R8G8B8A8_UNORM, {32, 32, 1}, 6, 2);
+  SamplerDescription sampler{Filter::Linear, Filter::Linear, Filter::Linear};
+  sampler.maxAnisotropy = 16;
+  ReferenceSampler reference(image, {k2DArray}, sampler);
+  // Steps of 2 and 5 texels ask for three probes in level 1. The layer does not move.
+  Color mean{};
+  for (float along : {-0.25f, 0.0f, 0.25f})
+    for (int i = 0; i < 4; ++i)
+      mean[i] += reference.sample({{0.3f + along * 3 / 32, 0.6f + along * 4 / 32, 1}, 1})[i] / 3;
+  EXPECT_THAT(sampleByGradients(image, k2DArray, sampler, {0.3f, 0.6f, 1}, {2.0f / 32, 0, 0},
+                                {3.0f / 32, 4.0f / 32, 9}),
+              Pointwise(DoubleNear(1e-3), mean));
 }
 
 }  // namespace

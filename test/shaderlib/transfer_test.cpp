@@ -5,6 +5,7 @@
 
 #include "device/host_transfers.h"
 #include "reference_sampler.h"
+#include "support/worker_pool.h"
 
 namespace rl::test {
 namespace {
@@ -121,6 +122,15 @@ TEST(Clear, FillsItsRangeAndNoMore) {
   }
 }
 
+TEST(Clear, ReachesTheEndOfALargeImage) {
+  HostTransfers transfers;
+  TestImage image(VK_FORMAT_R32G32B32_UINT, {101, 33, 1}, 1, 2), before = image;
+  ASSERT_TRUE(clearImage(transfers, image.placed(), {0, 1, 0, 1}, {5, 6, 7, 8}));
+  forEachTexel({101, 33, 2}, [&](int x, int y, int layer) {
+    ASSERT_EQ(image.color(x, y, 0, layer), (layer == 0 ? Color{5, 6, 7, 1} : before.color(x, y, 0, 1)));
+  });
+}
+
 TEST(Blit, HalvingAveragesLinearValues) {
   TestImage image(VK_FORMAT_R8G8B8A8_SRGB, {8, 4, 1}, 2, 2);
   ASSERT_TRUE(blitImage(image.host(), {0, 0, 2, {{{}, {8, 4, 1}}}}, image.host(),
@@ -148,6 +158,21 @@ TEST(Blit, ScalesMirrorsAndConverts) {
           Pointwise(DoubleNear(1e-5), x == 0 || x == 9 ? before.color(x, y, z) : reference.sample(at)));
     });
   }
+}
+
+TEST(Blit, LargeOnesAreCutIntoTasksWithNoSeam) {
+  WorkerPool workers(3);
+  TestImage source(kBytes, {300, 50, 1}), target(VK_FORMAT_R16G16B16A16_UNORM, {600, 80, 1}), before = target;
+  ASSERT_TRUE(blitImage(source.host(), {.corners = {{{}, {300, 50, 1}}}}, target.host(),
+                        {.corners = {{{3, 1, 0}, {598, 80, 1}}}}, Filter::Linear, &workers));
+  ReferenceSampler reference(
+      source, {}, {.magnify = Filter::Linear, .addressMode = {abi::kClampToEdge, abi::kClampToEdge}});
+  forEachTexel({600, 80, 1}, [&](int x, int y, int) {
+    bool inside = x >= 3 && x < 598 && y >= 1;
+    ASSERT_THAT(target.color(x, y),
+                Pointwise(DoubleNear(4e-4), inside ? reference.sample({{(x - 2.5f) / 595, (y - 0.5f) / 79}})
+                                                   : before.color(x, y)));
+  });
 }
 
 TEST(Blit, OneOfEqualSizesAndFormatsIsACopy) {

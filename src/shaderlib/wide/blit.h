@@ -1,4 +1,5 @@
-// Vulkan's "Image Copies With Scaling". The source's texels along x are found once for many rows.
+// Vulkan's "Image Copies With Scaling". The source's texels along x are found once for many rows, and a
+// row is filtered before it is stored, so that each loop deals with one format.
 #pragma once
 
 #include "shaderlib/filter.h"
@@ -12,38 +13,62 @@ RL_INLINE Span spanOf(const BlitAxis& axis, Word numbers, Word side, bool isLine
   return wrap(texelsAt(coordinate, 1, Mask(-int32_t{isLinear})), side, abi::kClampToEdge, false);
 }
 
-[[gnu::noinline]] inline void storeRun(const Images& target, Word position, const Texel& texel, Mask lanes) {
-  auto store = [&](const abi::TexelLayout& layout) {
-    storeEach(target.address, position, layout.size, encode(layout, texel), lanes);
-  };
-  withLayout(target.kind(), store, store);
+// A strip of columns has this many runs, each of kLanes texels.
+constexpr uint32_t kStripRuns = 64;
+
+[[gnu::noinline]] inline void filterRow(const Blit& blit, const Span* x, const Span& y, const Span& z,
+                                        Texel* texels, uint32_t runs) {
+  Images source(everyLane(&blit.source));
+  bool isVolume = blit.source.depth > 1;
+  withLayout(source.kind(), [&](const abi::TexelLayout& layout, bool isConstant) {
+    Level level(source, layout, 0);
+    for (uint32_t run = 0; run < runs; ++run) {
+      Taps taps;
+      taps.count = !blit.isLinear ? 1 : isVolume ? 8 : 4;
+      spanSquare(taps, level, 0, x[run], y);
+      if (isConstant && !isVolume) {
+        texels[run] = sumSquare(layout, source.address, taps);
+        continue;
+      }
+      Taps all = taps;
+      extrudeSquare(all, level, z);
+      texels[run] = AnyTexels{source}.sum(all);
+    }
+  });
+}
+
+[[gnu::noinline]] inline void storeRow(abi::ImageKind kind, const Texel* texels, uint8_t* row,
+                                       uint32_t count) {
+  withLayout(kind, [&](const abi::TexelLayout& layout, bool) {
+    withSize(layout.size, [&]<uint32_t Size>() {
+      for (uint32_t done = 0; done < count; done += kLanes) {
+        uint8_t last[kLanes * Size];
+        bool isWhole = count - done >= kLanes;
+        packRow<Size>(encode(layout, texels[done / kLanes]), isWhole ? row + done * Size : last);
+        if (!isWhole) std::memcpy(row + done * Size, last, (count - done) * Size);
+      }
+    });
+  });
 }
 
 inline void blitRows(const Blit& blit, uint32_t firstRow, uint32_t rows, uint32_t slice) {
-  constexpr uint32_t kRuns = 128;  // of kLanes columns each, in one strip
   const auto& [alongX, alongY, alongZ] = blit.axes;
-  Images source(everyLane(&blit.source), Mask(-1)), target(everyLane(&blit.target), Mask(-1));
-  Level from(source, formatOf(source.kind()).layout, 0), to(target, formatOf(target.kind()).layout, 0);
-  bool isVolume = blit.source.depth > 1;
+  const abi::ImageDescriptor& target = blit.target;
   Span z = spanOf(alongZ, slice, blit.source.depth, blit.isLinear);
-  Taps taps;
-  taps.count = !blit.isLinear ? 1 : isVolume ? 8 : 4;
-
-  for (uint32_t strip = 0; strip < alongX.count; strip += kRuns * kLanes) {
-    uint32_t runs = atMost((alongX.count - strip + kLanes - 1) / kLanes, kRuns);
-    auto columnsOf = [&](uint32_t run) { return strip + run * kLanes + kLaneNumbers; };
-    Span x[kRuns];
+  for (uint32_t strip = 0; strip < alongX.count; strip += kStripRuns * kLanes) {
+    uint32_t columns = atMost(alongX.count - strip, kStripRuns * kLanes),
+             runs = (columns + kLanes - 1) / kLanes;
+    Span x[kStripRuns];
     for (uint32_t run = 0; run < runs; ++run)
-      x[run] = spanOf(alongX, columnsOf(run), from.width, blit.isLinear);
+      x[run] = spanOf(alongX, strip + run * kLanes + kLaneNumbers, blit.source.width, blit.isLinear);
     for (uint32_t row = firstRow; row < firstRow + rows; ++row) {
-      Span y = spanOf(alongY, row, from.height, blit.isLinear);
-      Word start = to.slice(alongZ.begin + slice) + to.row(alongY.begin + row);
-      for (uint32_t run = 0; run < runs; ++run) {
-        spanSquare(taps, from, 0, x[run], y);
-        if (isVolume) extrudeSquare(taps, from, z);
-        storeRun(target, start + to.column(alongX.begin + columnsOf(run)), sumTaps(source, taps),
-                 columnsOf(run) < alongX.count);
-      }
+      Texel texels[kStripRuns];
+      filterRow(blit, x, spanOf(alongY, row, blit.source.height, blit.isLinear), z, texels, runs);
+      uint32_t index =
+          ((alongZ.begin + slice) * target.height + alongY.begin + row) * target.width + alongX.begin + strip;
+      storeRow(target.kind, texels,
+               reinterpret_cast<uint8_t*>(target.address) + index * formatOf(target.kind).layout.size,
+               columns);
     }
   }
 }

@@ -7,17 +7,62 @@
 namespace rl::shaderlib::inline RL_BUILD {
 namespace {
 
-template <class Request, Texel (*Serve)(const Request&, Mask)>
-void serve(const void* operands, void* result, uint32_t lanes) {
-  static_assert(alignof(Request) <= kWideAlignment);
-  if (lanes != 0) *static_cast<Texel*>(result) = Serve(*static_cast<const Request*>(operands), maskOf(lanes));
+// A bit for each lane whose descriptors are not those of lane `model`.
+RL_INLINE uint32_t strangers(const auto& request, uint32_t model) {
+  if constexpr (requires { request.samplers; })
+    return differing(request.images, model) | differing(request.samplers, model);
+  else
+    return differing(request.images, model);
+}
+
+// Makes a WideRoutine of a function that serves one group.
+template <class Request, class Group, Texel (*Serve)(const Request&, const Group&)>
+class Routine {
+ public:
+  static void run(const void* operands, void* result, uint32_t lanes) {
+    static_assert(alignof(Request) <= kWideAlignment);
+    if (lanes == 0) return;
+    const auto& request = *static_cast<const Request*>(operands);
+    auto& texel = *static_cast<Texel*>(result);
+    uint32_t first = __builtin_ctz(lanes);
+    if (lanes & strangers(request, first)) return runEach(request, texel, lanes);
+    serve(request, Group(request, {maskOf(lanes), first, true}), texel);
+  }
+
+ private:
+  RL_INLINE static void serve(const Request& request, const Group& group, Texel& texel) {
+    texel = group.isNull() ? Texel{} : Serve(request, group);
+  }
+
+  [[gnu::noinline]] static void runEach(const Request& request, Texel& texel, uint32_t lanes) {
+    Group group(request, {maskOf(lanes), uint32_t(__builtin_ctz(lanes)), false});
+    uint32_t outsiders = laneBitsOf(group.outsiders());
+    if (outsiders == 0) return serve(request, group, texel);
+    Texel others;
+    run(&request, &others, outsiders);
+    run(&request, &texel, lanes & ~outsiders);
+    texel = blend(maskOf(outsiders), others, texel);
+  }
+};
+
+using Sampling = Routine<SampleRequest, SampleGroup, sample>;
+
+RL_INLINE Texel sampleAlongGradients(const GradientRequest& request, const SampleGroup& group) {
+  uint32_t lanes = laneBitsOf(group.lanes);
+  return sampleByGradients(request, group, [&](const SampleRequest& probe) {
+    Texel texel;
+    [[clang::noinline]] Sampling::run(&probe, &texel, lanes);
+    return texel;
+  });
 }
 
 }  // namespace
 
-extern const WideRoutines kRoutines{
-    serve<FetchRequest, serveFetch>,   serve<WriteRequest, serveWrite>,
-    serve<SampleRequest, serveSample>, serve<GradientRequest, serveGradientSample>,
-    serve<SampleRequest, serveGather>, blitRows};
+extern const WideRoutines kRoutines{Routine<FetchRequest, ImageGroup, fetch>::run,
+                                    Routine<WriteRequest, ImageGroup, write>::run,
+                                    Sampling::run,
+                                    Routine<GradientRequest, SampleGroup, sampleAlongGradients>::run,
+                                    Routine<SampleRequest, SampleGroup, gather>::run,
+                                    blitRows};
 
 }  // namespace rl::shaderlib::inline RL_BUILD

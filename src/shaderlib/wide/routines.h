@@ -34,6 +34,14 @@ struct WideRoutines {
   void (*blitRows)(const Blit& blit, uint32_t firstRow, uint32_t rows, uint32_t slice);
 };
 
+// The builds of routines.cpp. Only x86-64 has the second.
+inline namespace baseline {
+extern const WideRoutines kRoutines;
+}
+inline namespace avx2 {
+extern const WideRoutines kRoutines;
+}
+
 // The best for this processor.
 const WideRoutines& wideRoutines();
 

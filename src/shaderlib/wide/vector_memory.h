@@ -11,28 +11,27 @@ namespace rl::shaderlib::inline RL_BUILD {
 using Addresses = Vector<uint64_t>;
 
 struct alignas(sizeof(Word)) Pointers {
-  RL_INLINE static Pointers of(Addresses addresses) { return __builtin_bit_cast(Pointers, addresses); }
-
   const uint8_t* lane[kLanes];
 };
 
 RL_INLINE Pointers everyLane(const void* pointer) {
-  return Pointers::of(Addresses(reinterpret_cast<uint64_t>(pointer)));
+  Pointers pointers;
+  RL_UNROLL for (const uint8_t*& lane : pointers.lane) lane = static_cast<const uint8_t*>(pointer);
+  return pointers;
 }
 
-class LaneAddresses {
+// Loads of single lanes are quicker than moves from a vector register.
+class InMemory {
  public:
-  RL_INLINE LaneAddresses(const Pointers& base, Word offset) : base_(base) {
-    std::memcpy(offsets_, &offset, sizeof offset);
-    // Loads are quicker than moves from vector registers.
-    asm("" : "+m"(offsets_));
+  RL_INLINE explicit InMemory(Word word) {
+    std::memcpy(lanes_, &word, sizeof word);
+    asm("" : "+m"(lanes_));
   }
 
-  RL_INLINE const uint8_t* operator[](uint32_t lane) const { return base_.lane[lane] + offsets_[lane]; }
+  RL_INLINE uint32_t operator[](uint32_t lane) const { return lanes_[lane]; }
 
  private:
-  const Pointers& base_;
-  alignas(sizeof(Word)) uint32_t offsets_[kLanes];
+  alignas(sizeof(Word)) uint32_t lanes_[kLanes];
 };
 
 // Transposes the two 4 x 4 squares, with shuffles that stay within 128 bits.
@@ -45,18 +44,18 @@ RL_INLINE Words transposed(const Words& rows) {
 }
 
 template <uint32_t Size>
-RL_INLINE Words loadEach(const auto& addresses) {
+RL_INLINE Words loadLanes(auto addressOf) {
   Words words{};
   if constexpr (Size <= 4) {
     RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) words.word[0][lane] =
-        loadWord(addresses[lane], Size);
+        loadWord(addressOf(lane), Size);
     return words;
   } else if constexpr (Size == 8) {
     auto pairs = [&](uint32_t first) {
       Vector<uint64_t, 4> four;
       RL_UNROLL for (uint32_t i = 0; i < 4; ++i) {
         uint64_t pair;
-        std::memcpy(&pair, addresses[first + i % 2 + i / 2 * 4], Size);
+        std::memcpy(&pair, addressOf(first + i % 2 + i / 2 * 4), Size);
         four[i] = pair;
       }
       return __builtin_bit_cast(Word, four);
@@ -67,8 +66,8 @@ RL_INLINE Words loadEach(const auto& addresses) {
   } else {
     RL_UNROLL for (uint32_t row = 0; row < 4; ++row) {
       Vector<uint32_t, 4> low{}, high{};
-      std::memcpy(&low, addresses[row], Size);
-      std::memcpy(&high, addresses[row + 4], Size);
+      std::memcpy(&low, addressOf(row), Size);
+      std::memcpy(&high, addressOf(row + 4), Size);
       words.word[row] = __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
     }
     return transposed(words);
@@ -89,8 +88,10 @@ RL_INLINE auto withSize(uint32_t size, Use use) {
 }
 
 RL_INLINE Words loadEach(const Pointers& base, Word offset, uint32_t size) {
-  LaneAddresses addresses(base, offset);
-  return withSize(size, [&]<uint32_t Size>() { return loadEach<Size>(addresses); });
+  InMemory offsets(offset);
+  return withSize(size, [&]<uint32_t Size>() {
+    return loadLanes<Size>([&](uint32_t lane) { return base.lane[lane] + offsets[lane]; });
+  });
 }
 
 // The lanes' texels, one after another.
@@ -115,21 +116,23 @@ RL_INLINE void packRow(const Words& words, uint8_t* row) {
   }
 }
 
-RL_INLINE Mask differFrom(const Pointers& pointers, const uint8_t* pointer) {
-  return __builtin_convertvector(
-      __builtin_bit_cast(Addresses, pointers) != reinterpret_cast<uint64_t>(pointer), Mask);
+// A bit for each lane whose pointer is not that of lane `model`.
+RL_INLINE uint32_t differing(const Pointers& pointers, uint32_t model) {
+  auto differ = __builtin_bit_cast(Addresses, pointers) != reinterpret_cast<uint64_t>(pointers.lane[model]);
+  return __builtin_bit_cast(uint8_t, __builtin_convertvector(differ, Vector<bool>));
 }
 
 RL_INLINE void storeEach(const Pointers& base, Word offset, uint32_t size, const Words& words, Mask lanes) {
-  LaneAddresses addresses(base, offset);
-  bool isOneRow = !any(~lanes | differFrom(base, base.lane[0]) | (offset != offset[0] + size * kLaneNumbers));
+  bool isOneRow = differing(base, 0) == 0 && !any(~lanes | (offset != offset[0] + size * kLaneNumbers));
   withSize(size, [&]<uint32_t Size>() {
-    if (isOneRow) return packRow<Size>(words, const_cast<uint8_t*>(addresses[0]));
+    if (isOneRow) return packRow<Size>(words, const_cast<uint8_t*>(base.lane[0]) + offset[0]);
+    Pointers bases = base;
+    InMemory offsets(offset);
     uint8_t row[kLanes * Size];
     packRow<Size>(words, row);
     for (uint32_t left = laneBitsOf(lanes); left != 0; left &= left - 1) {
       uint32_t lane = __builtin_ctz(left);
-      std::memcpy(const_cast<uint8_t*>(addresses[lane]), row + lane * Size, Size);
+      std::memcpy(const_cast<uint8_t*>(bases.lane[lane]) + offsets[lane], row + lane * Size, Size);
     }
   });
 }
@@ -137,20 +140,21 @@ RL_INLINE void storeEach(const Pointers& base, Word offset, uint32_t size, const
 // The other lanes stand in for the first of `lanes`, so all may load.
 class Objects {
  public:
-  RL_INLINE Objects(const Pointers& pointers, Mask lanes)
-      : first_(pointers.lane[firstLane(lanes)]), areOne_(!any(lanes & differFrom(pointers, first_))) {
-    Addresses own = __builtin_bit_cast(Addresses, pointers);
-    pointers_ = Pointers::of(__builtin_convertvector(lanes, Vector<int64_t>) < 0
-                                 ? own
-                                 : Addresses(reinterpret_cast<uint64_t>(first_)));
-    asm("" : "+m"(pointers_));
+  RL_INLINE Objects(const Pointers& pointers, const Lanes& lanes)
+      : first_(pointers.lane[lanes.first]), areOne_(lanes.shareObjects), pointers_(everyLane(first_)) {
+    if (areOne_) return;
+    uint32_t bits = laneBitsOf(lanes.mask);
+    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) pointers_.lane[lane] =
+        pick(bool(__builtin_unpredictable(bits >> lane & 1)), pointers.lane[lane], first_);
   }
 
   RL_INLINE const void* first() const { return first_; }
 
   RL_INLINE Words load(uint32_t offset, uint32_t size) const {
     if (!areOne_)
-      return withSize(size, [&]<uint32_t Size>() { return loadEach<Size>(Field{pointers_, offset}); });
+      return withSize(size, [&]<uint32_t Size>() {
+        return loadLanes<Size>([&](uint32_t lane) { return pointers_.lane[lane] + offset; });
+      });
     Words words{};
     RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (size > 4 * i) words.word[i] =
         loadWord(first_ + offset + 4 * i, 4);
@@ -169,13 +173,6 @@ class Objects {
   }
 
  private:
-  struct Field {
-    const Pointers& objects;
-    uint32_t offset;
-
-    RL_INLINE const uint8_t* operator[](uint32_t lane) const { return objects.lane[lane] + offset; }
-  };
-
   const uint8_t* first_;
   bool areOne_;
   Pointers pointers_;

@@ -28,9 +28,7 @@ RL_INLINE uint32_t laneBitsOf(Mask mask) {
 }
 RL_INLINE Mask maskOf(uint32_t laneBits) { return (laneBits & Word(1) << kLaneNumbers) != 0; }
 RL_INLINE bool any(Mask mask) { return laneBitsOf(mask) != 0; }
-// Some lane must be set.
-RL_INLINE uint32_t firstLane(Mask mask) { return __builtin_ctz(laneBitsOf(mask)); }
-RL_INLINE uint32_t firstOf(Word word, Mask mask) { return word[firstLane(mask)]; }
+RL_INLINE uint32_t laneOf(const Word& word, uint32_t lane) { return word[lane]; }
 
 RL_INLINE Real toReal(Int value) { return __builtin_convertvector(value, Real); }
 RL_INLINE Int toInt(Real value) { return __builtin_convertvector(value, Int); }

@@ -37,7 +37,8 @@ class Lowering : public testing::Test {
     module.setTargetTriple(triple);
     module.setDataLayout(machine->createDataLayout());
     for (const Function& function : library_->getFunctionDefs())
-      module.getOrInsertFunction(function.getName(), function.getFunctionType());
+      if (function.hasExternalLinkage())
+        module.getOrInsertFunction(function.getName(), function.getFunctionType());
     ModuleAnalysisManager analyses;
     passes::LinkLibraryPass(passes::LinkLibraryPass::General::Define).run(module, analyses);
     EXPECT_FALSE(verifyModule(module, &errs()));
@@ -75,20 +76,23 @@ TEST_F(Lowering, ToAArch64WithNoUndefinedSymbol) {
     EXPECT_THAT(defined, testing::Contains(function.getName().str()));
 }
 
-TEST_F(Lowering, EveryGeneralRoutineHasANativeCopy) {
-  std::vector<std::string_view> general, native;
+TEST_F(Lowering, EveryGeneralRoutineHasANativeCopyAndATwin) {
+  std::vector<std::string> general, native;
   for (const Function& function : *library_)
-    if (function.hasFnAttribute(Attribute::NoInline)) general.push_back(function.getName());
+    if (shaderlib::isGeneralRoutine(function.getName()))
+      general.insert(general.end(),
+                     {function.getName().str(), (function.getName() + shaderlib::kWideSuffix).str()});
   for (const shaderlib::NativeFunction& function : shaderlib::nativeFunctions())
-    native.push_back(function.name);
+    native.emplace_back(function.name);
   EXPECT_THAT(native, testing::UnorderedElementsAreArray(general));
 }
 
-TEST_F(Lowering, CodeIsScalarAndMathsHasNoBranch) {
+TEST_F(Lowering, MathsIsScalarAndHasNoBranch) {
   for (Function& function : library_->getFunctionDefs()) {
     std::string name = function.getName().str();
-    EXPECT_TRUE(name.starts_with("rl_image") || name.starts_with("rl_general") || function.size() == 1)
-        << name;
+    if (name.starts_with("rl_image") || shaderlib::isGeneralRoutine(name) || !name.starts_with("rl_"))
+      continue;
+    EXPECT_EQ(function.size(), 1) << name;
     for (const Instruction& instruction : instructions(function))
       ASSERT_FALSE(instruction.getType()->isVectorTy()) << name;
   }

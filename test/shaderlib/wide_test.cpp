@@ -1,0 +1,155 @@
+// Each wide routine gives every lane the bits that the general routine gives one invocation.
+#include <gmock/gmock.h>
+
+#include <deque>
+
+#include "scenario.h"
+#include "shaderlib/general.h"
+#include "shaderlib/wide/routines.h"
+
+namespace rl::test {
+namespace {
+
+using namespace abi;
+using shaderlib::kWideLanes;
+using shaderlib::WideRoutine;
+using shaderlib::WideRoutines;
+
+template <class... Operands>
+using Calls = std::array<std::tuple<Operands...>, kWideLanes>;
+
+// Idle lanes get null pointers.
+template <class... Operands>
+std::array<Words, kWideLanes> callWide(WideRoutine routine, const Calls<Operands...>& calls, uint32_t lanes) {
+  alignas(shaderlib::kWideAlignment) std::byte operands[kWideLanes * (sizeof(Operands) + ...)]{};
+  alignas(shaderlib::kWideAlignment) uint32_t rows[4][kWideLanes]{};
+  for (uint32_t lane = 0; lane < kWideLanes; ++lane) {
+    std::byte* row = operands;
+    auto put = [&]<class T>(T value) {
+      reinterpret_cast<T*>(row)[lane] = std::is_pointer_v<T> && !(lanes >> lane & 1) ? T{} : value;
+      row += kWideLanes * sizeof(T);
+    };
+    std::apply([&](auto... values) { (put(values), ...); }, calls[lane]);
+  }
+  routine(operands, rows, lanes);
+  std::array<Words, kWideLanes> results;
+  for (uint32_t lane = 0; lane < kWideLanes; ++lane)
+    results[lane] = {rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]};
+  return results;
+}
+
+// Eight lanes, which share one scenario, or have several that often agree in kind, or a null image.
+class Wide : public testing::TestWithParam<const WideRoutines*> {
+ protected:
+  void deal(uint32_t seed) {
+    random_.seed(seed);
+    cases_.clear();
+    uint32_t count = seed % 3 == 0 ? 1 : 2 + random_() % 4;
+    for (uint32_t i = 0; i < count; ++i) {
+      Case& added = cases_.emplace_back(Scenario(seed % 2 + 2 * (random_() % 4096)));
+      if (seed % 3 == 1) added.scenario.sampler = cases_[0].scenario.sampler;
+      added.scenario.sampler.maxAnisotropy = float(seed % 17);
+      added.sampler = describeSampler(added.scenario.sampler);
+      if (random_() % 16 != 0) added.image = added.scenario.image.view(added.scenario.view);
+    }
+    lanes_ = random_() % 2 == 0 ? 255 : random_() % 256;
+  }
+
+  struct Case {
+    Scenario scenario;
+    ImageDescriptor image{};
+    SamplerDescriptor sampler{};
+  };
+
+  Case& anyCase() { return cases_[random_() % cases_.size()]; }
+  uint32_t coordinate(uint32_t most) { return random_() % 8 == 0 ? random_() : random_() % (most + 1); }
+  float gradient() { return std::ldexp(float(random_() % 9) - 4, -int(random_() % 8)); }
+
+  auto sampleOperands() {
+    Case& own = anyCase();
+    const Scenario& first = cases_[0].scenario;
+    SampleRequest r = random_() % 8 == 0 ? own.scenario.wildRequest() : own.scenario.request();
+    uint32_t offsets =
+        first.isCube() ? 0 : uint8_t(r.offset[0]) | uint8_t(r.offset[1]) << shaderlib::kOffsetBits;
+    shaderlib::SampleOptions options{first.view.shape, first.compares, lanes_ % 4};
+    return std::tuple(&std::as_const(own.image), &std::as_const(own.sampler),
+                      std::bit_cast<uint32_t>(options), offsets, r.at[0], r.at[1], r.at[2], r.at[3], r.lod,
+                      r.reference.value_or(0.5f));
+  }
+
+  template <class... Operands>
+  void expectSame(WideRoutine wide, shaderlib::TexelVector (*general)(Operands...), auto makeOperands) {
+    for (uint32_t seed = 0; seed < 300; ++seed) {
+      deal(seed);
+      for (int round = 0; round < 8; ++round) {
+        Calls<Operands...> calls;
+        std::ranges::generate(calls, makeOperands);
+        std::array results = callWide(wide, calls, lanes_);
+        for (uint32_t lane = 0; lane < kWideLanes; ++lane)
+          if (lanes_ >> lane & 1)
+            ASSERT_EQ(results[lane], std::bit_cast<Words>(std::apply(general, calls[lane])))
+                << "seed " << seed << ", lane " << lane;
+      }
+    }
+  }
+
+  std::mt19937 random_;
+  std::deque<Case> cases_;
+  uint32_t lanes_ = 0;
+};
+
+INSTANTIATE_TEST_SUITE_P(Builds, Wide,
+                         testing::Values(&shaderlib::wideRoutines(), &shaderlib::baseline::kRoutines),
+                         [](const auto& build) { return build.index == 0 ? "best" : "baseline"; });
+
+TEST_P(Wide, Samples) {
+  expectSame(GetParam()->sample, rl_general_sample, [&] { return sampleOperands(); });
+}
+
+TEST_P(Wide, Gathers) {
+  expectSame(GetParam()->gather, rl_general_gather, [&] { return sampleOperands(); });
+}
+
+TEST_P(Wide, SamplesByGradients) {
+  expectSame(GetParam()->sampleGradient, rl_general_sample_gradient, [&] {
+    return std::tuple_cat(sampleOperands(),
+                          std::tuple{gradient(), gradient(), gradient(), gradient(), gradient(), gradient()});
+  });
+}
+
+TEST_P(Wide, Fetches) {
+  expectSame(GetParam()->fetch, rl_general_fetch, [&] {
+    const ImageDescriptor& image = anyCase().image;
+    return std::tuple{&image,
+                      coordinate(image.width),
+                      coordinate(image.height),
+                      coordinate(image.depth - (image.depth != 0)),
+                      coordinate(image.layers / 2),
+                      coordinate(image.levels / 2)};
+  });
+}
+
+TEST_P(Wide, WritesRowsAndSingleTexels) {
+  for (const ReferenceFormat& format : referenceFormats()) {
+    for (uint32_t lanes : {255u, 0x6du}) {
+      for (uint32_t step : {1, 2}) {
+        TestImage image(format.number, {12, 2, 1}), expected = image;
+        const ImageDescriptor view = image.view(), oracle = expected.view();
+        auto value = [&] { return std::bit_cast<uint32_t>(gradient() + 0.001f * float(random_() % 9)); };
+        Calls<const ImageDescriptor*, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t, uint32_t,
+              uint32_t>
+            calls;
+        for (uint32_t lane = 0; lane < kWideLanes; ++lane) {
+          calls[lane] = {&oracle, 1 + step * lane, 1, 0, 0, value(), value(), value(), value()};
+          if (lanes >> lane & 1) std::apply(rl_general_write, calls[lane]);
+          std::get<0>(calls[lane]) = &view;
+        }
+        callWide(GetParam()->write, calls, lanes);
+        ASSERT_EQ(image.bytes, expected.bytes) << format.name;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace rl::test
