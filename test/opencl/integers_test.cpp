@@ -43,10 +43,10 @@ void check(KernelRig& rig, const char* in, const char* out, const std::vector<In
 template <class T>
 T saturate(auto value) {
   using Limits = std::numeric_limits<T>;
-  return value != value           ? 0
-         : value <= Limits::min() ? Limits::min()
-         : value >= Limits::max() ? Limits::max()
-                                  : T(value);
+  return std::isnan(double(value)) ? 0
+         : value <= Limits::min()  ? Limits::min()
+         : value >= Limits::max()  ? Limits::max()
+                                   : T(value);
 }
 
 template <class T>

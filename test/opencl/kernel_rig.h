@@ -66,8 +66,10 @@ class KernelTest : public testing::TestWithParam<Target> {
   KernelRig rig{GetParam()};
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define RL_KERNEL_SUITE(Suite) \
   using Suite = KernelTest;    \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(runnableTargets()), testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace rl::test
