@@ -1,10 +1,10 @@
 // Times one ray query as an OpenCL kernel and as a GLSL shader, on cut-out triangles and spheres above a
-// terrain, and checks that both find the same hits. RAYLATHE_TARGET and RAYLATHE_THREADS choose the device.
+// terrain, and checks that both find the same hits. Rates are per second of processor time.
 #include <raylathe/raylathe.h>
 
-#include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <random>
 
@@ -101,10 +101,9 @@ void compare(const char* name, const Device& device, const Program (&programs)[2
   double seconds[2] = {INFINITY, INFINITY};
   std::vector<Hit> hits[2];
   for (uint32_t turn = 0; turn < 2 * kRounds; ++turn) {
-    auto start = std::chrono::steady_clock::now();
+    std::clock_t start = std::clock();
     programs[turn % 2].launch(kRays, arguments).value();
-    std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    seconds[turn % 2] = std::min(seconds[turn % 2], taken.count());
+    seconds[turn % 2] = std::min(seconds[turn % 2], double(std::clock() - start) / CLOCKS_PER_SEC);
     if (turn < 2) hits[turn] = output.read<Hit>().value();
   }
   uint32_t differences = 0;

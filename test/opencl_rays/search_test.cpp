@@ -149,6 +149,7 @@ class Search : public RayKernel {
 
   uint64_t structureOf(const Layer& layer) {
     BuiltLevels built = build(layer.start, &layer.end);
+    EXPECT_NE(built.top >> 32, 0) << "addresses should need all their bits";
     return layer.isOutside ? built.bottoms[0] : built.top;
   }
 
@@ -214,6 +215,33 @@ TEST_P(Search, FindsStillTrianglesAtAnyTime) { checkScenes({"MOTION"}, false, kT
 TEST_P(Search, FindsForwardedHits) { checkForwarding({"FORWARD"}, {0}); }
 TEST_P(Search, FindsForwardedMovingHits) { checkForwarding({"FORWARD", "MOTION"}, kTimes); }
 
+using MovingSheet = RayKernel;
+
+// Each ray is aimed at where a shared corner is at its time.
+TEST_P(MovingSheet, HasNoGaps) {
+  constexpr uint32_t kSide = 8;
+  SceneGenerator random(1);
+  Layer layer{{{{random.sheet(kSide)}}}};
+  layer.end = layer.start;
+  for (Point& vertex : layer.end.meshes[0][0].vertices) vertex = random.near(vertex, 0.02f);
+  std::vector<TimedRay> rays;
+  for (float time : kTimes) {
+    Part sheet = sceneAt(layer, time).meshes[0][0];
+    for (uint32_t row = 1; row < kSide; ++row) {
+      for (uint32_t column = 1; column < kSide; ++column) {
+        auto [x, y, z] = sheet.vertices[row * (kSide + 1) + column];
+        rays.push_back({{{x, y, z - 3}, 0, {0, 0, 1}, INFINITY}, 0, 0xff, time});
+      }
+    }
+  }
+  uint64_t top = build(layer.start, &layer.end).top;
+  for (const Report& report :
+       run<Report>(searchWith({"MOTION"}), {top, 0, upload(rays)}, rays.size(), rays.size()))
+    EXPECT_NEAR(report.t, 3, 1e-4);
+}
+
+INSTANTIATE_TEST_SUITE_P(, MovingSheet, testing::ValuesIn(runnableTargets()),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(, Search, testing::ValuesIn(runnableTargets()), testing::PrintToStringParamName());
 
 }  // namespace

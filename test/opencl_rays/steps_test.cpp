@@ -118,6 +118,21 @@ TEST_P(Steps, GettersInEveryVersion) {
         ElementsAre(1, 1, 77, 0, 0, 0, -1, 0.25, 0.5, -2, -1, 2, 0.5, 0x200, 0xf3, 1, 0, 6, 3, 3, -2));
 }
 
+TEST_P(Steps, BranchesKeepTheirOwnTraversals) {
+  EXPECT_THAT(say(R"(
+    intel_ray_query_t a = intel_ray_query_init(from(0, 0), first), b = intel_ray_query_init(from(1, 0), first);
+    if (out[0] == 0) {
+      intel_ray_query_start_traversal(a);
+      intel_ray_query_sync(a);
+    } else {
+      intel_ray_query_start_traversal(b);
+      intel_ray_query_sync(b);
+    }
+    SAY(intel_get_hit_distance(a, POTENTIAL));
+    SAY(finish(b));)"),
+              ElementsAre(4, 3));
+}
+
 TEST_P(Steps, QueriesOverlap) {
   EXPECT_THAT(say(R"(
     intel_ray_query_t a = intel_ray_query_init(from(0, 0), first), b = intel_ray_query_init(from(1, 0), scene);
@@ -195,7 +210,42 @@ TEST_P(Steps, TimeIsClamped) {
               ElementsAre(4, 4, 6, 8, 8));
 }
 
+TEST_P(Steps, VerticesNeedLinks) {
+  opencl::Program program = buildProgram(R"(
+    #include "steps.cl"
+    KERNEL {
+      intel_ray_query_t q = intel_ray_query_init(from(0, 0), scene);
+      intel_float3 vertices[3];
+      if (step_on(q)) intel_get_hit_triangle_vertices(q, vertices, POTENTIAL);
+    })");
+  uint64_t unlinked = rig.build(Scene{{{wallAt(4)}}}).address;
+  EXPECT_THAT([&] { run<float>(program, {unlinked, 0, 0}, 1, 1); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("not built to serve kernels")));
+}
+
 INSTANTIATE_TEST_SUITE_P(, Steps, testing::ValuesIn(runnableTargets()), testing::PrintToStringParamName());
+
+TEST(RayProgram, OnlyTheKernelThatForwardsPaysForIt) {
+  opencl::Program program = buildProgram(R"(
+    #include "steps.cl"
+    kernel void plain(Structure scene, global float* out) {
+      out[0] = finish(intel_ray_query_init(from(0, 0), scene));
+      out[1] = finish(intel_ray_query_init(from(1, 0), scene));
+    }
+    kernel void forwards(Structure scene, global float* out) {
+      intel_ray_query_t q = intel_ray_query_init(from(0, 0), scene);
+      if (step_on(q)) intel_ray_query_forward_ray(q, from(1, 0), scene);
+      out[0] = finish(q);
+    })");
+  Rig rig(Target::Scalar);
+  auto frameOf = [&](const opencl::Kernel& kernel) {
+    return valueOf(compileShader(rig.device(), rootSignatureOf(kernel), valueOf(sourceOf(program, kernel))))
+        ->frameSize();
+  };
+  EXPECT_LE(frameOf(program.kernels[0]), abi::kSlotSize + 32);
+  EXPECT_FALSE(program.kernels[0].mayFail);
+  EXPECT_GT(frameOf(program.kernels[1]), 8 * abi::kSlotSize);
+}
 
 TEST(RayProgram, RefusesAWrongDeclaration) {
   EXPECT_THAT(

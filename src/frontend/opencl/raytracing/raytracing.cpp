@@ -6,6 +6,7 @@
 
 #include "abi/opencl_rays.h"
 #include "frontend/opencl/raytracing/failure.h"
+#include "frontend/opencl/raytracing/merge_traversals.h"
 #include "frontend/opencl/raytracing/query_pools.h"
 #include "ir/ops.h"
 #include "ir/shader.h"
@@ -22,15 +23,12 @@ std::string_view rayTracingBitcode();
 
 namespace {
 
-// Each round turns one more link of the chain from a query to its globals to its record into values.
-constexpr const char* kFolding = "function(sroa<preserve-cfg>,sccp,instsimplify,simplifycfg)";
-constexpr unsigned kFoldingRounds = 3;
-
 // What a function does, itself or through those that it calls.
 enum Need : unsigned { kQueries = 1, kForwarding = 2, kMotion = 4 };
 
 bool isOfExtension(const Function& function) {
-  return !function.isDeclaration() && function.getName().starts_with("intel_");
+  // A program may give its own functions the prefix, but only they have debug information.
+  return !function.isDeclaration() && !function.getSubprogram() && function.getName().starts_with("intel_");
 }
 
 bool isInit(const Function& function) {
@@ -135,6 +133,11 @@ void poolQueries(Function& kernel) {
         *call, kernel.getParent()->getOrInsertFunction(kFailFunction, types.getVoidTy(), types.getInt32Ty()));
 }
 
+Status fold(Module& module) {
+  return passes::PassRunner(module, false)
+      .run("globaldce,function(sroa<preserve-cfg>,early-cse<memssa>,sccp,instsimplify,simplifycfg,adce)");
+}
+
 // A query lives in variables of the function that begins it, so all that touches one goes into its kernel.
 Status resolve(Module& module) {
   RL_TRY(adoptLibrary(module));
@@ -142,22 +145,28 @@ Status resolve(Module& module) {
   MapVector<Function*, unsigned> needs = RL_TRY(findNeeds(module));
   if (!passes::fitsWhenInlined(module)) return invalidInput("the program is too large once it is inlined");
   for (Function* function : needs.keys())
-    inlineCalls(*function, [&](Function& callee) { return needs.contains(&callee) && !isInit(callee); });
-
+    inlineCalls(*function, [&](Function& callee) {
+      return needs.contains(&callee) && (isOfExtension(*function) || !isOfExtension(callee));
+    });
   needs.remove_if(
       [](const auto& entry) { return entry.first->getCallingConv() != CallingConv::SPIR_KERNEL; });
-  for (auto [kernel, own] : needs) specialise(*kernel, own);
-  RL_TRY(passes::PassRunner(module, false).run("globaldce," + std::string(kFolding)));
+
+  RL_TRY(fold(module));
+  for (auto [kernel, own] : needs) {
+    mergeTraversals(*kernel);
+    inlineCalls(*kernel, [](Function& callee) { return isOfExtension(callee) && !isInit(callee); });
+    specialise(*kernel, own);
+  }
+  RL_TRY(fold(module));
   for (auto [kernel, own] : needs) {
     poolQueries(*kernel);
     inlineCalls(*kernel, isInit);
     specialise(*kernel, own);
   }
-
-  passes::PassRunner runner(module, false);
-  RL_TRY(runner.run("globaldce,igc-resolve-ocl-raytracing-builtins"));
-  for (unsigned round = 0; round < kFoldingRounds; ++round) RL_TRY(runner.run(kFolding));
-  return runner.run("function(early-cse<memssa>,simplifycfg,adce),globaldce");
+  RL_TRY(passes::PassRunner(module, false).run("globaldce,igc-resolve-ocl-raytracing-builtins"));
+  // A query leads to its globals, they to its record, and that to constants. Each round finds one link.
+  for (unsigned round = 0; round < 4; ++round) RL_TRY(fold(module));
+  return {};
 }
 
 }  // namespace
