@@ -9,8 +9,9 @@ layout(push_constant) uniform Settings { vec3 sky; };
 
 void main() {
   vec2 point = 2 * (gl_GlobalInvocationID.xy + 0.5) / imageSize(picture) - 1;
+  vec3 origin = vec3(point.x, -point.y, 1);
   rayQueryEXT query;
-  rayQueryInitializeEXT(query, scene, gl_RayFlagsOpaqueEXT, 0xff, vec3(point.x, -point.y, 1), 0, vec3(0, 0, -1), 2);
+  rayQueryInitializeEXT(query, scene, gl_RayFlagsOpaqueEXT, 0xff, origin, 0, vec3(0, 0, -1), 2);
   rayQueryProceedEXT(query);
   vec3 color = sky;
   if (rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionTriangleEXT) {

@@ -29,7 +29,7 @@ int main(int argc, char** argv) try {
   std::vector<uint8_t> texels = picture.read().value();
   std::ofstream output(argv[2], std::ios::binary);
   output << "P6 " << side << " " << side << " 255\n";
-  for (size_t i = 0; i < texels.size(); i += 4) output << texels[i] << texels[i + 1] << texels[i + 2];
+  for (size_t i = 0; i < texels.size(); i += 4) output.put(texels[i]).put(texels[i + 1]).put(texels[i + 2]);
   if (!output.flush()) throw std::runtime_error("cannot write the picture");
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -33,7 +33,8 @@ static float3 randomOnSphere(uint* state) {
 
 // Every triangle counts as opaque, so one traversal finishes the query.
 static intel_ray_desc_t opaque(intel_ray_desc_t ray, uint flags) {
-  ray.flags = (intel_ray_flags_t)(flags | intel_ray_flags_force_opaque | intel_ray_flags_skip_procedural_primitives);
+  ray.flags = (intel_ray_flags_t)(flags | intel_ray_flags_force_opaque |
+                                  intel_ray_flags_skip_procedural_primitives);
   return ray;
 }
 
@@ -66,7 +67,7 @@ kernel void render(global float4* rlImage, constant RlFrame* rlFrame,
 
     global const RlMaterial* material = rlMaterials + surface.material;
     light += throughput * rlVector(material->emission);
-    throughput *= 0.8f * material->baseColor.xyz;
+    throughput *= 0.55f * material->baseColor.xyz;
     float side = dot(surface.faceNormal, direction) < 0 ? 1 : -1;
     float3 normal = side * surface.normal;
     // Off the surface, far enough to outweigh rounding.

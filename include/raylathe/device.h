@@ -13,7 +13,7 @@ struct DeviceOptions {
   unsigned threads = 0;  // 0 for RAYLATHE_THREADS, or else every available processor
 };
 
-// The CPU or a GPU. Every call has finished its work when it returns.
+// The CPU or a GPU. When any call returns, its results can be used and its input may go.
 class RAYLATHE_API Device : public Handle<struct DeviceState> {
  public:
   using Handle::Handle;

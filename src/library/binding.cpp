@@ -163,7 +163,7 @@ class Binder {
       return bindDescriptors(parameter, binding, bound.values.back());
     }
     if (!resources) return invalidInput("it takes a resource, and not a value");
-    if (parameter.count == 1 ? resources->size() != 1 : resources->size() > binding.count)
+    if (resources->size() > binding.count)
       return invalidInput("it has room for ", binding.count, ", but ", resources->size(),
                           " resources were given");
     Bytes bytes(resources->size() * binding.stride);

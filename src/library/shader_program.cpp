@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "library/binding.h"
+#include "library/descriptor_tables.h"
 #include "library/program_state.h"
 #include "library/shader_state.h"
 #include "library/states.h"
@@ -110,13 +111,14 @@ class ShaderProgram : public ProgramState {
     BoundArguments bound =
         RL_TRY(bindArguments(device, signature, root, root.constantWords * sizeof(uint32_t), arguments));
     rl::Device& backEnd = backEndOf(device);
-    std::unique_ptr<rl::Memory> table = RL_TRY(backEnd.allocate(root_.tableSize, rl::MemoryKind::Local));
-    for (const auto& [offset, bytes] : bound.descriptors)
-      RL_TRY(backEnd.transfers().upload(table->address() + offset, bytes));
-    std::vector<uint32_t> words = rootWordsOf(root_, bound.constants, table->address());
+    DescriptorTable table = RL_TRY(descriptorTables_.borrow(backEnd, root_.tableSize));
+    RL_TRY(table.fill(backEnd.transfers(), std::move(bound.descriptors)));
+    std::vector<uint32_t> words = rootWordsOf(root_, bound.constants, table.memory->address());
     launch.rootWords = words;
     RL_TRY(backEnd.launch(*pipeline_, launch));
-    return backEnd.finish();
+    RL_TRY(backEnd.finish());
+    descriptorTables_.giveBack(std::move(table));
+    return {};
   }
 
   rl::Launch settings;  // all but the size and the root words
@@ -126,6 +128,7 @@ class ShaderProgram : public ProgramState {
   RootLayout root_;
   std::unique_ptr<rl::Pipeline> pipeline_;
   std::vector<std::unique_ptr<rl::Memory>> tables_;
+  mutable DescriptorTables descriptorTables_;
 };
 
 }  // namespace

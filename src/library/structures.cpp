@@ -50,8 +50,9 @@ Result<bvh::Geometry> describe(Staging& staging, const Triangles& triangles) {
   size_t vertexCount = (vertices.size() + stride - 3) / stride;
   size_t corners = indices.empty() ? vertexCount : indices.size();
   if (corners % 3 != 0) return invalidInput("its ", corners, " corners do not make whole triangles");
-  if (uint32_t last = 0; !indices.empty() && (last = std::ranges::max(indices)) >= vertexCount)
-    return invalidInput("it has the index ", last, ", but only ", vertexCount, " vertices");
+  if (!indices.empty() && std::ranges::max(indices) >= vertexCount)
+    return invalidInput("it has the index ", std::ranges::max(indices), ", but only ", vertexCount,
+                        " vertices");
   return geometryOf(
       corners / 3, opaque,
       bvh::Triangles{.vertices = RL_TRY(staging.place(vertices)),

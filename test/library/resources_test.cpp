@@ -64,6 +64,9 @@ TEST_F(Resources, ShadersSampleTexturesAndSeparateImagesAndSamplers) {
   std::vector<Texture> maps{{ramp}, {ramp, nearest}, {ramp, clamping}};
   program.launch(5, {{"maps", maps}, {"image", ramp}, {"filtering", Sampler()}, {"results", out}}).value();
   EXPECT_THAT(out.read<float>().value(), ElementsAre(4, 2, 2, 0, 4));
+  maps = {{ramp, nearest}};
+  program.launch(4, {{"maps", maps}, {"image", ramp}, {"filtering", Sampler()}, {"results", out}}).value();
+  EXPECT_THAT(out.read<float>().value(), ElementsAre(2, 0, 0, 0, 4));
 }
 
 }  // namespace

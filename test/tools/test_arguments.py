@@ -55,6 +55,11 @@ class Arrays(CommandTest):
         self.save("in.npy", np.zeros(4, [("sort", "<u4"), *LIGHT[1:]]))
         self.assertIn("does not make elements of {uint32 kind, float32[3] color", self.refused("run", *COPY))
 
+    def test_a_matrix_is_an_array_of_columns_whatever_its_layout(self) -> None:
+        self.write("a.comp", shader("""layout(binding = 0, row_major) buffer A { mat2x3 source; };
+layout(binding = 1) buffer B { mat2x3 target; };""", "target = source;"))
+        self.assertEqual(self.copied(np.arange(6, dtype="f4").reshape(2, 3)).tolist(), [[0, 1, 2], [3, 4, 5]])
+
     def test_raw_files_hold_the_buffers_bytes(self) -> None:
         self.write("a.comp", POINTS)
         self.write("in.bin", np.arange(8, dtype="f4").tobytes())
@@ -102,7 +107,8 @@ class Values(CommandTest):
     def test_push_constants_and_uniform_buffers_take_numbers(self) -> None:
         self.write("a.comp", shader("""layout(push_constant) uniform P { uint mask; mat2 turn; bool on; int low; };
 layout(binding = 0) uniform Light { float power; vec3 tint; } light;
-layout(binding = 1) buffer Out { float results[5]; };""", "results = float[](mask, turn[1][0], float(on), low, light.tint.y);"))
+layout(binding = 1) buffer Out { float results[5]; };""",
+                                    "results = float[](mask, turn[1][0], float(on), low, light.tint.y);"))
         self.save("turn.npy", np.array([[1, 2], [3, 4]], "f4"))
         self.execute(RAYLATHE, "run", "a.comp", "--global", 1, "--arg", "mask=0xff", "--in", "turn=turn.npy", "--arg",
                      "on=true", "--arg=low=-7", "--arg", "light=1, 2,2.5e-1f,inf", "--out", "results=r.npy")

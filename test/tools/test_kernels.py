@@ -52,11 +52,13 @@ class Kernels(CommandTest):
     def test_options_reach_the_compiler(self) -> None:
         self.write("my includes/offset.h", "#define OFFSET 1000\n")
         options = (self.write("a.cl", TWO_KERNELS), "-I", "my includes", "-DEXTRA=3")
-        self.execute(RAYLATHE, "run", *options, "--kernel", "second", "--cl-std", "CL1.2", "--global", 2, "--out", "out=a.npy")
+        self.execute(RAYLATHE, "run", *options, "--kernel", "second", "--cl-std", "CL1.2", "--global", 2,
+                     "--out", "out=a.npy")
         self.assertEqual(self.load("a.npy").tolist(), [1123, 1123])
         self.assertIn("first, second", self.refused("run", *options))
         self.assertRegex(self.refused("run", *options[:3]), r"a.cl:3:\d+: error: .*EXTRA")
-        self.assertRegex(self.execute(RAYLATHE, "compile", *options).stdout, r"(?s)# a.cl, kernel first\n.*kernel second\n")
+        self.assertRegex(self.execute(RAYLATHE, "compile", *options).stdout,
+                         r"(?s)# a.cl, kernel first\n.*kernel second\n")
         self.assertNotIn("kernel first", self.execute(RAYLATHE, "compile", *options, "--kernel", "second").stdout)
         self.assertIn("are for OpenCL C", self.refused("compile", self.write("a.comp", ""), "-DA"))
 
@@ -104,7 +106,8 @@ class Rays(CommandTest):
         self.write("a.gltf", squares(colors, THREE_IN_A_ROW))
 
     def test_a_kernel_gets_the_camera_and_the_scenes_data(self) -> None:
-        picture = self.render(self.write("a.cl", PAINTER), "--scene", "a.gltf", "--arg", "corners=rlVertices", size="8x4")
+        picture = self.render(self.write("a.cl", PAINTER), "--scene", "a.gltf", "--arg", "corners=rlVertices",
+                              size="8x4")
         self.assertEqual(sketch(picture), ["........", "RR.GG.BB", "RR.GG.BB", "........"])
 
     def test_hits_on_triangles_and_spheres_are_those_of_a_search(self) -> None:

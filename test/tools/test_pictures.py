@@ -25,6 +25,10 @@ class Pixels(CommandTest):
         for target in ("host", "scalar"):
             self.assertEqual(self.render(shader, "--target", target, size="13x7"), expected)
 
+    def test_every_code_of_srgb_starts_where_it_should(self) -> None:
+        [row] = self.render(self.write("a.comp", compute("color = vec3(pixel.x / 8192.0);")), size="8193x1")
+        self.assertEqual(row, [srgb(x / 8192) * 3 for x in range(8193)])
+
     def test_samples_are_averaged(self) -> None:
         shader = compute("uint i = rlFrame.sampleIndex; color = vec3(i / 10.0, 1.0 / rlFrame.sampleCount, i == 0);")
         self.assertEqual(self.render(self.write("a.comp", shader), "--samples", 5), [[srgb(0.2, 0.2, 0.2)]])

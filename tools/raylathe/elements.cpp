@@ -27,11 +27,11 @@ DataType withoutGaps(DataType type) {
   return type;
 }
 
-// Whether the array's last sides, perhaps none, multiply to `count`.
-bool endsIn(const Shape& shape, uint64_t count) {
-  uint64_t product = 1;
-  for (auto side = shape.rbegin(); side != shape.rend() && product < count; ++side) product *= *side;
-  return product == count;
+// Whether the array's last sides, perhaps none, make up that many bytes.
+bool hasRowsOf(const Array& array, uint64_t size) {
+  uint64_t row = array.type.size;
+  for (auto side = array.shape.rbegin(); side != array.shape.rend() && row < size; ++side) row *= *side;
+  return row == size;
 }
 
 bool namesAgree(const DataType& given, const DataType& declared) {
@@ -65,9 +65,11 @@ Elements elementsOf(const raylathe::Parameter& parameter) {
   if (!isValue && type->kind == Kind::Struct && type->members.size() == 1 && type->members[0].offset == 0)
     type = &type->members[0].type;
   Elements elements{*type, type->size, 1};
-  if (!isValue && type->kind == Kind::Array) elements = {type->members[0].type, type->stride, type->count};
+  // The columns of a row-major matrix interleave, so it stays whole.
+  bool isRun = !isValue && type->kind == Kind::Array && type->members[0].type.size <= type->stride;
+  if (isRun) elements = {type->members[0].type, type->stride, type->count};
   if (numbersIn(elements.type)) return elements;
-  bool isOpenEnded = !isValue && type->kind != Kind::Array;
+  bool isOpenEnded = !isValue && !isRun;
   return isOpenEnded ? Elements() : Elements{{.size = elements.stride}, elements.stride, elements.count};
 }
 
@@ -99,39 +101,37 @@ void Mapping::add(Run run) {
     runs_.push_back(run);
 }
 
+Status Mapping::pairNumbers(const Array& array, const Elements& elements) {
+  std::vector<DataMember> fields = RL_TRY(numbersIn(array.type)), places = RL_TRY(numbersIn(elements.type));
+  if (fields.empty() || places.empty() || places.size() % fields.size() != 0 ||
+      !namesAgree(array.type, elements.type))
+    return mismatch(array, elements);
+  uint64_t records = places.size() / fields.size(), rowSize = records * array.type.size;
+  bool isFlat = array.shape.size() == 1 && rowSize == elements.stride && array.shape[0] % records == 0;
+  bool holdsPadding = !isFlat && !hasRowsOf(array, rowSize);  // such as four floats for each float3
+  if (holdsPadding && (array.type.kind == Kind::Struct || !hasRowsOf(array, elements.stride)))
+    return mismatch(array, elements);
+  if (!holdsPadding) arrayStride_ = rowSize;
+  for (size_t i = 0; i < places.size(); ++i) {
+    const DataMember &field = fields[i % fields.size()], &place = places[i];
+    if (field.type.kind != place.type.kind || field.type.size != place.type.size ||
+        place.offset + place.type.size > elements.stride)
+      return mismatch(array, elements);
+    add({holdsPadding ? place.offset : i / fields.size() * array.type.size + field.offset, place.offset,
+         place.type.size});
+  }
+  return {};
+}
+
 Result<Mapping> Mapping::between(const Array& array, const Elements& elements) {
-  uint64_t recordSize = array.type.size, size = RL_TRY(sizeOf(array.shape, recordSize));
-  if (recordSize == 0) return mismatch(array, elements);
-  auto rowsHave = [&](uint64_t bytes) {
-    return bytes % recordSize == 0 && endsIn(array.shape, bytes / recordSize);
-  };
+  if (array.type.size == 0) return mismatch(array, elements);
   Mapping mapping;
   mapping.arrayStride_ = mapping.bufferStride_ = std::max<uint64_t>(elements.stride, 1);
-  if (elements.type.kind == Kind::Opaque) {
-    if (elements.stride && !rowsHave(elements.stride)) return mismatch(array, elements);
-    mapping.add({0, 0, mapping.bufferStride_});
-  } else {
-    std::vector<DataMember> fields = RL_TRY(numbersIn(array.type)), places = RL_TRY(numbersIn(elements.type));
-    if (fields.empty() || places.empty() || places.size() % fields.size() != 0 ||
-        !namesAgree(array.type, elements.type))
-      return mismatch(array, elements);
-    uint64_t rowSize = places.size() / fields.size() * recordSize;
-    bool isFlat = array.shape.size() == 1 && rowSize == elements.stride && size % rowSize == 0;
-    // Such as four floats for each float3.
-    bool holdsPadding =
-        !rowsHave(rowSize) && !isFlat && array.type.kind != Kind::Struct && rowsHave(elements.stride);
-    if (!rowsHave(rowSize) && !isFlat && !holdsPadding) return mismatch(array, elements);
-    if (!holdsPadding) mapping.arrayStride_ = rowSize;
-    for (size_t i = 0; i < places.size(); ++i) {
-      const DataMember &field = fields[i % fields.size()], &place = places[i];
-      if (field.type.kind != place.type.kind || field.type.size != place.type.size ||
-          place.offset + place.type.size > elements.stride)
-        return mismatch(array, elements);
-      mapping.add({holdsPadding ? place.offset : i / fields.size() * recordSize + field.offset, place.offset,
-                   place.type.size});
-    }
-  }
-  mapping.count_ = size / mapping.arrayStride_;
+  if (elements.type.kind != Kind::Opaque)
+    RL_TRY(mapping.pairNumbers(array, elements));
+  else if (elements.stride && !hasRowsOf(array, elements.stride))
+    return mismatch(array, elements);
+  mapping.count_ = RL_TRY(sizeOf(array.shape, array.type.size)) / mapping.arrayStride_;
   RL_TRY(checkSize(elements, RL_TRY(sizeOf({mapping.count_}, mapping.bufferStride_))));
   return mapping;
 }

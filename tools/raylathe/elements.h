@@ -40,6 +40,7 @@ class Mapping {
     uint64_t inArray, inBuffer, size;
   };
 
+  Status pairNumbers(const Array& array, const Elements& elements);
   void add(Run run);
   bool changesNothing() const;
 

@@ -24,9 +24,30 @@ double filmic(double light) {
   return x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
 }
 
-double encodeSrgb(double light) {
-  return light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
-}
+// Finds the nearest of sRGB's 256 codes without a power for each pixel.
+class SrgbEncoder {
+ public:
+  SrgbEncoder() {
+    for (size_t code = 0; code < ends_.size(); ++code) {
+      double value = (code + 0.5) / 255;
+      ends_[code] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    }
+    for (size_t cell = 0; cell < firstCodes_.size(); ++cell)
+      firstCodes_[cell] = std::ranges::upper_bound(ends_, double(cell) / kCells) - ends_.begin();
+  }
+
+  // `light` is from 0 to 1.
+  uint8_t encode(double light) const {
+    uint8_t code = firstCodes_[size_t(light * kCells)];
+    return code + (light >= ends_[code]);
+  }
+
+ private:
+  static constexpr size_t kCells = 4096;  // so many that none holds two ends
+
+  std::array<double, 256> ends_{};  // the light at which each code gives way to the next
+  std::array<uint8_t, kCells + 1> firstCodes_{};
+};
 
 bool arePixelsOf(const Elements& elements, DataType::Kind kind, uint64_t size) {
   Result<std::vector<raylathe::DataMember>> channels = numbersIn(elements.type);
@@ -102,10 +123,11 @@ Status Film::addSample() {
 }
 
 Result<std::string> Film::png(ToneMap toneMap) const {
-  auto encode = [&](double sum) {
+  SrgbEncoder srgb;
+  auto encode = [&](double sum) -> uint8_t {
     double value = sum > 0 ? sum / samples_ : 0;  // NaN becomes 0
-    if (holdsLight_) value = encodeSrgb(toneMap == ToneMap::Filmic ? filmic(value) : value);
-    return std::lround(255 * std::min(value, 1.0));
+    if (!holdsLight_) return std::lround(255 * std::min(value, 1.0));
+    return srgb.encode(std::min(toneMap == ToneMap::Filmic ? filmic(value) : value, 1.0));
   };
   std::vector<uint8_t> pixels(sums_.size());
   RL_TRY(forEachBand([&](uint32_t firstRow, uint32_t rows) {

@@ -24,11 +24,12 @@ constexpr const char* kTargetHelp = "host, avx2, avx512, neon, scalar, or ptx fo
 template <class T>
 std::vector<T> sidesIn(std::string_view text) {
   std::vector<T> sides;
-  for (const char* next = text.begin();; ++next) {
+  for (const char* next = text.begin();;) {
     auto [end, error] = std::from_chars(next, text.end(), sides.emplace_back());
     if (error != std::errc() || sides.back() == 0) return {};
     if (end == text.end()) return sides;
-    if (std::string_view("xX,").find(*(next = end)) == std::string_view::npos) return {};
+    if (std::string_view("xX,").find(*end) == std::string_view::npos) return {};
+    next = end + 1;
   }
 }
 
@@ -59,7 +60,7 @@ void addNamed(CLI::App& command, RunOptions& options, const std::string& option,
       std::string name = word.substr(0, equals);
       ArgumentOptions& given = options.arguments[name];
       if (name.empty() || equals >= word.size() - 1 || !take(given, word.substr(equals + 1)))
-        throw CLI::ValidationError(option, "'" + word + "' is not " + form);
+        throw CLI::ValidationError(option, invalidInput("'", word, "' is not ", form).message);
       int sources = given.value.has_value() + !given.input.empty() + !given.shape.empty();
       if (!names.insert(name).second || sources > 1 || (given.value && !given.output.empty()))
         throw CLI::ValidationError(option,

@@ -76,8 +76,9 @@ class TypeReader {
     Shape shape = field.size() == 3 ? RL_TRY(shapeIn(field[2])) : Shape();
     if (RL_TRY(sizeOf(shape, type.size)) + record.size > UINT32_MAX)
       return unsupported("its records have 4 GiB or more");
-    for (auto side = shape.rbegin(); side != shape.rend(); ++side)
-      type = {Kind::Array, type.size * *side, uint32_t(*side), uint32_t(type.size), {{.type = type}}};
+    std::ranges::reverse(shape);
+    for (uint64_t side : shape)
+      type = {Kind::Array, type.size * side, uint32_t(side), uint32_t(type.size), {{.type = type}}};
     if (!isPadding) record.members.push_back({name, record.size, type});
     record.size += type.size;
     return {};

@@ -79,7 +79,8 @@ static inline RlSurface rlSurface(intel_ray_query_t query, intel_hit_type_t type
   intel_float2 weights = intel_get_hit_barycentrics(query, type);
   float rest = 1 - weights.x - weights.y;
 
-  float3 side1 = rlVector(b.position) - rlVector(a.position), side2 = rlVector(c.position) - rlVector(a.position);
+  float3 side1 = rlVector(b.position) - rlVector(a.position);
+  float3 side2 = rlVector(c.position) - rlVector(a.position);
   float3 point = rlVector(a.position) + weights.x * side1 + weights.y * side2;
   float3 face = cross(side1, side2);
   float3 normal = rest * rlVector(a.normal) + weights.x * rlVector(b.normal) + weights.y * rlVector(c.normal);

@@ -74,7 +74,7 @@ class Matcher {
     if (!isOnlyOneOfItsKind(parameter)) return std::nullopt;
     if (parameter.kind == Kind::StorageImage) return Offer::Image;
     bool isOpaquePointer = parameter.kind == Kind::Pointer && parameter.type.stride == 0;
-    if (parameter.kind == Kind::TopLevel || (isOpaquePointer && options_.hasScene())) return Offer::Scene;
+    if (parameter.kind == Kind::TopLevel || isOpaquePointer) return Offer::Scene;
     return std::nullopt;
   }
 
@@ -82,7 +82,9 @@ class Matcher {
     if (isGiven(parameter)) return {};
     std::optional<Offer> offer = offerFor(parameter);
     if (!offer) return missing(shader, parameter);
-    const Binding& known = bindings_.try_emplace(keyOf(parameter), shader, parameter, offer).first->second;
+    Binding& known = bindings_.try_emplace(keyOf(parameter), shader, parameter, offer).first->second;
+    known.parameter.format =
+        std::max(known.parameter.format, parameter.format);  // if any shader declares one
     if (known.offer == offer) return {};
     return invalidInput(shader.name(), ": ", parameter.description, " clashes with ",
                         known.parameter.description);
