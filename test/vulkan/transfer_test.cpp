@@ -14,6 +14,33 @@ TEST_F(Transfer, CopiesRegionsOfBuffers) {
   EXPECT_THAT(target.read(), ElementsAre(0, 6, 0, 0, 1, 2));
 }
 
+TEST_F(Transfer, TheExtensibleCopiesKeepOffsetsAndPitches) {
+  const Buffer source = upload(sequence(12)), middle = zeros(4), target = zeros(4);
+  VkImage first = image(VK_FORMAT_R32_UINT, {4, 4, 1}), second = image(VK_FORMAT_R32_UINT, {4, 4, 1});
+  const VkImageSubresourceLayers whole{kColor, 0, 0, 1};
+  const VkBufferImageCopy2 in{
+      VK_STRUCTURE_TYPE_BUFFER_IMAGE_COPY_2, nullptr, 4, 5, 0, whole, {1, 2, 0}, {2, 2, 1}};
+  const VkImageCopy2 across{
+      VK_STRUCTURE_TYPE_IMAGE_COPY_2, nullptr, whole, {1, 2, 0}, whole, {2, 0, 0}, {2, 2, 1}};
+  const VkBufferImageCopy2 out{
+      VK_STRUCTURE_TYPE_BUFFER_IMAGE_COPY_2, nullptr, 0, 0, 0, whole, {2, 0, 0}, {2, 2, 1}};
+  const VkBufferCopy2 rotate[] = {{VK_STRUCTURE_TYPE_BUFFER_COPY_2, nullptr, 4, 0, 12},
+                                  {VK_STRUCTURE_TYPE_BUFFER_COPY_2, nullptr, 0, 12, 4}};
+  const VkCopyBufferToImageInfo2 toImage{
+      VK_STRUCTURE_TYPE_COPY_BUFFER_TO_IMAGE_INFO_2, nullptr, source.handle, first, kGeneral, 1, &in};
+  const VkCopyImageInfo2 images{
+      VK_STRUCTURE_TYPE_COPY_IMAGE_INFO_2, nullptr, first, kGeneral, second, kGeneral, 1, &across};
+  const VkCopyImageToBufferInfo2 toBuffer{
+      VK_STRUCTURE_TYPE_COPY_IMAGE_TO_BUFFER_INFO_2, nullptr, second, kGeneral, middle.handle, 1, &out};
+  const VkCopyBufferInfo2 buffers{
+      VK_STRUCTURE_TYPE_COPY_BUFFER_INFO_2, nullptr, middle.handle, target.handle, 2, rotate};
+  run([&](VkCommandBuffer commands) { vkCmdCopyBufferToImage2(commands, &toImage); });
+  run([&](VkCommandBuffer commands) { vkCmdCopyImage2(commands, &images); });
+  run([&](VkCommandBuffer commands) { vkCmdCopyImageToBuffer2(commands, &toBuffer); });
+  run([&](VkCommandBuffer commands) { vkCmdCopyBuffer2(commands, &buffers); });
+  EXPECT_THAT(target.read(), ElementsAre(2, 6, 7, 1));
+}
+
 TEST_F(Transfer, FillsWholeWordsOnly) {
   const Buffer target = buffer(14);
   run([&](VkCommandBuffer commands) {
