@@ -158,7 +158,7 @@ RL_INLINE auto withLayout(abi::ImageKind kind, Use use) {
   };
   [[clang::always_inline]] {
     // A GPU compiles the scalar form with every pipeline, so that has fewer.
-    if constexpr (kLanes > 1) {
+    if (kLanes > 1) {
       if (kind.format == kRgba) return use(formatOf(kRgba).layout, true);
       if (kind.format == kRgbaSrgb) return use(formatOf(kRgbaSrgb).layout, true);
       if (kind.format == kBgraSrgb) return use(formatOf(kBgraSrgb).layout, true);

@@ -32,7 +32,9 @@ struct ImageGroup {
       : lanes(lanes.mask), image(request.images, lanes) {}
 
   // The lanes that cannot be served together with the first.
-  RL_INLINE Mask outsiders() const { return image.kindBits != __builtin_bit_cast(uint32_t, image.kind()); }
+  RL_INLINE friend Mask outsidersOf(const ImageGroup& group) {
+    return group.image.kindBits != __builtin_bit_cast(uint32_t, group.image.kind());
+  }
   RL_INLINE bool isNull() const { return image.kind().format == 0; }
 
   Mask lanes;
@@ -49,8 +51,9 @@ class SampleGroup : public ImageGroup {
               __builtin_bit_cast(SampleOptions, laneOf(request.options, lanes.first)),
               any(lanes.mask && request.offsets != 0)) {}
 
-  RL_INLINE Mask outsiders() const {
-    return ImageGroup::outsiders() || words_.word[0] != __builtin_bit_cast(uint32_t, mode_.state);
+  RL_INLINE friend Mask outsidersOf(const SampleGroup& group) {
+    return outsidersOf(static_cast<const ImageGroup&>(group)) ||
+           group.words_.word[0] != __builtin_bit_cast(uint32_t, group.mode_.state);
   }
 
   RL_INLINE const SampleMode& mode() const { return mode_; }

@@ -36,7 +36,7 @@ class Routine {
 
   [[gnu::noinline]] static void runEach(const Request& request, Texel& texel, uint32_t lanes) {
     Group group(request, {maskOf(lanes), uint32_t(__builtin_ctz(lanes)), false});
-    uint32_t outsiders = laneBitsOf(group.outsiders());
+    uint32_t outsiders = laneBitsOf(outsidersOf(group));
     if (outsiders == 0) return serve(request, group, texel);
     Texel others;
     run(&request, &others, outsiders);

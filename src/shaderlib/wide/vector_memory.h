@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 #include "shaderlib/lane_memory.h"
 
@@ -98,10 +99,8 @@ RL_INLINE Words loadEach(const Pointers& base, Word offset, uint32_t size) {
 template <uint32_t Size>
 RL_INLINE void packRow(const Words& words, uint8_t* row) {
   auto put = [&](uint32_t offset, auto vector) { std::memcpy(row + offset, &vector, sizeof vector); };
-  if constexpr (Size == 1) {
-    put(0, __builtin_convertvector(words.word[0], Vector<uint8_t>));
-  } else if constexpr (Size == 2) {
-    put(0, __builtin_convertvector(words.word[0], Vector<uint16_t>));
+  if constexpr (Size < 4) {
+    put(0, __builtin_convertvector(words.word[0], Vector<std::conditional_t<Size == 1, uint8_t, uint16_t>>));
   } else if constexpr (Size == 4) {
     put(0, words.word[0]);
   } else if constexpr (Size == 8) {
