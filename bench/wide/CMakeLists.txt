@@ -2,12 +2,20 @@ cmake_minimum_required(VERSION 3.20)
 project(wide LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
+set(RAYLATHE_BUILD "" CACHE PATH "Raylathe's build folder, for the program that uses its library")
+add_compile_options(-O1 -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
 find_package(Vulkan REQUIRED)
 
-set(shared gpu.cpp gpu_scene.cpp harness.cpp obj.cpp pipeline.cpp scenes.cpp)
-list(TRANSFORM shared PREPEND ../rtcheck/src/)
-add_executable(wide src/main.cpp src/resources.cpp src/shapes.cpp ${shared})
-target_compile_options(wide PRIVATE -O1 -ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
-target_link_libraries(wide PRIVATE Vulkan::Vulkan)
+set(rtcheck ../rtcheck/src)
+add_library(scenes STATIC src/shapes.cpp ${rtcheck}/harness.cpp ${rtcheck}/obj.cpp ${rtcheck}/scenes.cpp)
+
+add_executable(wide src/main.cpp src/resources.cpp ${rtcheck}/gpu.cpp ${rtcheck}/gpu_scene.cpp ${rtcheck}/pipeline.cpp)
+target_link_libraries(wide PRIVATE scenes Vulkan::Vulkan)
 # Leaves a driver free to load a newer C++ runtime than the compiler's.
 target_link_options(wide PRIVATE -static-libstdc++ -static-libgcc)
+
+if(RAYLATHE_BUILD)
+  add_executable(wide-library src/library.cpp)
+  target_include_directories(wide-library PRIVATE ../../include)
+  target_link_libraries(wide-library PRIVATE scenes ${RAYLATHE_BUILD}/lib/libraylathe.so)
+endif()

@@ -7,11 +7,13 @@ import json
 import math
 import os
 import re
+import resource
 import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,12 +42,11 @@ class Outcome(NamedTuple):
     image: Sequence[float]
 
 
-def build_program(cache: Path) -> Path:
-    def fill(folder: Path) -> None:
-        rtcheck.execute(["cmake", "-S", SOURCE, "-B", folder])
-        rtcheck.execute(["cmake", "--build", folder, "--parallel", os.cpu_count()])
-
-    return rtcheck.cached(cache / f"wide-{rtcheck.digest([SOURCE / 'src', rtcheck.SOURCE / 'src'])}", fill) / "wide"
+def build_programs(args: argparse.Namespace) -> Path:
+    folder: Path = args.cache / "wide"
+    rtcheck.execute(["cmake", "-S", SOURCE, "-B", folder, f"-DRAYLATHE_BUILD={args.build or ''}"])
+    rtcheck.execute(["cmake", "--build", folder, "--parallel", os.cpu_count()])
+    return folder
 
 
 def build_shaders(cache: Path) -> Path:
@@ -61,7 +62,7 @@ def build_shaders(cache: Path) -> Path:
 
 def run(args: argparse.Namespace, icd: Path, case: Case) -> Outcome:
     """Runs a fresh process with a cold cache, and a second one if the case asks what the cache saves."""
-    program, shaders = build_program(args.cache), build_shaders(args.cache)
+    program, shaders = args.programs / "wide", args.shaders
     with tempfile.TemporaryDirectory() as scratch:
         raw = Path(scratch, "image.raw")
         environment = rtcheck.driver_environment(rtcheck.Side("", program, icd), scratch, Path(scratch))
@@ -78,6 +79,41 @@ def run(args: argparse.Namespace, icd: Path, case: Case) -> Outcome:
         return Outcome(figures, array.array("f", raw.read_bytes()))
 
 
+def process_milliseconds(command: Sequence[object], clock: str) -> float:
+    def now() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return 1000 * (time.perf_counter() if clock == "wall" else usage.ru_utime + usage.ru_stime)
+
+    start = now()
+    rtcheck.execute(command)
+    return now() - start
+
+
+def run_without_vulkan(args: argparse.Namespace, case: Case) -> Iterator[tuple[str, Outcome]]:
+    """The command's time for a frame is what more samples add to its run."""
+    with tempfile.TemporaryDirectory() as scratch:
+        raw, mesh = Path(scratch, "outputs.raw"), Path(scratch, "scene.obj")
+        os.environ["RAYLATHE_CACHE_DIR"] = scratch
+
+        def outcome(milliseconds: float) -> Outcome:
+            values = array.array("f", raw.read_bytes())
+            raw.unlink()
+            pixels = [channel for value in values for channel in [value + 0.2] * 3 + [0]]  # as collect.comp makes them
+            return Outcome({"frame": milliseconds}, pixels)
+
+        for language, shader in (("GLSL", args.shaders / f"{case.workload}.comp.spv"),
+                                 ("OpenCL C", SOURCE / f"shaders/{case.workload}.cl")):
+            frame = json.loads(rtcheck.execute([args.programs / "wide-library", shader, case.scene,
+                                                *case.size.split("x"), raw, mesh, args.min_ms]))
+            yield f", library, {language}", outcome(frame[args.clock])
+            more = math.ceil(5 * args.min_ms / frame["wall"])
+            command = [args.build / "bin/raylathe", "run", shader, "--scene", mesh, "--global", case.size,
+                       "--out", f"outputs={raw}", "--samples"]
+            one = min(process_milliseconds([*command, 1], args.clock) for _ in range(3))
+            many = process_milliseconds([*command, 1 + more], args.clock)
+            yield f", command, {language}", outcome((many - one) / more)
+
+
 def changed_share(image: Sequence[float], reference: Sequence[float]) -> float:
     """NaN counts as a change, and so does a blank image."""
     if min(reference[::4]) == max(reference[::4]):
@@ -92,6 +128,8 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--icd", type=Path, required=True, help="the manifest of the driver to measure")
     add("--peer-icd", type=Path, required=True, help="the manifest of the driver to compare it with")
+    add("--build", type=lambda text: Path(text).resolve(), metavar="DIR",
+        help="Raylathe's build, for its library and its command")
     add("--only", type=re.compile, default="", metavar="REGEX", help="the names of the cases to run")
     add("--clock", choices=["wall", "cpu"], default="wall")
     add("--min-ms", type=int, default=300, help="how long to go on drawing frames, whose median counts")
@@ -102,19 +140,22 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> bool:
     args = parse_arguments()
+    args.programs, args.shaders = build_programs(args), build_shaders(args.cache)
     cases = [Case(*line.split()) for line in rtcheck.data_lines(SOURCE / "cases.txt")]
     print("| Case | Timed | Driver, ms | Peer, ms | Ratio | Pixels that differ |\n" + "| --- " * 6 + "|")
     ratios, agree = [], True
     for case in (case for case in cases if args.only.search(case.name)):
         own, peer = (run(args, icd.resolve(), case) for icd in (args.icd, args.peer_icd))
-        changed = changed_share(own.image, peer.image)
-        agrees = changed <= (MAX_CHANGED_WITHOUT if case.scene == "-" else MAX_CHANGED_WITH_RAYS)
-        agree &= agrees
-        for timed in case.timed.split(","):
-            ours, theirs = own.milliseconds[timed], peer.milliseconds[timed]
-            ratios.append(theirs / ours)
-            print(f"| `{case.name}` | {timed} | {ours:,.3f} | {theirs:,.3f} | {ratios[-1]:.1f} | "
-                  f"{changed:.2%}{'' if agrees else ' TOO MANY'} |", flush=True)
+        others = list(run_without_vulkan(args, case)) if case.job == "every-way" and args.build else []
+        for way, outcome in [("", own), *others]:
+            changed = changed_share(outcome.image, peer.image)
+            agrees = changed <= (MAX_CHANGED_WITHOUT if case.scene == "-" else MAX_CHANGED_WITH_RAYS)
+            agree &= agrees
+            for timed in case.timed.split(","):
+                ours, theirs = outcome.milliseconds[timed], peer.milliseconds[timed]
+                ratios.append(theirs / ours)
+                print(f"| `{case.name}`{way} | {timed} | {ours:,.3f} | {theirs:,.3f} | {ratios[-1]:.1f} | "
+                      f"{changed:.2%}{'' if agrees else ' TOO MANY'} |", flush=True)
     if not ratios:
         raise rtcheck.Failure("no case has such a name")
     print(f"| **Geometric mean** | | | | **{statistics.geometric_mean(ratios):.1f}** | |")

@@ -22,6 +22,7 @@ struct Case {
   }
 
   bool tracesRays() const { return options.scene != "-"; }
+  bool drawsToTarget() const { return tracesRays() && job != "every-way"; }
 
   GpuScene::Motion motion() const {
     if (job == "refit") return GpuScene::Motion::Refitted;
@@ -69,7 +70,7 @@ class Bench {
     Pipeline pipeline(gpu_, workload_, Resources::bindings());
     result.compile = measure([&] { pipeline.compile(); });
     bind(pipeline);
-    if (!case_.tracesRays()) runHelper("fill");
+    if (!case_.drawsToTarget()) runHelper("fill");
     Pipeline* deform = case_.job == "refit" ? &helper("deform") : nullptr;
     runFrames(options_, result, [&](uint32_t stream) {
       gpu_.submit([&](VkCommandBuffer commands) {
@@ -79,7 +80,7 @@ class Bench {
           launch(commands, pipeline, stream + i);
       });
     });
-    if (!case_.tracesRays()) runHelper("collect");
+    if (!case_.drawsToTarget()) runHelper("collect");
     result.image.resize(options_.width * options_.height);
     gpu_.download(target_, result.image.data());
     return result;

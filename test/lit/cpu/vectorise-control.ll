@@ -78,9 +78,18 @@ join:
 }
 
 ; CHECK-LABEL: @idle_lanes_divide_by_one(
-; CHECK: [[DIVISOR:%.*]] = select <8 x i1> {{.*}}, <8 x i32> splat (i32 1)
-; CHECK: %quotient = udiv <8 x i32> {{.*}}, [[DIVISOR]]
+; CHECK: [[DIVISOR:%.*]] = select <8 x i1> {{.*}}, <8 x i64> splat (i64 1)
+; CHECK: %quotient = udiv <8 x i64> {{.*}}, [[DIVISOR]]
 define i32 @idle_lanes_divide_by_one(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+  %varying = load i64, ptr %invocation
+  %quotient = udiv i64 100, %varying
+  %low = trunc i64 %quotient to i32
+  ret i32 %low
+}
+
+; CHECK-LABEL: @words_divide_as_doubles(
+; CHECK: fdiv <8 x double>
+define i32 @words_divide_as_doubles(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
   %varying = load i32, ptr %invocation
   %quotient = udiv i32 100, %varying
   ret i32 %quotient
