@@ -1,4 +1,5 @@
 // Instructions on constants, above all where SPIR-V leaves the result open and docs/spirv.md defines it.
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "spirv/modules.h"
@@ -126,6 +127,18 @@ TEST(Results, PartsOfLargeConstantsAreSpecialised) {
                                   %result = OpSpecConstantOp %uint CompositeExtract %last 69
                                 )"}),
             Words{3});
+}
+
+TEST(Results, BuiltInsMayBeMembersOfABlock) {
+  Reading reading;
+  reading.read(assemble(Assembly{
+      .preamble = "OpMemberDecorate %block 0 BuiltIn LocalInvocationIndex\nOpMemberDecorate %block 1 BuiltIn "
+                  "SubgroupId",
+      .declarations =
+          "%block = OpTypeStruct %uint %uint\n%p = OpTypePointer Input %block\n%v = OpVariable %p Input",
+      .body = "%x = OpLoad %block %v"}));
+  EXPECT_THAT(llvm::map_to_vector(reading.all<ir::BuiltinOp>(), std::mem_fn(&ir::BuiltinOp::builtin)),
+              testing::ElementsAre(ir::Builtin::LocalIndex, ir::Builtin::SubgroupId));
 }
 
 TEST(Results, Bits) {

@@ -82,9 +82,19 @@ Leaves builtinLeaves(Translator& t, BuiltIn builtin) {
 
 }  // namespace
 
-Value builtinValue(Translator& t, BuiltIn builtin, const Type& type) {
-  Leaves leaves = builtinLeaves(t, builtin);
-  require(type.hasLeaves(leaves), "built-in ", nameOf(builtin), " has the wrong type");
+Value builtinValue(Translator& t, std::optional<uint32_t> builtin, const Type& type) {
+  Leaves leaves;
+  if (builtin) {
+    leaves = builtinLeaves(t, BuiltIn(*builtin));
+    require(type.hasLeaves(leaves), "built-in ", nameOf(BuiltIn(*builtin)), " has the wrong type");
+  } else {
+    require(type.kind == Kind::Struct, "an input must be a built-in");
+    for (uint32_t member = 0; member < type.count; ++member) {
+      t.spend(1);
+      builtin = t.binary.decoration(type.id, spv::Decoration::BuiltIn, member);
+      leaves.append(builtinValue(t, builtin, *type.part(member).type).leaves);
+    }
+  }
   return {&type, leaves};
 }
 

@@ -4,8 +4,8 @@
 
 namespace rl::spirv {
 
-// Reads a built-in that the shader declares with this type.
-Value builtinValue(Translator& t, spv::BuiltIn builtin, const Type& type);
+// Reads a built-in that the shader declares with this type. With none, the type is a block of built-ins.
+Value builtinValue(Translator& t, std::optional<uint32_t> builtin, const Type& type);
 
 // Reads every component of a ray's value, in SPIR-V's order, with `read(component, type)`.
 Leaves rayValueLeaves(Translator& t, ir::RayValue value,

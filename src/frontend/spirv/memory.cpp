@@ -274,9 +274,9 @@ Value load(Translator& t, const Pointer& source) {
     copy(t, held, source);
     return {&type, {held.base}};
   }
-  if (source.builtin)
+  if (source.builtinType)
     store(t, {source.builtinType, Space::Local, source.base},
-          builtinValue(t, *source.builtin, *source.builtinType));
+          builtinValue(t, source.builtin, *source.builtinType));
   return {&type, source.space == Space::Descriptors ? loadHandles(t, source) : loadLeaves(t, source)};
 }
 

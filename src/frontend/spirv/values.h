@@ -37,8 +37,8 @@ struct Pointer {
   const Type* type = nullptr;  // of the pointer itself, if it has an id
   uint32_t set = 0;
   uint32_t binding = 0;
-  // For a built-in, whose value is written to `base` afresh before each read.
-  std::optional<spv::BuiltIn> builtin;
+  // For a built-in or a block of them, whose value is written to `base` afresh before each read.
+  std::optional<uint32_t> builtin;
   const Type* builtinType = nullptr;
 };
 

@@ -41,11 +41,10 @@ Pointer privateVariable(Translator& t, const Type& type) {
 }
 
 Pointer builtinVariable(Translator& t, const Type& type) {
-  std::optional<uint32_t> builtin = t.binary.decoration(t.word(2), spv::Decoration::BuiltIn);
-  require(builtin && !type.isLarge(), "an input must be a built-in");
+  require(!type.isLarge(), "an input must be a built-in");
   Pointer variable = allocate(t, type, t.binary.name(t.word(2)));
   variable.qualifiers = kReadOnly;
-  variable.builtin = spv::BuiltIn(*builtin);
+  variable.builtin = t.binary.decoration(t.word(2), spv::Decoration::BuiltIn);
   variable.builtinType = &type;
   return variable;
 }
