@@ -19,8 +19,8 @@ from typing import NamedTuple
 
 SOURCE = Path(__file__).resolve().parent
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(SOURCE.parent))
-from rtcheck import compare as rtcheck  # noqa: E402
+sys.path.insert(0, str(SOURCE.parents[1]))
+from bench.rtcheck import compare as rtcheck  # noqa: E402
 
 SHADER_FOLDERS = [SOURCE / "shaders", rtcheck.SOURCE / "shaders"]
 # The share of pixels that may differ. A ray that grazes an edge may go either way, and takes its path with it.
@@ -130,7 +130,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--peer-icd", type=Path, required=True, help="the manifest of the driver to compare it with")
     add("--build", type=lambda text: Path(text).resolve(), metavar="DIR",
         help="Raylathe's build, for its library and its command")
-    add("--only", type=re.compile, default="", metavar="REGEX", help="the names of the cases to run")
+    add("--only", default="", metavar="REGEX", help="the names of the cases to run")
     add("--clock", choices=["wall", "cpu"], default="wall")
     add("--min-ms", type=int, default=300, help="how long to go on drawing frames, whose median counts")
     add("--timeout", type=float, default=1200, help="seconds for each process")
@@ -144,7 +144,7 @@ def main() -> bool:
     cases = [Case(*line.split()) for line in rtcheck.data_lines(SOURCE / "cases.txt")]
     print("| Case | Timed | Driver, ms | Peer, ms | Ratio | Pixels that differ |\n" + "| --- " * 6 + "|")
     ratios, agree = [], True
-    for case in (case for case in cases if args.only.search(case.name)):
+    for case in (case for case in cases if re.search(args.only, case.name)):
         own, peer = (run(args, icd.resolve(), case) for icd in (args.icd, args.peer_icd))
         others = list(run_without_vulkan(args, case)) if case.job == "every-way" and args.build else []
         for way, outcome in [("", own), *others]:
