@@ -175,6 +175,20 @@ TEST(Blit, LargeOnesAreCutIntoTasksWithNoSeam) {
   });
 }
 
+TEST(Blit, ClampsIntegersThatDoNotFit) {
+  auto blitted = [](uint32_t from, uint32_t to, const Words& words) {
+    TestImage source(from, {1, 1, 1}), target(to, {1, 1, 1});
+    std::memcpy(source.at(0), words.data(), sizeof words);
+    BlitRegion whole{.corners = {{{}, {1, 1, 1}}}};
+    EXPECT_TRUE(blitImage(source.host(), whole, target.host(), whole, Filter::Nearest));
+    return target.color(0);
+  };
+  EXPECT_EQ(blitted(VK_FORMAT_R32G32B32A32_UINT, VK_FORMAT_A2B10G10R10_UINT_PACK32, {1024, 7, ~0u, 4}),
+            (Color{1023, 7, 1023, 3}));
+  EXPECT_EQ(blitted(VK_FORMAT_R32G32B32A32_SINT, VK_FORMAT_R8G8B8A8_SINT, {128, -129u, -5u, 1u << 31}),
+            (Color{127, -128, -5, -128}));
+}
+
 TEST(Blit, OneOfEqualSizesAndFormatsIsACopy) {
   TestImage source(VK_FORMAT_R16G16_SINT, {5, 3, 1}, 1, 1, 2), target(VK_FORMAT_R16G16_SINT, {5, 3, 1});
   BlitRegion whole{0, 0, 1, {{{5, 0, 0}, {0, 3, 1}}}};

@@ -37,6 +37,17 @@ constexpr uint32_t kStripRuns = 64;
   });
 }
 
+// Unlike a shader's store, a blit clamps an integer that does not fit.
+RL_INLINE Texel saturated(const abi::TexelLayout& layout, Texel texel) {
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) {
+    uint32_t largest = lowMask(layout.bits[i]);
+    auto half = static_cast<int32_t>(largest >> 1);
+    if (layout.encoding == Uint) texel.channel[i] = atMost(texel.channel[i], largest);
+    if (layout.encoding == Sint) texel.channel[i] = Word(clampTo(Int(texel.channel[i]), -half - 1, half));
+  }
+  return texel;
+}
+
 [[gnu::noinline]] inline void storeRow(abi::ImageKind kind, const Texel* texels, uint8_t* row,
                                        uint32_t count) {
   withLayout(kind, [&](const abi::TexelLayout& layout, bool) {
@@ -44,7 +55,8 @@ constexpr uint32_t kStripRuns = 64;
       for (uint32_t done = 0; done < count; done += kLanes) {
         uint8_t last[kLanes * Size];
         bool isWhole = count - done >= kLanes;
-        packRow<Size>(encode(layout, texels[done / kLanes]), isWhole ? row + done * Size : last);
+        packRow<Size>(encode(layout, saturated(layout, texels[done / kLanes])),
+                      isWhole ? row + done * Size : last);
         if (!isWhole) std::memcpy(row + done * Size, last, (count - done) * Size);
       }
     });
