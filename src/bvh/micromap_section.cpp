@@ -16,6 +16,9 @@ using abi::MicromapEntry;
 constexpr uint8_t kUniformStates[] = {abi::kMicroTransparent, abi::kMicroOpaque,
                                       abi::kMicroUnknownTransparent, abi::kMicroUnknownOpaque};
 
+// Offsets have 32 bits.
+constexpr size_t kLargestSection = (size_t{1} << 32) - abi::kBlockSize;
+
 bool allowsNewMicromaps(const BuildInput& input) {
   return input.flags & (kBuildAllowMicromapUpdate | kBuildAllowMicromapDataUpdate);
 }
@@ -28,10 +31,17 @@ size_t statesStart(const BuildInput& input) {
   return size;
 }
 
-int32_t indexOf(const MicromapUse& use, uint32_t triangle) {
-  if (use.indexType == IndexType::None) return int32_t(triangle);
+// Indices are unsigned. Only the last few of their type are special, and those come back negative.
+template <class Index>
+int64_t loadIndex(const void* address) {
+  const int64_t index = loadUnaligned<Index>(address), fromEnd = index - (int64_t{1} << 8 * sizeof(Index));
+  return -fromEnd <= std::ssize(kUniformStates) ? fromEnd : index;
+}
+
+int64_t indexOf(const MicromapUse& use, uint32_t triangle) {
+  if (use.indexType == IndexType::None) return triangle;
   const void* index = bytesAt(use.indices, triangle * use.stride);
-  return use.indexType == IndexType::Uint16 ? loadUnaligned<int16_t>(index) : loadUnaligned<int32_t>(index);
+  return use.indexType == IndexType::Uint16 ? loadIndex<uint16_t>(index) : loadIndex<uint32_t>(index);
 }
 
 class SectionWriter {
@@ -40,8 +50,6 @@ class SectionWriter {
 
   // Returns the bytes that it has used.
   Result<size_t> write(const BuildInput& input) {
-    if (room_.size() > UINT32_MAX)
-      return invalidInput("the micromaps of a bottom level take more than 4 GiB");
     end_ = statesStart(input);
     uniformStates_ = RL_TRY(append(std::as_bytes(std::span(kUniformStates))));
     auto* starts = reinterpret_cast<uint32_t*>(room_.data());
@@ -56,6 +64,8 @@ class SectionWriter {
 
  private:
   Result<uint32_t> append(std::span<const std::byte> bytes) {
+    if (end_ + bytes.size() > kLargestSection)
+      return invalidInput("the micromaps of a bottom level take more than 4 GiB");
     if (end_ + bytes.size() > room_.size())
       return invalidInput("triangles use more of a micromap than the usage counts of their build say");
     std::ranges::copy(bytes, &room_[end_]);
@@ -64,11 +74,10 @@ class SectionWriter {
 
   Result<MicromapEntry> entryFor(const MicromapUse& use, uint32_t triangle) {
     const int64_t index = indexOf(use, triangle);
-    if (index < 0 && -index <= std::ssize(kUniformStates))
-      return MicromapEntry{uint32_t(uniformStates_ - 1 - index), 0, 2};
+    if (index < 0) return MicromapEntry{uint32_t(uniformStates_ - 1 - index), 0, 2};
     const auto* micromap = static_cast<const std::byte*>(use.micromap);
     const std::span entries = micromap ? entriesOf(micromap) : std::span<const MicromapEntry>();
-    if (index < 0 || index + use.base >= std::ssize(entries))
+    if (index + use.base >= std::ssize(entries))
       return invalidInput("triangle ", triangle, " names entry ", index + use.base,
                           " of a micromap that has ", entries.size());
     MicromapEntry entry = entries[index + use.base];
@@ -93,7 +102,9 @@ size_t micromapSectionSize(const BuildInput& input) {
   size_t size = statesStart(input) + sizeof kUniformStates;
   for (const Geometry& geometry : input.geometries)
     size += geometry.micromap ? geometry.micromap->stateBytes : 0;
-  return alignUp(size, abi::kBlockSize);
+  // Usage counts tell of a shared entry once for each triangle, so they may pass the limit when states do
+  // not.
+  return std::min(alignUp(size, abi::kBlockSize), kLargestSection);
 }
 
 Status addMicromapSection(const BuildInput& input, std::byte* structure) {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "bvh/tracer.h"
+#include "support/pages.h"
 
 namespace rl::test {
 namespace {
@@ -153,6 +154,27 @@ TEST_F(Micromaps, TrianglesShareStates) {
   EXPECT_EQ(look({{198.2f, .2f}}), Sights{Opaque});
 }
 
+TEST_F(Micromaps, OnlyTheStatesInUseCountTowardsTheLimit) {
+  addEntry(0, 1, {1});
+  bvh::BuildInput overstated = input({0});
+  overstated.geometries[0].micromap->stateBytes = uint64_t{5} << 30;
+  const bvh::Sizes sizes = bvh::sizesOf(overstated);
+  Result<Pages> storage = Pages::map(sizes.storage, false);
+  if (!storage) GTEST_SKIP() << storage.error().message;
+  GuardedMemory scratch(sizes.buildScratch);
+  ASSERT_TRUE(bvh::build(overstated, {storage->data(), sizes.storage}, scratch.bytes(), pool));
+  EXPECT_LT(bvh::currentSize(storage->data()), 4096);
+}
+
+TEST_F(Micromaps, ShortIndicesAreUnsignedButForTheSpecialOnes) {
+  for (uint32_t i = 0; i <= 0xfffb; ++i) addEntry(0, 1, {i >= 0x8000});
+  bvh::BuildInput narrow = input({0x7fff, 0x8000, 0xfffb, 0xfffc, 0xffff});
+  narrow.geometries[0].micromap->indexType = bvh::IndexType::Uint16;
+  build(narrow);
+  EXPECT_EQ(look({{.2f, .2f}, {2.2f, .2f}, {4.2f, .2f}, {6.2f, .2f}, {8.2f, .2f}}),
+            (Sights{Nothing, Opaque, Opaque, Candidate, Nothing}));
+}
+
 TEST_F(Micromaps, AnUpdateReadsThemAgainOnlyIfAllowed) {
   addEntry(0, 1, {1});
   addEntry(0, 1, {0});
@@ -166,7 +188,7 @@ TEST_F(Micromaps, AnUpdateReadsThemAgainOnlyIfAllowed) {
 TEST_F(Micromaps, BadInputIsNamed) {
   addEntry(6, 2, States(1 << 12));
   EXPECT_THAT(tryToBuild(input({1})).error().message, HasSubstr("names entry 1 of a micromap that has 1"));
-  EXPECT_THAT(tryToBuild(input({-5})).error().message, HasSubstr("names entry -5"));
+  EXPECT_THAT(tryToBuild(input({-5})).error().message, HasSubstr("names entry 4294967291"));
   bvh::BuildInput understated = input({0});
   understated.geometries[0].micromap->stateBytes = 1;
   EXPECT_THAT(tryToBuild(understated).error().message, HasSubstr("usage counts"));
