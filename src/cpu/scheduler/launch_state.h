@@ -25,7 +25,7 @@ struct WorkerPlan {
 
 struct LaunchState {
   const Program& program;
-  const abi::DispatchGlobals& globals;
+  abi::DispatchGlobals globals;  // shaders get theirs from ShaderGlobals
   std::span<const uint32_t> rootWords;
   Traverser traverse;
   WorkerPlan plan;

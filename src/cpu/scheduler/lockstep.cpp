@@ -20,8 +20,9 @@ uint64_t Lockstep::memorySize(const ShaderLayout& shader) {
   return uint64_t(framesOf(shader)) * shader.frameSize + shader.workgroupMemory + abi::kReadAhead;
 }
 
-Lockstep::Lockstep(LaunchState& launch, std::byte* memory)
+Lockstep::Lockstep(LaunchState& launch, ShaderGlobals& globals, std::byte* memory)
     : launch_(launch),
+      globals_(globals),
       shader_(*launch.program.computeShader()),
       memory_(memory),
       frameStep_(shader_.stopsFor(Action::Barrier) ? shader_.frameSize : 0) {

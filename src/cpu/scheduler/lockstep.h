@@ -12,7 +12,7 @@ class Lockstep {
  public:
   static uint64_t memorySize(const ShaderLayout& shader);
 
-  Lockstep(LaunchState& launch, std::byte* memory);
+  Lockstep(LaunchState& launch, ShaderGlobals& globals, std::byte* memory);
 
   void run();
 
@@ -33,7 +33,7 @@ class Lockstep {
   void pass(const Site& site, uint32_t outcome, Lanes lanes);
 
   LaunchState& launch_;
-  ShaderGlobals globals_{launch_};
+  ShaderGlobals& globals_;
   const ShaderLayout& shader_;
   std::byte* memory_;
   uint32_t frameStep_;  // bytes for each invocation; 0 if all batches use the same frames

@@ -17,7 +17,8 @@ constexpr uint64_t kMostMemory = 3ull << 30;
 // Larger memory is mostly deep stacks, which must cost nothing until they are used.
 constexpr uint64_t kLeastHugeMemory = 256 << 10, kMostHugeMemory = 4 << 20;
 
-alignas(kCacheLine) constexpr std::byte kZeroPage[abi::kSparePageSize + abi::kReadAhead]{};
+// Each worker's memory follows a discard page of its own.
+constexpr size_t kDiscardRoom = 2 * abi::kSparePageSize;
 
 // A stride of an odd number of cache lines spreads objects over the cache's sets.
 uint32_t oddLines(uint32_t size) { return alignUp(size, kCacheLine) | kCacheLine; }
@@ -53,25 +54,6 @@ WorkerPlan planWorkers(const Program& program, uint32_t stackSize) {
   return plan;
 }
 
-// The dispatch globals and then the root signature's words.
-class Globals {
- public:
-  Globals(const Launch& launch, uint32_t stackSize, std::byte* discardPage)
-      : words_((sizeof(abi::DispatchGlobals) + launch.rootWords.size_bytes() + abi::kReadAhead) /
-               sizeof(uint64_t)) {
-    header_ = new (words_.data()) abi::DispatchGlobals(globalsOf(launch, stackSize));
-    header_->zeroPage = uint64_t(kZeroPage);
-    header_->discardPage = uint64_t(discardPage);
-    std::ranges::copy(launch.rootWords, reinterpret_cast<uint32_t*>(header_ + 1));
-  }
-
-  const abi::DispatchGlobals& header() const { return *header_; }
-
- private:
-  std::vector<uint64_t> words_;
-  abi::DispatchGlobals* header_;
-};
-
 }  // namespace
 
 Result<Pages> Scheduler::borrowMemory(size_t size) {
@@ -94,12 +76,14 @@ void Scheduler::returnMemory(Pages memory) {
 Status Scheduler::work(LaunchState& state) {
   const ShaderLayout* shader = state.program.computeShader();
   bool inLockstep = shader && shader->runsInLockstep;
-  Pages memory = RL_TRY(borrowMemory(inLockstep ? Lockstep::memorySize(*shader) : state.plan.memorySize()));
+  const uint64_t size = inLockstep ? Lockstep::memorySize(*shader) : state.plan.memorySize();
+  Pages memory = RL_TRY(borrowMemory(kDiscardRoom + size));
+  ShaderGlobals globals(state, memory.data());
   Status status;
   if (inLockstep)
-    Lockstep(state, memory.data()).run();
+    Lockstep(state, globals, memory.data() + kDiscardRoom).run();
   else
-    status = Worker(state, memory.data()).run();
+    status = Worker(state, globals, memory.data() + kDiscardRoom).run();
   returnMemory(std::move(memory));
   return status;
 }
@@ -130,9 +114,8 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
       groups[axis] = divideUp(groups[axis], groupSize[axis]);
   }
   uint32_t stackSize = RL_TRY(program.frames().stackSizeOf(launch));
-  Globals globals(launch, stackSize, discardPage_);
   LaunchState state{program,
-                    globals.header(),
+                    globalsOf(launch, stackSize),
                     launch.rootWords,
                     traverse_,
                     planWorkers(program, stackSize),

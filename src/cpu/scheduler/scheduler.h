@@ -28,7 +28,6 @@ class Scheduler {
   Traverser traverse_;
   std::mutex mutex_;
   std::vector<Pages> spareMemory_;  // kept between launches, so that its pages stay mapped
-  alignas(64) std::byte discardPage_[abi::kSparePageSize + abi::kReadAhead]{};
 };
 
 }  // namespace rl::cpu

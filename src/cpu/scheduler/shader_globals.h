@@ -1,7 +1,7 @@
-// Gives each shader of a launch its pushed words.
+// One worker's copies of the dispatch globals, with the root signature's words after them.
 //
-// They lie in front of a copy of the globals, so one pointer reaches both. A worker gathers them when it
-// first runs the shader: one that never runs costs nothing and reads nothing.
+// A shader's pushed words lie in front of its copy, so one pointer reaches both. A worker gathers them when
+// it first runs the shader: one that never runs costs nothing and reads nothing.
 #pragma once
 
 #include <memory_resource>
@@ -12,18 +12,22 @@ namespace rl::cpu {
 
 class ShaderGlobals {
  public:
-  explicit ShaderGlobals(const LaunchState& launch) : launch_(launch) {}
+  ShaderGlobals(const LaunchState& launch, std::byte* discardPage)
+      : launch_(launch), discardPage_(discardPage) {}
 
   const abi::DispatchGlobals* of(const Site& site) {
-    if (site.pushedBlock == Site::kNothingPushed) return &launch_.globals;
+    if (site.pushedBlock == Site::kNothingPushed) return plain_ ? plain_ : plain_ = copy(0);
     if (site.pushedBlock < blocks_.size() && blocks_[site.pushedBlock]) return blocks_[site.pushedBlock];
     return gather(site.pushedBlock);
   }
 
  private:
+  abi::DispatchGlobals* copy(size_t pushedWords);
   const abi::DispatchGlobals* gather(uint32_t block);
 
   const LaunchState& launch_;
+  std::byte* discardPage_;
+  const abi::DispatchGlobals* plain_ = nullptr;
   std::array<std::byte, 2048> room_;  // so that a small dispatch allocates nothing
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
   std::pmr::vector<const abi::DispatchGlobals*> blocks_{&memory_};

@@ -6,8 +6,9 @@ namespace rl::cpu {
 
 using abi::Action;
 
-Worker::Worker(LaunchState& launch, std::byte* memory)
+Worker::Worker(LaunchState& launch, ShaderGlobals& globals, std::byte* memory)
     : launch_(launch),
+      globals_(globals),
       memory_{memory},
       sites_(launch.program.sites()),
       population_(launch, memory_),

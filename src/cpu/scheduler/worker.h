@@ -14,7 +14,7 @@ namespace rl::cpu {
 
 class Worker {
  public:
-  Worker(LaunchState& launch, std::byte* memory);
+  Worker(LaunchState& launch, ShaderGlobals& globals, std::byte* memory);
 
   Status run();
 
@@ -42,7 +42,7 @@ class Worker {
   void traverseQueries();
 
   LaunchState& launch_;
-  ShaderGlobals globals_{launch_};
+  ShaderGlobals& globals_;
   WorkerMemory memory_;
   std::span<const Site> sites_;
   uint32_t entry_ = 1;
