@@ -19,8 +19,8 @@ class Packet {
   [[gnu::noinline]] void run(abi::Child root, RaySet rays) {
     members_ = prepare(rays);
     if (!members_) return;
-    RaySet strays = members_ & ~inOctantOfFirst();
-    if (strays) sendOff(strays, root);
+    octant_ = octantOf(bundle_[__builtin_ctzll(members_)].boxRays[Of]);
+    if (RaySet strays = members_ & inOtherOctants()) sendOff(strays, root);
     enclose();
     if (Of == kBottom) triangles_.prepare(members_);
     visit(root, members_);
@@ -84,14 +84,15 @@ class Packet {
     return valid;
   }
 
-  RaySet inOctantOfFirst() {
-    octant_ = octantOf(bundle_[__builtin_ctzll(members_)].boxRays[Of]);
+  RaySet inOtherOctants() const {
     RaySet others = 0;
-    for (size_t group = 0; group < groups_; ++group)
-      for (size_t axis = 0; axis < 3; ++axis)
-        others |= RaySet{(signsOf(asOrdered(rays_[group].scale[axis])) ^ -(octant_ >> axis & 1)) & 0xff}
-                  << 8 * group;
-    return ~others;
+    for (size_t group = 0; group < groups_; ++group) {
+      for (size_t axis = 0; axis < 3; ++axis) {
+        LaneSet descending = signsOf(asOrdered(rays_[group].scale[axis]));
+        others |= raysOf(descending ^ (octant_ >> axis & 1) * kAllLanes, group);
+      }
+    }
+    return others;
   }
 
   // Leaves rays to the stream before they have visited the root.
@@ -233,6 +234,7 @@ class Packet {
     for (size_t i = first; i < depth_; ++i) prefetchBlock(cursor_.bodies[Of] + abi::offsetOf(children_[i]));
   }
 
+  // As handOver, for rays that go on in this call.
   void release(RaySet rays, size_t count) {
     handOver(rays, count);
     forEach(rays, [&](size_t ray) { bundle_.underWay.add(bundle_.rays[ray]); });

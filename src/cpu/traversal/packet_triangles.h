@@ -110,6 +110,7 @@ class PacketTriangles {
       size_t partner = pair + abi::kPairsPerLeaf;
       Point a = sheared(corners.first, pair), b = sheared(corners.second, pair);
       Point c = sheared(corners.first, partner), d = sheared(corners.second, partner);
+      // Shifts the earlier bits up. A true comparison is -1.
       crossed = (crossed + crossed - crosses(a, b, c)) | (crosses(c, d, a) & 1 << abi::kPairsPerLeaf);
     }
     return crossed;

@@ -65,8 +65,10 @@ class Stream {
     Int8 rays = tagged & ~kTagMask;
     nodes_.add(tagged, lanes & lanesWith(tagged, abi::kChildKindMask, 0));
     leaves_.add(rays, lanes & lanesWith(tagged, kTagMask, abi::kChildTriangles));
+    static_assert(abi::kChildInstance == (abi::kChildBox | 1));
     LaneSet records = lanes & lanesWith(tagged, abi::kChildBox, abi::kChildBox);
-    if (!(hasRecords_ |= records)) return;
+    hasRecords_ |= records != 0;
+    if (!hasRecords_) return;
     LaneSet instances = records & lanesWith(tagged, 1, 1);
     boxes_.add(rays, records ^ instances);
     instances_.add(rays, instances);
@@ -84,7 +86,8 @@ class Stream {
   // Returns the ray without its tag.
   static uint32_t visitNode(Slots slots, uint32_t tagged) {
     uint32_t ray = tagged & ~kTagMask;
-    pushChildren<FirstHit>(slots[ray], slots[tagged].boxRays[0]);
+    const std::byte* boxRay = slots.base + tagged + offsetof(Slot, boxRays);
+    pushChildren<FirstHit>(slots[ray], *reinterpret_cast<const BoxRay*>(boxRay));
     return ray;
   }
 
@@ -122,9 +125,9 @@ class Stream {
       if (kind != abi::kChildNone) level.size = size;
     }
     inTop.drainGroups([&](const uint32_t* group, LaneSet lanes) {
+      const Slots byTaggedRay{slots.base - kTags[abi::kChildTopNode]};
       BoxRays unused;
-      nodes_.add(load<Int8>(group),
-                 lanes & prepareForTop({slots.base - kTags[abi::kChildTopNode]}, group, unused));
+      nodes_.add(load<Int8>(group), lanes & prepareForTop(byTaggedRay, group, unused));
     });
     enterBottom(inBottom);
   }
@@ -157,6 +160,7 @@ class Stream {
       store(&query.committed, load<Float8>(commits ? &query.potential : &query.committed));
       query.state = presumedDone(query.state);
       bool goesOn = !FirstHit || statusOf(slot) == abi::kCommittedNothing;
+      // A shader may have committed any distance, even NaN.
       bool hasMore = FirstHit || shorten(slot, shaderlib::lesser(abs(query.committed.t), slot.tMax()));
       if (slot.triangleRay.lanesDone != kWholeLeaf) [[unlikely]] {
         leaves.add(rays[i], goesOn);
@@ -226,9 +230,9 @@ class Stream {
   Slots slots_;
   TriangleTests& triangleTests_;
   size_t freshTaken_ = 0, resumedTaken_ = 0, underWayTaken_ = 0;
-  bool hasRecords_ = false;
-  Rays ready_;  // with nothing in hand
-  Rays nodes_;  // tagged
+  bool hasRecords_ = false;  // never reset, so that the branch on it is predictable
+  Rays ready_;               // with nothing in hand
+  Rays nodes_;               // tagged
   Rays leaves_, boxes_, instances_;
 };
 
