@@ -81,6 +81,12 @@ void* rl_image_texel_address(const ImageDescriptor* image, uint32_t shape, int32
 void rl_image_fetch(const ImageDescriptor* image, uint32_t shape, int32_t x, int32_t y, int32_t z,
                     int32_t level, uint32_t* texel) {
   Place place = placeOf(shape, x, y, z, level);
+  // Filters fetch dozens of texels for each pixel, from frames in these two formats.
+  constexpr uint32_t kRgba16Float = 97, kRgba32Float = 109;
+  auto has = [&](uint32_t format) { return isAsDeclared(*image, format) && image->kind.swizzles == 0; };
+  const TexelLayout &halves = formatOf(kRgba16Float).layout, &floats = formatOf(kRgba32Float).layout;
+  if (has(kRgba32Float)) return deliver(decode(floats, loadAt(image, floats, place)), texel);
+  if (has(kRgba16Float)) return deliver(decode(halves, loadAt(image, halves, place)), texel);
   uint32_t flags = image->kind.flags;
   deliver(flags & kImageFourBytes ? decodeFourBytes(flags, loadAt(image, {.size = 4}, place).word[0])
                                   : fetchByCall(image, place),

@@ -212,6 +212,28 @@ TEST_P(Images, BilinearFilteringWithASeparateSampler) {
   });
 }
 
+// Unswizzled, these two formats have paths of their own.
+TEST_P(Images, FloatFramesAreFetchedWithTheirSwizzles) {
+  HostImage floats = blank(VK_FORMAT_R32G32B32A32_SFLOAT, {7, 1, 1}),
+            halves = blank(VK_FORMAT_R16G16B16A16_SFLOAT, {7, 1, 1});
+  for (uint32_t i = 0; i < 7 * 4; ++i) {
+    texelsOf<float>(floats)[i] = 1024 + i;
+    texelsOf<uint16_t>(halves)[i] = 0x6400 + i;
+  }
+  ViewDescription blueFirst;
+  blueFirst.swizzle[0] = kSwizzleB;
+  rig_.bindArray(0, std::vector{combine(floats), combine(halves),
+                                CombinedDescriptor{rig_.describe(floats, blueFirst), describeSampler({})}});
+  auto emitted = run(R"(
+    layout(binding = 0) uniform sampler2D frames[3];
+    void main() { emit(texelFetch(frames[gl_WorkGroupID.x], ivec2(gl_LocalInvocationID.x - 1, 0), 0)); })");
+  expectEachNear(emitted, 0, [](uint32_t id) {
+    const uint32_t x = id % 20 - 1;
+    const double red = 1024 + 4 * x;
+    return x < 7 ? Values{id < 40 ? red : red + 2, red + 1, red + 2, red + 3} : Values(4);
+  });
+}
+
 TEST_P(Images, OperandsReachTheSampler) {
   HostImage flat = numbered({8, 8, 1}, 4);
   rig_.bind(0, combine(flat));

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetOperations.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
 using namespace llvm;
@@ -97,6 +98,16 @@ Constant* WideBuilder::laneNumbers(IntegerType* type, uint64_t scale) const {
 
 Value* WideBuilder::maskToBits(Value* mask) {
   return CreateZExt(CreateBitCast(toCondition(mask), getIntNTy(lanes())), getInt32Ty());
+}
+
+// Two vectors of words are quicker to combine than to pack.
+Value* WideBuilder::anyLane(Value* mask) {
+  constexpr unsigned kHalf = 8;
+  if (shape_.hasMaskRegisters || lanes() <= kHalf) return CreateIsNotNull(maskToBits(mask));
+  auto half = [&](unsigned first) {
+    return CreateShuffleVector(mask, createSequentialMask(first, kHalf, 0));
+  };
+  return CreateIsNotNull(CreateBitCast(CreateIsNeg(CreateOr(half(0), half(kHalf))), getIntNTy(kHalf)));
 }
 
 Value* WideBuilder::bitsToMask(Value* bits) {

@@ -38,7 +38,7 @@ class WideBuilder : public llvm::IRBuilder<> {
   // An i32 with one bit for each lane, and back.
   llvm::Value* maskToBits(llvm::Value* mask);
   llvm::Value* bitsToMask(llvm::Value* bits);
-  llvm::Value* anyLane(llvm::Value* mask) { return CreateIsNotNull(maskToBits(mask)); }
+  llvm::Value* anyLane(llvm::Value* mask);
   llvm::Value* everyLane(llvm::Value* mask) { return CreateNot(anyLane(CreateNot(mask))); }
 
   // Runs `usual` if the condition holds and otherwise `rare`, and joins the values that they give.
