@@ -124,7 +124,7 @@ Result<abi::ImageDescriptor> describeImage(const ImageLayout& layout, uint64_t a
 Result<abi::ImageDescriptor> describeTexelBuffer(uint32_t format, uint64_t address, uint64_t size);
 abi::SamplerDescriptor describeSampler(const SamplerDescription& sampler);
 
-// --- Transfers. Each refuses a region that leaves its image, and then changes nothing.
+// --- Transfers. Each refuses a region that leaves its image or buffer, and then changes nothing.
 
 struct DeviceImage {
   ImageLayout layout;
@@ -142,10 +142,10 @@ struct BufferPitch {
   uint32_t imageHeight = 0;
 };
 
-Status copyBufferToImage(Transfers& transfers, uint64_t buffer, BufferPitch pitch, const DeviceImage& image,
-                         const ImageRegion& region);
+Status copyBufferToImage(Transfers& transfers, MemoryRange buffer, BufferPitch pitch,
+                         const DeviceImage& image, const ImageRegion& region);
 Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const ImageRegion& region,
-                         uint64_t buffer, BufferPitch pitch);
+                         MemoryRange buffer, BufferPitch pitch);
 // The regions have the same width and height in blocks, and as many slices or layers.
 Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,
                  const DeviceImage& target, const ImageRegion& to);

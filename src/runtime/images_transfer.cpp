@@ -31,11 +31,16 @@ Result<Box> boxOf(const DeviceImage& image, const ImageRegion& region) {
              {layout.blocksIn(width) * layout.texelSize, uint32_t(layout.blocksIn(height)), layers * depth}};
 }
 
-Rows bufferRows(uint64_t buffer, BufferPitch pitch, const RowCounts& counts, const ImageLayout& layout) {
+Result<Rows> bufferRows(MemoryRange buffer, BufferPitch pitch, const RowCounts& counts,
+                        const ImageLayout& layout) {
   uint64_t rowPitch =
       pitch.rowLength != 0 ? layout.blocksIn(pitch.rowLength) * layout.texelSize : counts.rowSize;
-  return {buffer, rowPitch,
-          rowPitch * (pitch.imageHeight != 0 ? layout.blocksIn(pitch.imageHeight) : counts.rows)};
+  uint64_t rowsInPlane = pitch.imageHeight != 0 ? layout.blocksIn(pitch.imageHeight) : counts.rows;
+  double lastRow = (counts.planes - 1.0) * rowsInPlane + (counts.rows - 1.0);  // a double cannot wrap
+  bool isEmpty = counts.rowSize == 0 || counts.rows == 0 || counts.planes == 0;
+  if (!isEmpty && lastRow * rowPitch + counts.rowSize > buffer.size)
+    return invalidInput("a copy of texels leaves its buffer");
+  return Rows{buffer.address, rowPitch, rowPitch * rowsInPlane};
 }
 
 Status copyBox(Transfers& transfers, const Box& from, const Box& to) {
@@ -63,16 +68,16 @@ Status fillTexels(Transfers& transfers, MemoryRange range, uint32_t format,
 
 }  // namespace
 
-Status copyBufferToImage(Transfers& transfers, uint64_t buffer, BufferPitch pitch, const DeviceImage& image,
-                         const ImageRegion& region) {
+Status copyBufferToImage(Transfers& transfers, MemoryRange buffer, BufferPitch pitch,
+                         const DeviceImage& image, const ImageRegion& region) {
   auto [texels, counts] = RL_TRY(boxOf(image, region));
-  return transfers.copyRows(texels, bufferRows(buffer, pitch, counts, image.layout), counts);
+  return transfers.copyRows(texels, RL_TRY(bufferRows(buffer, pitch, counts, image.layout)), counts);
 }
 
 Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const ImageRegion& region,
-                         uint64_t buffer, BufferPitch pitch) {
+                         MemoryRange buffer, BufferPitch pitch) {
   auto [texels, counts] = RL_TRY(boxOf(image, region));
-  return transfers.copyRows(bufferRows(buffer, pitch, counts, image.layout), texels, counts);
+  return transfers.copyRows(RL_TRY(bufferRows(buffer, pitch, counts, image.layout)), texels, counts);
 }
 
 Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,

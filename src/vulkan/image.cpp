@@ -39,11 +39,12 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkA
                        VkImage* image) {
   if (!(info->samples & sampleCountsFor(info->usage)))
     return report(unsupported("an image of this usage cannot have ", info->samples, " samples"));
-  // Vulkan asks for this result when an image is larger than maxResourceSize.
-  const VkResult failure =
-      formatInfo(planesOf(info->format).front().format) ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;
   VkImage_T made;
-  if (Status status = layOutPlanes(*info, made); !status) return report(status.error(), failure);
+  if (Status status = layOutPlanes(*info, made); !status) {
+    report(status);
+    // Vulkan asks for this result when an image is larger than maxResourceSize.
+    return status.error().kind == ErrorKind::OutOfMemory ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_ERROR_UNKNOWN;
+  }
   if (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) {
     if (VkResult result = reserve(device, made.size, made.sparse); result != VK_SUCCESS) return result;
     made.address = made.sparse->address();

@@ -128,10 +128,10 @@ void vkCmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
 }
 
 void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {
-  recordLaunch(*commands, commands->state().compute,
-               [commands, address = buffer->address + offset]() -> Result<Launch> {
-                 return describeDispatch(RL_TRY(readIndirect<VkDispatchIndirectCommand>(commands, address)));
-               });
+  recordLaunch(*commands, commands->state().compute, [=]() -> Result<Launch> {
+    const VkDeviceAddress address = RL_TRY(buffer->locate(offset, sizeof(VkDispatchIndirectCommand)));
+    return describeDispatch(RL_TRY(readIndirect<VkDispatchIndirectCommand>(commands, address)));
+  });
 }
 
 void vkCmdTraceRaysKHR(VkCommandBuffer commands, const Region* rayGeneration, const Region* miss,

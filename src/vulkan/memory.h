@@ -24,6 +24,13 @@ struct VkBuffer_T {
     if (!address || offset > size) return {};
     return {address + offset, std::min(length, size - offset)};
   }
+
+  // The address of `length` bytes, if they all lie in the buffer.
+  rl::Result<VkDeviceAddress> locate(VkDeviceSize offset, VkDeviceSize length) const {
+    const rl::MemoryRange rest = range(offset);
+    if (length > rest.size) return rl::invalidInput("a copy of ", length, " bytes leaves its buffer");
+    return rest.address;
+  }
 };
 
 namespace rl::vulkan {

@@ -24,10 +24,11 @@ Status Monitor::waitOnQueue(const Condition& condition) {
   return {};
 }
 
+// Not under the lock: a callback may wait for a thread of the application that is calling Vulkan.
 void Monitor::lose(const Error& cause) {
-  change([&] {
-    if (!isLost_.exchange(true)) messengers_.report(cause);
-  });
+  bool isFirst = false;
+  change([&] { isFirst = !isLost_.exchange(true); });
+  if (isFirst) messengers_.report(cause);
 }
 
 void Monitor::close() {

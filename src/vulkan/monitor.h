@@ -42,7 +42,7 @@ class Monitor {
   void beginWork() { ++workingQueues_; }
   void endWork() { --workingQueues_; }
 
-  // Reports the first cause only.
+  // Reports the first cause only. A queue calls it before `endWork`, so the report precedes any wait's end.
   void lose(const Error& cause);
 
   // Stops the queues as a loss does, but silently.

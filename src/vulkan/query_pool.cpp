@@ -5,6 +5,7 @@
 #include "device/host_transfers.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/device.h"
+#include "vulkan/errors.h"
 #include "vulkan/memory.h"
 
 namespace rl::vulkan {
@@ -26,18 +27,22 @@ bool take(Values& values, std::span<const std::optional<uint64_t>> current) {
   return std::ranges::all_of(values, [](std::optional<uint64_t> value) { return value.has_value(); });
 }
 
-Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& values, uint64_t to,
+Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& values, MemoryRange to,
                     VkDeviceSize stride, VkQueryResultFlags flags) {
   const size_t width = flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
-  auto store = [&](uint64_t address, uint64_t value) {
-    return transfers.upload(address, std::as_bytes(std::span(&value, 1)).first(width));  // little-endian
+  auto store = [&](uint64_t offset, uint64_t value) -> Status {
+    if (offset > to.size || to.size - offset < width)
+      return invalidInput("a copy of query results leaves its buffer");
+    return transfers.upload(to.address + offset,
+                            std::as_bytes(std::span(&value, 1)).first(width));  // little-endian
   };
-  for (const std::optional<uint64_t>& value : values) {
-    const uint64_t last = to + pool.leadingZeros() * width;
+  for (uint64_t first = 0; const std::optional<uint64_t>& value : values) {
+    const uint64_t last = first + pool.leadingZeros() * width;
     if (value || flags & VK_QUERY_RESULT_PARTIAL_BIT)
-      for (uint64_t at = to; at <= last; at += width) RL_TRY(store(at, at == last ? value.value_or(0) : 0));
+      for (uint64_t at = first; at <= last; at += width)
+        RL_TRY(store(at, at == last ? value.value_or(0) : 0));
     if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) RL_TRY(store(last + width, value.has_value()));
-    to += stride;
+    first += stride;
   }
   return {};
 }
@@ -68,14 +73,16 @@ void vkResetQueryPool(VkDevice, VkQueryPool pool, uint32_t first, uint32_t count
   pool->reset(first, count);
 }
 
-VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count, size_t,
+VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count, size_t size,
                                void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
   Values values;
   const VkResult result =
       device->monitor().waitOnHost([&] { return take(values, pool->values(first, count)); },
                                    flags & VK_QUERY_RESULT_WAIT_BIT ? UINT64_MAX : 0);
   HostTransfers transfers;
-  if (!writeResults(transfers, *pool, values, hostAddress(data), stride, flags)) return VK_ERROR_UNKNOWN;
+  if (Status status = writeResults(transfers, *pool, values, {hostAddress(data), size}, stride, flags);
+      !status)
+    return report(status);
   return result == VK_TIMEOUT ? VK_NOT_READY : result;
 }
 
@@ -114,7 +121,7 @@ void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint3
     Values values;
     RL_TRY(commands->device().monitor().waitOnQueue(
         [&] { return take(values, pool->values(first, count)) || !(flags & VK_QUERY_RESULT_WAIT_BIT); }));
-    return writeResults(commands->transfers(), *pool, values, buffer->address + offset, stride, flags);
+    return writeResults(commands->transfers(), *pool, values, buffer->range(offset), stride, flags);
   });
 }
 

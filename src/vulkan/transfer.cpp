@@ -8,13 +8,6 @@
 namespace rl::vulkan {
 namespace {
 
-// The address of `size` bytes of the buffer.
-Result<uint64_t> locate(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size) {
-  const MemoryRange range = buffer->range(offset);
-  if (size > range.size) return invalidInput("a copy of ", size, " bytes leaves its buffer");
-  return range.address;
-}
-
 ImageRegion regionOf(const VkImageSubresourceLayers& layers, VkOffset3D offset, VkExtent3D extent) {
   return {layers.mipLevel,
           layers.baseArrayLayer,
@@ -70,8 +63,8 @@ void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target,
                      const VkBufferCopy* copies) {
   for (const VkBufferCopy& copy : std::span(copies, count))
     commands->record([=]() -> Status {
-      const uint64_t from = RL_TRY(locate(source, copy.srcOffset, copy.size));
-      return commands->transfers().copy(RL_TRY(locate(target, copy.dstOffset, copy.size)), from, copy.size);
+      const uint64_t from = RL_TRY(source->locate(copy.srcOffset, copy.size));
+      return commands->transfers().copy(RL_TRY(target->locate(copy.dstOffset, copy.size)), from, copy.size);
     });
 }
 
@@ -79,7 +72,7 @@ void vkCmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize o
                        const void* data) {
   const std::span bytes = commands->keep(std::span(static_cast<const std::byte*>(data), size));
   commands->record(
-      [=]() -> Status { return commands->transfers().upload(RL_TRY(locate(buffer, offset, size)), bytes); });
+      [=]() -> Status { return commands->transfers().upload(RL_TRY(buffer->locate(offset, size)), bytes); });
 }
 
 void vkCmdFillBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
@@ -93,7 +86,7 @@ void vkCmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkImage i
                             uint32_t count, const VkBufferImageCopy* copies) {
   for (const VkBufferImageCopy& copy : std::span(copies, count))
     commands->record([=] {
-      return copyBufferToImage(commands->transfers(), buffer->address + copy.bufferOffset, pitchOf(copy),
+      return copyBufferToImage(commands->transfers(), buffer->range(copy.bufferOffset), pitchOf(copy),
                                image->plane(copy.imageSubresource.aspectMask), regionOf(copy));
     });
 }
@@ -103,7 +96,7 @@ void vkCmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayo
   for (const VkBufferImageCopy& copy : std::span(copies, count))
     commands->record([=] {
       return copyImageToBuffer(commands->transfers(), image->plane(copy.imageSubresource.aspectMask),
-                               regionOf(copy), buffer->address + copy.bufferOffset, pitchOf(copy));
+                               regionOf(copy), buffer->range(copy.bufferOffset), pitchOf(copy));
     });
 }
 

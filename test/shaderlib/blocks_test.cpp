@@ -171,15 +171,16 @@ TEST(Blocks, CopiesMoveWholeBlocks) {
   BlockImage image(VK_FORMAT_BC4_UNORM_BLOCK, {10, 6, 1}), before = image;
   // The last two columns of blocks, from a buffer whose rows hold four.
   std::vector<uint64_t> buffer{1, 2, 3, 4, 5, 6};
-  ASSERT_TRUE(copyBufferToImage(transfers, hostAddress(buffer.data()), {16, 0}, image.placed(),
+  const MemoryRange range{hostAddress(buffer.data()), buffer.size() * sizeof(uint64_t)};
+  ASSERT_TRUE(copyBufferToImage(transfers, range, {16, 0}, image.placed(),
                                 {.offset = {4, 0, 0}, .extent = {6, 6, 1}}));
   const std::vector<uint32_t>& old = before.words;
   EXPECT_THAT(image.words, testing::ElementsAre(old[0], old[1], 1, 0, 2, 0, old[6], old[7], 5, 0, 6, 0));
 
-  EXPECT_FALSE(copyImageToBuffer(transfers, image.placed(), {.offset = {2, 0, 0}, .extent = {4, 4, 1}},
-                                 hostAddress(buffer.data()), {}));
-  EXPECT_FALSE(copyImageToBuffer(transfers, image.placed(), {.offset = {8, 0, 0}, .extent = {5, 4, 1}},
-                                 hostAddress(buffer.data()), {}));
+  EXPECT_FALSE(
+      copyImageToBuffer(transfers, image.placed(), {.offset = {2, 0, 0}, .extent = {4, 4, 1}}, range, {}));
+  EXPECT_FALSE(
+      copyImageToBuffer(transfers, image.placed(), {.offset = {8, 0, 0}, .extent = {5, 4, 1}}, range, {}));
   EXPECT_FALSE(clearImage(transfers, image.placed(), {}, {}));
   BlitRegion block{.corners = {{{}, {4, 4, 1}}}};
   EXPECT_FALSE(blitImage(before.host(), block, image.host(), block, Filter::Nearest));

@@ -29,6 +29,8 @@ void forEachTexel(ImageExtent extent, Visit visit) {
       for (int x = 0; x < static_cast<int>(extent[0]); ++x) visit(x, y, z);
 }
 
+MemoryRange rangeOf(TestImage& image) { return {image.placed().address, image.layout.size}; }
+
 TEST(Layout, LevelsFollowOneAnotherInEachLayer) {
   ImageLayout layout = *layOutImage(kBytes, {5, 2, 1}, 3, 2);
   EXPECT_EQ(layout.level(0).rowPitch, 20);
@@ -66,10 +68,26 @@ TEST(Copy, BuffersKeepTheirPitch) {
     std::memcpy(expected.at(1 + x, 2 + y, 0, 1 + layer, 1), source.at((layer * 4 + y) * 5 + x), 4);
     std::memcpy(expectedBack.at((layer * 2 + y) * 3 + x), source.at((layer * 4 + y) * 5 + x), 4);
   });
-  ASSERT_TRUE(copyBufferToImage(transfers, source.placed().address, {5, 4}, image.placed(), region));
+  ASSERT_TRUE(copyBufferToImage(transfers, rangeOf(source), {5, 4}, image.placed(), region));
   EXPECT_EQ(image.bytes, expected.bytes);
-  ASSERT_TRUE(copyImageToBuffer(transfers, image.placed(), region, back.placed().address, {}));
+  ASSERT_TRUE(copyImageToBuffer(transfers, image.placed(), region, rangeOf(back), {}));
   EXPECT_EQ(back.bytes, expectedBack.bytes);
+}
+
+TEST(Copy, ABufferMustHoldTheLastTexel) {
+  HostTransfers transfers;
+  TestImage buffer(kBytes, {64, 1, 1}), image(kBytes, {3, 2, 1}, 1, 2);
+  const ImageRegion region{.layers = 2, .extent = {3, 2, 1}};
+  auto fits = [&](uint64_t size, BufferPitch pitch) {
+    const MemoryRange range{buffer.placed().address, size};
+    const bool reads = bool(copyBufferToImage(transfers, range, pitch, image.placed(), region));
+    EXPECT_EQ(bool(copyImageToBuffer(transfers, image.placed(), region, range, pitch)), reads);
+    return reads;
+  };
+  constexpr uint64_t kNeeded = ((4 + 1) * 5 + 3) * 4;
+  EXPECT_TRUE(fits(kNeeded, {5, 4}));
+  EXPECT_FALSE(fits(kNeeded - 1, {5, 4}));
+  EXPECT_FALSE(fits(256, {1u << 31, 1u << 31}));
 }
 
 TEST(Copy, SlicesOfAVolumeBecomeLayers) {
@@ -93,7 +111,7 @@ TEST(Copy, BadRegionsChangeNothing) {
                              {1, 0, 1, {}, {1, 1, 1}},
                              {0, 0, 2, {}, {4, 4, 1}},
                              {0, 0, 1, {2, 0, 0}, {~0u, 1, 1}}}) {
-    EXPECT_FALSE(copyBufferToImage(transfers, source.placed().address, {}, target.placed(), region));
+    EXPECT_FALSE(copyBufferToImage(transfers, rangeOf(source), {}, target.placed(), region));
     EXPECT_FALSE(copyImage(transfers, source.placed(), whole, target.placed(), region));
   }
   EXPECT_THAT(refusal(copyImage(transfers, source.placed(), whole, target.placed(), {.extent = {4, 3, 1}})),

@@ -1,4 +1,6 @@
 // Private data, and the names, labels and messengers of VK_EXT_debug_utils.
+#include <future>
+
 #include "vulkan/gpu.h"
 
 namespace rl::test {
@@ -59,9 +61,10 @@ TEST_F(PrivateData, NewObjectsAndSlotsStartWithNone) {
 class DebugUtils : public Gpu {
  protected:
   DebugUtils() {
-    auto remember = [](auto, auto, const VkDebugUtilsMessengerCallbackDataEXT* data,
-                       void* heard) -> VkBool32 {
-      static_cast<std::vector<std::string>*>(heard)->emplace_back(data->pMessage);
+    auto remember = [](auto, auto, const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) -> VkBool32 {
+      auto& test = *static_cast<DebugUtils*>(self);
+      test.messages.emplace_back(data->pMessage);
+      test.afterMessage();
       return VK_FALSE;
     };
     const VkDebugUtilsMessengerCreateInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -70,7 +73,7 @@ class DebugUtils : public Gpu {
                                                   VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
                                                   VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
                                                   remember,
-                                                  &messages};
+                                                  this};
     CHECK_VK(INSTANCE_EXT(vkCreateDebugUtilsMessengerEXT)(instance, &info, nullptr, &listener_));
   }
   ~DebugUtils() override { INSTANCE_EXT(vkDestroyDebugUtilsMessengerEXT)(instance, listener_, nullptr); }
@@ -82,6 +85,7 @@ class DebugUtils : public Gpu {
   void endLabel(VkCommandBuffer commands) { INSTANCE_EXT(vkCmdEndDebugUtilsLabelEXT)(commands); }
 
   std::vector<std::string> messages;
+  std::function<void()> afterMessage = [] {};
 
  private:
   VkDebugUtilsMessengerEXT listener_;
@@ -110,6 +114,25 @@ TEST_F(DebugUtils, ALossNamesItsLabelsAndPipelineToMessengersToo) {
   EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(frame)), VK_ERROR_DEVICE_LOST); }),
               IsOneErrorAbout(cause));
   EXPECT_THAT(messages, ElementsAre(testing::StartsWith(cause)));
+}
+
+// As when the callback takes a lock that the other thread holds round its calls.
+TEST_F(DebugUtils, AMessengerThatHearsOfALossMayWaitForAThreadInVulkan) {
+  tolerateLoss();
+  const Program program = compute("count.comp");
+  const Buffer tooMany = upload({65536, 1, 1});
+  VkEvent event = make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
+  std::future<VkResult> call;
+  afterMessage = [&] {
+    call = std::async(std::launch::async, [&] { return vkGetEventStatus(device, event); });
+    EXPECT_EQ(call.wait_for(std::chrono::seconds(30)), std::future_status::ready);
+  };
+  VkCommandBuffer failing = record([&](VkCommandBuffer commands) {
+    bind(commands, program, {});
+    vkCmdDispatchIndirect(commands, tooMany.handle, 0);
+  });
+  printedBy([&] { EXPECT_EQ(wait(submit(failing)), VK_ERROR_DEVICE_LOST); });
+  EXPECT_TRUE(call.valid());
 }
 
 TEST_F(DebugUtils, MessengersHearWhyAPipelineFails) {

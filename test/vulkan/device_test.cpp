@@ -1,8 +1,11 @@
 // The library, the instance and what the device says of itself.
 #include <cstdio>
 #include <fstream>
+#include <map>
+#include <regex>
 
 #include "vulkan/gpu.h"
+#include "vulkan/offer.h"
 
 namespace rl::test {
 namespace {
@@ -75,20 +78,38 @@ TEST_F(Device, EnumeratesAsMuchAsFits) {
   EXPECT_STREQ(extensions[2].extensionName, "");
 }
 
-TEST_F(Device, HasEveryCoreEntryPoint) {
+// The commands of devices, queues and command buffers in Vulkan's header, by their version or extension.
+std::map<std::string, std::vector<std::string>> declaredCommands() {
+  std::map<std::string, std::vector<std::string>> commands;
   std::ifstream header(VULKAN_HEADER);
-  int found = 0;
-  for (std::string line; std::getline(header, line) && line != "#define VK_KHR_surface 1";) {
+  const std::regex section("#define (VK_VERSION_._.|VK_[A-Z]+_[a-z0-9][a-z0-9_]*) 1");
+  std::string owner;
+  for (std::string line; std::getline(header, line);) {
+    if (std::smatch match; std::regex_match(line, match, section)) owner = match[1];
     if (!line.starts_with("VKAPI_ATTR")) continue;
     const size_t start = line.rfind(' ') + 1;
-    const std::string name = line.substr(start, line.size() - start - 1);
     std::string type;
     header >> type;
-    if (type != "VkDevice" && type != "VkQueue" && type != "VkCommandBuffer") continue;
-    EXPECT_NE(vkGetDeviceProcAddr(device, name.c_str()), nullptr) << name;
-    ++found;
+    if (type == "VkDevice" || type == "VkQueue" || type == "VkCommandBuffer")
+      commands[owner].push_back(line.substr(start, line.size() - start - 1));
   }
-  EXPECT_EQ(found, 186);
+  return commands;
+}
+
+TEST_F(Device, HasEveryCommandOfItsVersionAndExtensions) {
+  auto commands = declaredCommands();
+  auto check = [&](const std::string& owner) {
+    for (const std::string& name : commands[owner])
+      EXPECT_NE(vkGetDeviceProcAddr(device, name.c_str()), nullptr) << name;
+    return commands[owner].size();
+  };
+  EXPECT_EQ(
+      check("VK_VERSION_1_0") + check("VK_VERSION_1_1") + check("VK_VERSION_1_2") + check("VK_VERSION_1_3"),
+      186u);
+  size_t inExtensions = 0;
+  for (const VkExtensionProperties& extension : extensionsOf(physical))
+    inExtensions += check(extension.extensionName);
+  EXPECT_GT(inExtensions, 60u);
 }
 
 TEST_F(Device, HidesWhatIsNotEnabled) {
@@ -132,6 +153,23 @@ TEST_F(Device, RunsOutOfMemoryGracefully) {
   const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, uint64_t{1} << 60};
   VkDeviceMemory memory;
   EXPECT_EQ(vkAllocateMemory(device, &info, nullptr, &memory), VK_ERROR_OUT_OF_DEVICE_MEMORY);
+}
+
+TEST_F(Device, AnImagePastTheLargestSizeIsOutOfDeviceMemory) {
+  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = VK_FORMAT_R32G32B32A32_SFLOAT,
+                               .extent = {16384, 16384, 1},
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+  tolerate("UNASSIGNED-CoreValidation-Image-InvalidFormatLimitsViolation");
+  VkImage huge;
+  EXPECT_THAT(printedBy([&] {
+                EXPECT_EQ(vkCreateImage(device, &info, nullptr, &huge), VK_ERROR_OUT_OF_DEVICE_MEMORY);
+              }),
+              IsOneErrorAbout("the limit is 2147483648"));
 }
 
 TEST_F(Device, HasTheFormatsThatVulkanRequiresOfStorageAndOfBuilds) {

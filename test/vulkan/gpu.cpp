@@ -133,7 +133,8 @@ void Gpu::tolerateLoss() {
        {"VUID-vkDestroyBuffer-buffer-00922", "VUID-vkDestroyFence-fence-01120",
         "VUID-vkFreeMemory-memory-00677", "VUID-vkDestroySemaphore-semaphore-01137",
         "VUID-vkDestroyCommandPool-commandPool-00041", "VUID-vkDestroyPipeline-pipeline-00765",
-        "VUID-vkDestroyDescriptorPool-descriptorPool-00303"})
+        "VUID-vkDestroyDescriptorPool-descriptorPool-00303", "VUID-vkDestroyImage-image-01000",
+        "VUID-vkDestroyQueryPool-queryPool-00793"})
     tolerate(id);
 }
 

@@ -131,5 +131,50 @@ TEST_F(Transfer, ALinearImageLiesWhereItsLayoutSays) {
   EXPECT_THAT(texelsOf(linear, {3, 2, 1}, 1, 2), ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 0));
 }
 
+// Commands that are given a buffer that is too short for them.
+class ShortBuffer : public Gpu {
+ protected:
+  void expectLoss(const char* rule, const Recorder& recorder) {
+    tolerateLoss();
+    tolerate(rule);
+    VkCommandBuffer commands = record(recorder);
+    EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(commands)), VK_ERROR_DEVICE_LOST); }),
+                IsOneErrorAbout("leaves its buffer"));
+  }
+
+  static constexpr VkBufferImageCopy kTexels{4, 0, 0, {kColor, 0, 0, 1}, {}, {2, 2, 1}};
+  VkBuffer words = zeros(4).handle;
+  VkImage square = image(VK_FORMAT_R32_UINT, kTexels.imageExtent);
+};
+
+TEST_F(ShortBuffer, IsNotCopiedToAnImage) {
+  expectLoss("VUID-vkCmdCopyBufferToImage-pRegions-00171", [&](VkCommandBuffer commands) {
+    vkCmdCopyBufferToImage(commands, words, square, kGeneral, 1, &kTexels);
+  });
+}
+
+TEST_F(ShortBuffer, TakesNoImage) {
+  expectLoss("VUID-vkCmdCopyImageToBuffer-pRegions-00183", [&](VkCommandBuffer commands) {
+    vkCmdCopyImageToBuffer(commands, square, kGeneral, words, 1, &kTexels);
+  });
+}
+
+TEST_F(ShortBuffer, TakesNoQueryResults) {
+  VkQueryPool pool = queryPool(VK_QUERY_TYPE_TIMESTAMP, 1);
+  expectLoss("VUID-vkCmdCopyQueryPoolResults-dstBuffer-00824", [&](VkCommandBuffer commands) {
+    vkCmdResetQueryPool(commands, pool, 0, 1);
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, pool, 0);
+    vkCmdCopyQueryPoolResults(commands, pool, 0, 1, words, 12, 8, VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
+  });
+}
+
+TEST_F(ShortBuffer, GivesNoSizeToADispatch) {
+  const Program program = compute("count.comp");
+  expectLoss("VUID-vkCmdDispatchIndirect-offset-00407", [&](VkCommandBuffer commands) {
+    bind(commands, program, {});
+    vkCmdDispatchIndirect(commands, words, 8);
+  });
+}
+
 }  // namespace
 }  // namespace rl::test
