@@ -126,8 +126,8 @@ TEST(Errors, Limits) {
   expectInvalid({.declarations = huge + "%zero = OpConstantNull %huge"},
                 "^OpConstantNull .* more than 1048576 bytes");
   expectInvalid({.preamble = "OpExecutionMode %main LocalSize 65536 65536 1"}, "1 to 1024 invocations");
-  expectInvalid({.declarations = "%t0 = OpTypeStruct\n" + nest("%t{0} = OpTypeStruct %t{1} %t{1}\n", 65)},
-                "types nest more than 64 deep");
+  expectInvalid({.declarations = "%t0 = OpTypeStruct\n" + nest("%t{0} = OpTypeStruct %t{1} %t{1}\n", 513)},
+                "types nest more than 512 deep");
   expectError(
       compileGlsl(
           "#extension GL_EXT_ray_tracing : require\nhitAttributeEXT mat3 big; void main() { big = mat3(1); }",
@@ -151,6 +151,15 @@ TEST(Errors, NoneForATreeOfEmptyStructures) {
       Assembly{.declarations = "%t0 = OpTypeStruct\n" + nest("%t{0} = OpTypeStruct %t{1} %t{1}\n", 60) +
                                "%p = OpTypePointer Function %t60",
                .body = "%v = OpVariable %p Function\n%x = OpLoad %t60 %v"})));
+}
+
+TEST(Errors, NoneForStructuresThatNestAsDeepAsSpirvAllows) {
+  EXPECT_TRUE(Reading().tryRead(assemble(Assembly{
+      .declarations = "%t0 = OpTypeMatrix %vec2 2\n" +
+                      nest("%a{0} = OpTypeArray %t{1} %u1\n%t{0} = OpTypeStruct %a{0}\n", 255) +
+                      "%local = OpTypePointer Function %t255\n%inBuffer = OpTypePointer StorageBuffer %t255\n"
+                      "%buffer = OpVariable %inBuffer StorageBuffer",
+      .body = "%v = OpVariable %local Function\nOpCopyMemory %v %buffer\nOpCopyMemory %buffer %v"})));
 }
 
 TEST(Errors, NoneForAnUndefinedRuntimeArray) {

@@ -28,6 +28,16 @@ class Code : public testing::Test, public Reading {
     return found;
   }
 
+  // Whether each load from a buffer may be repeated or dropped.
+  std::vector<std::string> loadKinds() {
+    std::vector<std::string> kinds;
+    for (auto [load, offset] : bufferLoads())
+      kinds.emplace_back(load->hasMetadata(llvm::LLVMContext::MD_invariant_load) ? "invariant"
+                         : load->isVolatile()                                    ? "volatile"
+                                                                                 : "plain");
+    return kinds;
+  }
+
   std::vector<uint64_t> offsetsReadBy(const std::string& source) {
     read(compileGlsl(source));
     std::vector<uint64_t> offsets;
@@ -73,12 +83,46 @@ TEST_F(Code, QualifiersDecideWhatMayBeRepeatedOrDropped) {
     layout(binding = 2) buffer C { int c; coherent int d; };
     layout(binding = 3) readonly volatile buffer E { int e; };
     void main() { int sum = a + b + c + d + e; })"));
-  std::vector<std::string> kinds;
-  for (auto [load, offset] : bufferLoads())
-    kinds.emplace_back(load->hasMetadata(llvm::LLVMContext::MD_invariant_load) ? "invariant"
-                       : load->isVolatile()                                    ? "volatile"
-                                                                               : "plain");
-  EXPECT_THAT(kinds, ElementsAre("invariant", "invariant", "plain", "volatile", "volatile"));
+  EXPECT_THAT(loadKinds(), ElementsAre("invariant", "invariant", "plain", "volatile", "volatile"));
+}
+
+TEST_F(Code, MemoryOperandsOverrideAReadOnlyBuffer) {
+  read(assemble(Assembly{.preamble = "OpDecorate %buffer NonWritable",
+                         .declarations =
+                             "%block = OpTypeStruct %uint\n%pointer = OpTypePointer StorageBuffer %block\n"
+                             "%buffer = OpVariable %pointer StorageBuffer",
+                         .body = "%a = OpLoad %block %buffer\n%b = OpLoad %block %buffer NonPrivatePointer\n"
+                                 "%c = OpLoad %block %buffer Volatile\n"
+                                 "%d = OpLoad %block %buffer MakePointerVisible|NonPrivatePointer %u1"}));
+  EXPECT_THAT(loadKinds(), ElementsAre("invariant", "plain", "volatile", "volatile"));
+}
+
+TEST_F(Code, EachSideOfACopyHasItsOwnMemoryOperands) {
+  auto volatileSidesWith = [&](const std::string& operands) {
+    read(assemble(Assembly{.declarations =
+                               "%pointer = OpTypePointer Workgroup %uint\n"
+                               "%to = OpVariable %pointer Workgroup\n%from = OpVariable %pointer Workgroup",
+                           .body = "OpCopyMemory %to %from " + operands}));
+    return std::pair(all<llvm::StoreInst>().back()->isVolatile(), all<llvm::LoadInst>().back()->isVolatile());
+  };
+  EXPECT_EQ(volatileSidesWith(""), std::pair(false, false));
+  EXPECT_EQ(volatileSidesWith("Volatile"), std::pair(true, true));
+  EXPECT_EQ(volatileSidesWith("Volatile None"), std::pair(true, false));
+  EXPECT_EQ(volatileSidesWith("Aligned 4 Volatile"), std::pair(false, true));
+}
+
+TEST_F(Code, ABarrierHasFencesIfItOrdersMemoryForMoreThanThoseWhoWait) {
+  const std::string device = "%u1", workgroup = "%u2", subgroup = "%u3";
+  auto fencesOf = [&](const std::string& waiting, const std::string& memory) {
+    read(assemble(Assembly{.declarations = "%acquireRelease = OpConstant %uint 0x108",
+                           .body = "OpControlBarrier " + waiting + " " + memory + " %acquireRelease"}));
+    return all<llvm::FenceInst>().size();
+  };
+  EXPECT_EQ(fencesOf(subgroup, subgroup), 0);
+  EXPECT_EQ(fencesOf(subgroup, workgroup), 2);
+  EXPECT_EQ(fencesOf(subgroup, device), 2);
+  EXPECT_EQ(fencesOf(workgroup, workgroup), 0);
+  EXPECT_EQ(fencesOf(workgroup, device), 2);
 }
 
 TEST_F(Code, LargeArraysAreCopiedByLoops) {

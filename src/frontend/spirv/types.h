@@ -14,7 +14,9 @@ namespace rl::spirv {
 class Translator;
 
 constexpr uint64_t kMaxLeaves = 64;
-constexpr unsigned kMaxTypeDepth = 64;
+// SPIR-V lets structures nest 255 deep. This leaves room for an array at each level, and a matrix in the
+// last.
+constexpr unsigned kMaxTypeDepth = 512;
 // Sizes and counts saturate here. Such a type can describe a buffer, but no variable or value.
 constexpr uint64_t kUnbounded = 1u << 31;
 
