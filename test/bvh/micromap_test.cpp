@@ -119,6 +119,41 @@ TEST_F(Micromaps, EachMicrotriangleHasItsOwnState) {
   }
 }
 
+TEST_F(Micromaps, NeighbouringRaysMayMeetOtherLevelsAndFormats) {
+  std::mt19937 random(2);
+  std::vector<int32_t> ofTriangles;
+  std::vector<std::pair<Uv, Seen>> cases;
+  for (uint16_t level = 0; level < 6; ++level) {
+    const uint16_t bits = 1 + level % 2;
+    States states;
+    for (auto [u, v] : centresAt(level)) {
+      states.push_back(random() % (1 << bits));
+      cases.emplace_back(Uv{u + 2.f * level, v},
+                         std::array{Nothing, Opaque, Candidate, Candidate}[states.back()]);
+    }
+    addEntry(level, bits, states);
+    ofTriangles.push_back(level);
+  }
+  build(input(ofTriangles));
+  std::ranges::shuffle(cases, random);
+  std::vector<Uv> targets;
+  Sights expected;
+  for (auto [target, seen] : cases) targets.push_back(target), expected.push_back(seen);
+  EXPECT_EQ(look(targets), expected);
+}
+
+TEST_F(Micromaps, LeaveOtherGeometriesOfTheirLeafAlone) {
+  addEntry(0, 1, {0});
+  const bvh::BuildInput mapped = input({0});
+  for (uint32_t flags : {0u, uint32_t{abi::kGeometryOpaque}}) {
+    const Mesh both{mesh[0], wallAt(1, 2, flags)};
+    bvh::BuildInput mixed = inputOf(both);
+    mixed.geometries[0].micromap = mapped.geometries[0].micromap;
+    bottom = buildStructure(mixed, pool);
+    EXPECT_EQ(look({{.2f, .2f}, {2, 0}}), (Sights{Nothing, flags ? Opaque : Candidate}));
+  }
+}
+
 TEST_F(Micromaps, FlagsActOnStatesAndSpecialIndicesAlike) {
   addEntry(1, 2, {0, 1, 2, 3});
   build(input({-1, -2, -3, -4, 0}, abi::kGeometryOpaque));

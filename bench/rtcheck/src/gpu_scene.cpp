@@ -50,6 +50,7 @@ void GpuScene::add(const Geometry& geometry, Input& input) {
     records.push_back({upload(geometry.vertices), upload(geometry.indices), geometry.material, false});
     info.geometryType = VK_GEOMETRY_TYPE_TRIANGLES_KHR;
     info.geometry.triangles = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
+                               .pNext = geometry.extension,
                                .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
                                .vertexData = {records.back().points},
                                .vertexStride = sizeof(Vertex),

@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* kUsage =
     "options: --workload NAME [--shaders DIR] [--scene NAME|FILE.obj] [--seed N] [--size WxH] [--spp N]\n"
-    "         [--frames N] [--min-ms N] [--out FILE.png] [--raw FILE] [--validate]";
+    "         [--frames N] [--min-ms N] [--out FILE.png] [--raw FILE] [--micromaps LEVEL] [--validate]";
 
 uint32_t number(const std::string& text, uint32_t low, uint32_t high) {
   uint32_t value = 0;
@@ -47,6 +47,8 @@ Options parseOptions(int argc, char** argv) {
       options.frames = number(value(), 0, 1000000);
     else if (name == "--min-ms")
       options.minMs = number(value(), 0, 3600000);
+    else if (name == "--micromaps")
+      options.micromapLevel = number(value(), 0, 12);
     else if (name == "--validate")
       options.validate = true;
     else if (name == "--size") {

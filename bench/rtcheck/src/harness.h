@@ -14,6 +14,7 @@ constexpr uint32_t kMaxSegments = 8;  // longest path, in rays
 struct Options {
   std::string shaders = "shaders", workload, scene = "room", out, raw;
   uint32_t seed = 1, width = 640, height = 360, spp = 1, frames = 5, minMs = 0;
+  uint32_t micromapLevel = 0;  // 0 for no micromaps
   bool validate = false;
 };
 

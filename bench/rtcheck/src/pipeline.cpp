@@ -172,6 +172,7 @@ void Pipeline::compileRayTracing() {
                                          .pGroups = groups.data(),
                                          .maxPipelineRayRecursionDepth = workload_.recursion,
                                          .layout = layout_};
+  if (gpu_.usesMicromaps) info.flags = VK_PIPELINE_CREATE_RAY_TRACING_OPACITY_MICROMAP_BIT_EXT;
   auto createPipelines = EXTENSION(gpu_, vkCreateRayTracingPipelinesKHR);
   CHECK(createPipelines(gpu_.device, VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline_));
 }

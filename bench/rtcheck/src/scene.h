@@ -53,6 +53,7 @@ struct Geometry {
   std::vector<Vertex> vertices;
   std::vector<uint32_t> indices;
   std::vector<Sphere> spheres;
+  const void* extension = nullptr;  // for the pNext of Vulkan's triangle data
 };
 
 // One bottom-level acceleration structure; its geometries are all triangles or all spheres.

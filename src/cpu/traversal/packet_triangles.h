@@ -28,9 +28,8 @@ class PacketTriangles {
 
   // Returns the rays that it has left undecided.
   [[gnu::noinline]] RaySet visit(const abi::TriangleLeaf& leaf, RaySet rays) {
-    constexpr uint32_t kMicromap = abi::kGeometryHasMicromap << abi::kGeometryFlagsShift;
     if (!(verdicts_.on(leaf.geometries[0], 0u) & abi::kHitOpaque) ||
-        lanesWith(load<Int8>(leaf.geometries), kMicromap, kMicromap))
+        lanesWith(load<Int8>(leaf.geometries), kHasMicromap, kHasMicromap))
       return rays;
     Corners corners = relativeCorners(leaf);
     size_t pairs = countOf(signsOf(load<Int4>(leaf.primitives) != int32_t(abi::kNoPrimitive)));

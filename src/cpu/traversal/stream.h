@@ -28,7 +28,7 @@ class Stream {
   void run(Arrivals& arrivals, size_t stragglers) {
     for (;;) {
       size_t room = kWindow - ready_.size - nodes_.size - leaves_.size - boxes_.size - instances_.size;
-      if (room >= kWorthAdmitting && (room = admit(arrivals, room)) >= kWindow - stragglers) break;
+      if (room >= kWorthAdmitting && admit(arrivals, room) >= kWindow - stragglers) break;
       visitNodes();
       size_t least = shaderlib::lesser(kWorthwhile, nodes_.size + 1);
       if (instances_.size >= least) visitInstances();
@@ -120,8 +120,8 @@ class Stream {
       size_t size = level.size;
       do {
         opening.start(slots[rays[i]]);
-        level.items[size++] = rays[i] + kTags[kind];
-      } while (++i < count && opening.suits(slots[rays[i]].query));
+        level.items[size++] = rays[i++] + kTags[kind];
+      } while (i < count && opening.suits(slots[rays[i]].query));
       if (kind != abi::kChildNone) level.size = size;
     }
     inTop.drainGroups([&](const uint32_t* group, LaneSet lanes) {

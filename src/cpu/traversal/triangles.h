@@ -4,8 +4,8 @@
 // crossings against their rays' ranges, then one hit at a time.
 #pragma once
 
+#include "cpu/traversal/micromaps.h"
 #include "cpu/traversal/verdicts.h"
-#include "shaderlib/micromap.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
 
@@ -33,6 +33,8 @@ class TriangleTests {
       size_t first = group - crossings_.items;
       Appender(hits_).addLanes(int32_t(first), lanes & testDistances(slots, rays, first));
     });
+    if (hasMicromaps_) [[unlikely]]
+      applyMicromaps(slots, rays);
     decideHits<FirstHit>(slots, rays);
   }
 
@@ -52,6 +54,7 @@ class TriangleTests {
   [[gnu::noinline]] void testEdges(Slots slots, const Rays& rays) {
     const size_t count = rays.size;
     LaneSet crossed[kMostTogether];
+    Int8 geometries = 0;
     for (size_t i = 0; i < count; ++i) {
       Slot& slot = slots[rays.items[i]];
       auto a = shearedCorner<Float8>(slot, 0), b = shearedCorner<Float8>(slot, sizeof(Float8));
@@ -61,7 +64,9 @@ class TriangleTests {
       store(&edges_.secondZ[8 * i], b.z);
       crossed[i] = signsOf(shaderlib::clearanceOf(weights) >= 0) & ~slot.triangleRay.lanesDone;
       slot.triangleRay.lanesDone = 0;
+      geometries |= load<Int8>(slot.inHand<abi::TriangleLeaf>().geometries);
     }
+    hasMicromaps_ = lanesWith(geometries, kHasMicromap, kHasMicromap);
     crossings_.size = 0;
     Appender crossings(crossings_);
     Int8 firstTests = 0;
@@ -114,6 +119,44 @@ class TriangleTests {
     }
   }
 
+  // Notes the state of each hit, and drops the transparent ones.
+  [[gnu::noinline]] void applyMicromaps(Slots slots, const Rays& rays) {
+    auto slotOf = [&](size_t crossing) -> const Slot& {
+      return slots[rays.items[crossings_.items[crossing] / 8]];
+    };
+    Tests mapped;
+    {
+      Appender next(mapped);
+      for (size_t i = 0; i < hits_.size; ++i) {
+        const uint32_t crossing = hits_.items[i];
+        const Slot& slot = slotOf(crossing);
+        uint32_t geometry = slot.inHand<abi::TriangleLeaf>().geometries[crossings_.items[crossing] % 8];
+        bool isOpaque = geometry >> abi::kGeometryFlagsShift & abi::kGeometryOpaque;
+        found_.microStates[crossing] = isOpaque ? abi::kMicroOpaque : abi::kMicroUnknownOpaque;
+        next.add(crossing, usesMicromap(slot, geometry));
+      }
+    }
+    mapped.forEachGroup([&](const uint32_t* group, LaneSet) {
+      MicromapLookups lookups;
+      Float8 u, v;
+#pragma unroll
+      for (size_t i = 0; i < 8; ++i) {
+        const Slot& slot = slotOf(group[i]);
+        abi::Hit hit = placeOf(slot, group[i], crossings_.items[group[i]] % 8);
+        lookups.set(i, slot, hit.geometry, hit.primitive);
+        u[i] = hit.u;
+        v[i] = hit.v;
+      }
+      Int8 states = lookups.statesAt(u, v);
+      for (size_t i = 0; i < 8; ++i) found_.microStates[group[i]] = states[i];
+    });
+    size_t count = hits_.size;
+    hits_.size = 0;
+    Appender kept(hits_);
+    for (size_t i = 0; i < count; ++i)
+      kept.add(hits_.items[i], found_.microStates[hits_.items[i]] != abi::kMicroTransparent);
+  }
+
   template <bool FirstHit>
   [[gnu::noinline]] void decideHits(Slots slots, Rays& rays) {
     Appender committed(committed_);
@@ -142,30 +185,26 @@ class TriangleTests {
     });
   }
 
-  // Its flags are the whole verdict.
-  abi::Hit hitAt(const Slot& slot, size_t crossing, size_t lane) const {
+  // A hit without flags.
+  abi::Hit placeOf(const Slot& slot, size_t crossing, size_t lane) const {
     const auto& leaf = slot.inHand<abi::TriangleLeaf>();
     uint32_t geometry = leaf.geometries[lane], primitive = leaf.primitives[lane];
-    abi::Hit hit = hitOn(slot, geometry, primitive & abi::kPrimitiveIndexMask, found_.t[crossing],
-                         Verdicts::of(slot).on(geometry, found_.alongNormal[crossing]));
+    abi::Hit hit = hitOn(slot, geometry, primitive & abi::kPrimitiveIndexMask, found_.t[crossing], 0);
     size_t rotation = primitive >> abi::kRotationShift;
     hit.u = found_.weights[rotation + 1][crossing];
     hit.v = found_.weights[rotation][crossing];
-    if (shaderlib::usesMicromap(slot.cursor.instance->info.flags, geometry >> abi::kGeometryFlagsShift))
-        [[unlikely]]
-      hit.flags = verdictOfMicromap(slot, hit, found_.alongNormal[crossing]);
     return hit;
   }
 
-  // A microtriangle's opacity takes the place of the geometry's.
-  static uint32_t verdictOfMicromap(const Slot& slot, const abi::Hit& hit, uint32_t alongNormal) {
-    const abi::InstanceRecord& instance = *slot.cursor.instance;
-    abi::MicroState state =
-        shaderlib::microStateOf(*reinterpret_cast<const abi::StructureHeader*>(instance.bottom), hit,
-                                slot.query.flags, instance.info.flags);
-    uint32_t geometry = (state == abi::kMicroOpaque) * abi::kGeometryOpaque << abi::kGeometryFlagsShift;
-    return Verdicts::of(slot).on(geometry, alongNormal) |
-           (state == abi::kMicroTransparent) * kCulledByOpacity;
+  // Its flags are the whole verdict. A microtriangle's opacity takes the place of the geometry's.
+  abi::Hit hitAt(const Slot& slot, size_t crossing, size_t lane) const {
+    abi::Hit hit = placeOf(slot, crossing, lane);
+    uint32_t geometry = slot.inHand<abi::TriangleLeaf>().geometries[lane];
+    if (hasMicromaps_) [[unlikely]]
+      geometry = (found_.microStates[crossing] == abi::kMicroOpaque) * abi::kGeometryOpaque
+                 << abi::kGeometryFlagsShift;
+    hit.flags = Verdicts::of(slot).on(geometry, found_.alongNormal[crossing]);
+    return hit;
   }
 
   // Rows are a little longer than they need be, so that they start in different sets of the cache.
@@ -178,10 +217,12 @@ class TriangleTests {
     float weights[4][kRowLength];  // of corners 2, 1, 0 and 2, so that a rotation finds its two side by side
     float t[kRowLength];
     uint32_t alongNormal[kRowLength];
-  } found_ alignas(64);  // by crossing
-  Tests crossings_;      // tests
-  Tests hits_;           // crossings
-  Tests committed_;      // positions of rays
+    uint32_t microStates[kRowLength];  // of hits, if any leaf has micromaps
+  } found_ alignas(64);                // by crossing
+  Tests crossings_;                    // tests
+  Tests hits_;                         // crossings
+  Tests committed_;                    // positions of rays
+  bool hasMicromaps_;                  // in the leaves in hand
 };
 
 }  // namespace rl::cpu::RL_INSTRUCTION_SET
