@@ -4,6 +4,7 @@
 #include "library/binding.h"
 #include "library/program_state.h"
 #include "library/shader_state.h"
+#include "library/shared_variables.h"
 #include "library/states.h"
 
 namespace raylathe {
@@ -44,7 +45,9 @@ class KernelProgram : public ProgramState {
                           const LaunchOptions& options) const {
     BoundArguments bound =
         RL_TRY(bindArguments(device, signature, {}, stateOf(shader_).kernel->argumentSize, arguments));
-    std::string printed = RL_TRY(launcher_.launch({RL_TRY(workSizeOf(size, options)), bound.constants}));
+    const rl::Memory* variables = RL_TRY(stateOf(shader_).variables->on(device, *stateOf(shader_).program));
+    std::string printed =
+        RL_TRY(launcher_.launch({RL_TRY(workSizeOf(size, options)), bound.constants, variables}));
     RL_TRY(backEndOf(device).finish());
     return printed;
   }

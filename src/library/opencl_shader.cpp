@@ -1,5 +1,6 @@
 // Shaders from OpenCL C.
 #include "library/shader_state.h"
+#include "library/shared_variables.h"
 
 namespace raylathe {
 namespace {
@@ -24,13 +25,14 @@ Result<std::shared_ptr<const opencl::Program>> build(std::string_view text, cons
 }
 
 Shader shaderOf(const std::shared_ptr<const opencl::Program>& program, const opencl::Kernel& kernel,
-                const std::string& path) {
+                const std::string& path, std::shared_ptr<SharedVariables> variables) {
   auto shader = std::make_shared<ShaderState>();
   shader->name = path + ", kernel " + kernel.name;
   shader->stage = Stage::Kernel;
   shader->warnings = program->warnings;
   shader->program = program;
   shader->kernel = &kernel;
+  shader->variables = std::move(variables);
   for (const opencl::Parameter& parameter : kernel.parameters)
     shader->signature.add(convert(parameter), {.offset = parameter.offset});
   return Shader(std::move(shader));
@@ -40,16 +42,18 @@ Shader shaderOf(const std::shared_ptr<const opencl::Program>& program, const ope
 
 Result<Shader> Shader::fromOpenCl(std::string_view text, const OpenClOptions& options) {
   std::shared_ptr<const opencl::Program> program = RL_TRY(build(text, options));
-  return shaderOf(program, *RL_TRY(about(options.path, program->kernelNamed(options.kernel))), options.path);
+  return shaderOf(program, *RL_TRY(about(options.path, program->kernelNamed(options.kernel))), options.path,
+                  std::make_shared<SharedVariables>());
 }
 
 Result<std::vector<Shader>> Shader::allFromOpenCl(std::string_view text, const OpenClOptions& options) {
   if (!options.kernel.empty()) return std::vector{RL_TRY(fromOpenCl(text, options))};
   std::shared_ptr<const opencl::Program> program = RL_TRY(build(text, options));
+  auto variables = std::make_shared<SharedVariables>();
   std::vector<Shader> shaders;
   shaders.reserve(program->kernels.size());
   for (const opencl::Kernel& kernel : program->kernels)
-    shaders.push_back(shaderOf(program, kernel, options.path));
+    shaders.push_back(shaderOf(program, kernel, options.path, variables));
   return shaders;
 }
 

@@ -6,6 +6,8 @@
 
 namespace raylathe {
 
+class SharedVariables;
+
 struct ShaderState {
   std::string name;
   Stage stage = Stage::Compute;
@@ -20,6 +22,7 @@ struct ShaderState {
   // Of OpenCL C.
   std::shared_ptr<const rl::opencl::Program> program;
   const rl::opencl::Kernel* kernel = nullptr;
+  std::shared_ptr<SharedVariables> variables;
 };
 
 // Puts a name, if there is one, before an error.

@@ -39,6 +39,20 @@ TEST_F(Kernels, TakeArgumentsByNameAndListThemInErrors) {
   }
 }
 
+TEST_F(Kernels, OfOneBuildShareTheirVariables) {
+  const char* text = R"(
+    global int total = 5;
+    kernel void add() { atomic_inc(&total); }
+    kernel void report(global int* out) { *out = total; })";
+  std::vector<Shader> shaders = Shader::allFromOpenCl(text).value();
+  Program::create(device, shaders[0]).value().launch(10, {}).value();
+  Buffer out = words(1);
+  Program::create(device, shaders[1]).value().launch(1, {{"out", out}}).value();
+  EXPECT_THAT(out.read<int>().value(), ElementsAre(15));
+  kernel(text, {.kernel = "report"}).launch(1, {{"out", out}}).value();
+  EXPECT_THAT(out.read<int>().value(), ElementsAre(5));
+}
+
 TEST_F(Kernels, SeeTheirGridAndPrint) {
   Program program = kernel(R"(
     kernel void show() { printf("%u:%u,%u ", get_work_dim(), (uint)get_global_id(0), (uint)get_global_id(1)); })");

@@ -98,8 +98,8 @@ TEST(Build, DefinesOnlyTheMacrosOfWhatWorks) {
     EXPECT_EQ(
         errorOf(R"(
 #if defined __IMAGE_SUPPORT__ || defined __opencl_c_images || defined __opencl_c_pipes || defined cl_khr_fp16 || \
-    defined __opencl_c_device_enqueue || defined __opencl_c_program_scope_global_variables || \
-    defined cl_khr_3d_image_writes || defined cl_intel_subgroups || defined cl_khr_subgroup_ballot || \
+    defined __opencl_c_device_enqueue || defined cl_khr_3d_image_writes || \
+    defined cl_intel_subgroups || defined cl_khr_subgroup_ballot || \
     !defined cl_khr_fp64 || __OPENCL_C_VERSION__ != VERSION
 #error
 #endif
@@ -124,9 +124,12 @@ TEST(Build, RefusesByName) {
       {"kernel void k() { queue_t q; }", "device-side enqueue is not supported"},
       {"int g(int);\nint f(int x) { return x ? g(x) : 0; }\nint g(int x) { return f(x - 1); }\n"
        "kernel void k() { f(3); }",
-       "recursion is not supported"},
+       "error: recursion is not supported"},
       {"void f();\nkernel void k() {\nf(); }", "a.cl:3: error: function f has no definition"},
-      {"global int n; kernel void k() { ++n; }", "program-scope global variables are not supported: make n"},
+      {"int n, *p = &n; kernel void k() { ++*p; }", "variable p cannot start with the address of n"},
+      {"int n; global int* constant p[] = {&n}; kernel void k(int i) { ++*p[i]; }", "with the address of n"},
+      {"char c[1 << 30]; kernel void k() { ++*c; }", "variables are limited to 268435456 bytes"},
+      {"extern int n; kernel void k() { ++n; }", "variable n has no definition"},
       {"kernel void k(global float* p) { *p = __builtin_powf(*p, *p); }", "llvm.pow.f32 is not supported"},
       {"typedef struct { char c[2049]; } S; kernel void k(S s) {}", "limited to 2048 bytes"},
   };

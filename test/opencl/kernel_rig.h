@@ -37,7 +37,10 @@ class KernelRig : public Rig {
     std::vector<std::byte> bytes(kernel.argumentSize);
     [[maybe_unused]] auto parameter = kernel.parameters.begin();
     (pack(bytes, *parameter++, arguments), ...);
-    Result<std::string> text = KernelLauncher(device(), program, kernel).launch({size, bytes});
+    std::unique_ptr<Memory>& variables = variables_[&program];
+    if (!variables && program.variables.size) variables = valueOf(createVariables(device(), program));
+    Result<std::string> text =
+        KernelLauncher(device(), program, kernel).launch({size, bytes, variables.get()});
     RL_TRY(device().finish());
     return text;
   }
@@ -59,6 +62,8 @@ class KernelRig : public Rig {
   void pack(std::span<std::byte> bytes, const opencl::Parameter& parameter, std::span<T> buffer) {
     pack(bytes, parameter, addressOf(buffer.data()));
   }
+
+  std::map<const opencl::Program*, std::unique_ptr<Memory>> variables_;
 };
 
 class KernelTest : public testing::TestWithParam<Target> {

@@ -9,6 +9,7 @@
 
 #include "cpu/codegen/registry.h"
 #include "cuda/codegen/registry.h"
+#include "frontend/opencl/registry.h"
 #include "igc_inputs.h"
 #include "igc_options.h"
 #include "ir/ops.h"
@@ -41,6 +42,7 @@ rl::Status runPipelines(Module& module, ArrayRef<std::string> pipelines) {
   rl::passes::PassRunner runner(module, /*checksEachPass=*/true);
   rl::cpu::registerPasses(runner.builder());
   rl::cuda::registerPasses(runner.builder());
+  rl::opencl::registerPasses(runner.builder());
   for (const std::string& pipeline : pipelines) RL_TRY(runner.run(pipeline));
   return {};
 }

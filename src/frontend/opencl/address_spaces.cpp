@@ -37,6 +37,7 @@ class Flattener final : public ValueMapTypeRemapper, public ValueMaterializer {
                                     GlobalValue::NotThreadLocal, 0);
     flat->takeName(&variable);
     flat->setAlignment(variable.getAlign());
+    flat->setAttributes(variable.getAttributes());
     if (variable.getAddressSpace() == kLocalSpace) flat->addAttribute(kLocalVariable);
     values_[&variable] = flat;
   }

@@ -24,6 +24,8 @@ const char* nativeFunctionFor(const Function& intrinsic) {
   return nullptr;
 }
 
+constexpr StringLiteral kGuarded = "rl.guarded";
+
 // A divisor that would trap becomes 1.
 void guardDivisor(IRBuilderBase& builder, Instruction& division) {
   Value *x = division.getOperand(0), *y = division.getOperand(1);
@@ -36,6 +38,7 @@ void guardDivisor(IRBuilderBase& builder, Instruction& division) {
       traps = builder.CreateOr(traps, builder.CreateAnd(builder.CreateICmpEQ(x, lowest), isMinusOne));
   }
   division.setOperand(1, builder.CreateSelect(traps, ConstantInt::get(type, 1), y));
+  division.setMetadata(kGuarded, MDNode::get(division.getContext(), {}));
 }
 
 // Through a float that is rounded to odd, so that the result is rounded only once.
@@ -150,6 +153,7 @@ bool isPortable(const Function& intrinsic) {
 
 void defineArithmetic(Function& function) {
   for (Instruction* instruction : ir::collect<Instruction>(function)) {
+    if (instruction->hasMetadata(kGuarded)) continue;
     dropAssumptions(*instruction);
     if (isHint(*instruction))
       instruction->eraseFromParent();

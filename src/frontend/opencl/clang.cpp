@@ -20,14 +20,15 @@ constexpr const char* kFeatures =
     "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,"
     "+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_generic_address_space,+__opencl_c_subgroups,"
     "+__opencl_c_work_group_collective_functions,+__opencl_c_atomic_order_acq_rel,"
-    "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device";
+    "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
+    "+__opencl_c_program_scope_global_variables";
 
 // With -O1 and no passes, clang emits the bodies of `inline` functions and the hints of loops.
 constexpr const char* kFlags =
     "-cc1 -triple spir64 -x cl -finclude-default-header -fdeclare-opencl-builtins -nostdsysteminc "
     "-cl-kernel-arg-info -emit-llvm-bc -O1 -disable-llvm-passes -disable-lifetime-markers -relaxed-aliasing "
     "-ffp-contract=on -ftrivial-auto-var-init=zero -debug-info-kind=standalone -dwarf-version=4 "
-    "-fdebug-compilation-dir=. -ferror-limit 20 -fno-ident "
+    "-fdebug-compilation-dir=. -ferror-limit 20 -fno-ident -fno-strict-float-cast-overflow "
     "-U__IMAGE_SUPPORT__ -D__OPENCL_VERSION__=300 -D__RAYLATHE__=1 -DFP_FAST_FMA=1 -DFP_FAST_FMAF=1";
 
 class TemporaryFolder {

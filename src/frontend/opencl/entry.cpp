@@ -1,7 +1,7 @@
 #include "frontend/opencl/entry.h"
 
+#include "frontend/opencl/alignment.h"
 #include "frontend/opencl/launch.h"
-#include "frontend/opencl/layout.h"
 #include "frontend/opencl/local_memory.h"
 #include "frontend/opencl/work_items.h"
 #include "ir/ops.h"
@@ -14,10 +14,17 @@ namespace {
 
 constexpr uint32_t kWord = sizeof(uint32_t);
 
+// At least the type's own, which divides its size.
+Align alignmentOf(const raylathe::DataType& type) {
+  constexpr Align kOfLargestVector = Align::Constant<128>();
+  return std::max(kMaxAlignment, commonAlignment(kOfLargestVector, type.size));
+}
+
 // A value goes through a variable, which SROA takes apart whatever its type.
 Value* createArgument(IRBuilderBase& builder, const Argument& argument, const Parameter& parameter) {
   size_t start = sizeof(LaunchWords) + parameter.offset;
-  if (parameter.space == AddressSpace::Local) return createLocalArgument(builder, argument.getArgNo());
+  if (parameter.space == AddressSpace::Local)
+    return createLocalArgument(builder, argument.getArgNo(), alignmentOf(parameter.type));
   if (parameter.space != AddressSpace::Private)
     return builder.CreateIntToPtr(createRootRead(builder, start, builder.getInt64Ty()), builder.getPtrTy(),
                                   parameter.name);
@@ -29,7 +36,7 @@ Value* createArgument(IRBuilderBase& builder, const Argument& argument, const Pa
   AllocaInst* variable =
       IRBuilder<>(entry, entry->begin())
           .CreateAlloca(ArrayType::get(builder.getInt32Ty(), words), nullptr, parameter.name);
-  variable->setAlignment(kMaxAlignment);
+  variable->setAlignment(alignmentOf(parameter.type));
   for (uint64_t word : seq(words))
     builder.CreateStore(createRootRead(builder, start + word * kWord, builder.getInt32Ty()),
                         ir::createOffset(builder, variable, word * kWord));

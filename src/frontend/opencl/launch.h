@@ -9,7 +9,8 @@ namespace rl::opencl {
 struct LaunchWords {
   uint64_t offset[3];
   uint64_t printBuffer;
-  uint64_t failure;  // the address of a Failure, if the kernel may fail
+  uint64_t failure;    // the address of a Failure, if the kernel may fail
+  uint64_t variables;  // the address of those of program scope
   uint32_t globalSize[3];
   uint32_t dimensions;
 };

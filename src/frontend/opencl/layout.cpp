@@ -54,28 +54,17 @@ AttributeList keepByValue(AttributeList attributes, unsigned parameters, const D
     if (!type) continue;
     AttrBuilder byValue(context);
     byValue.addByValAttr(bytesFor(type, layout));
-    byValue.addAlignmentAttr(std::min(attributes.getParamAlignment(index).valueOrOne(), kMaxAlignment));
+    byValue.addAlignmentAttr(attributes.getParamAlignment(index));
     kept = kept.addParamAttributes(context, index, byValue);
   }
   return kept;
 }
 
-void limitAlignment(MemIntrinsic& intrinsic) {
-  intrinsic.setDestAlignment(std::min(intrinsic.getDestAlign().valueOrOne(), kMaxAlignment));
-  if (auto* copy = dyn_cast<MemTransferInst>(&intrinsic))
-    copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), kMaxAlignment));
-}
-
 void spellOut(Instruction& instruction, const DataLayout& layout) {
   if (auto* variable = dyn_cast<AllocaInst>(&instruction)) {
-    variable->setAlignment(std::min(variable->getAlign(), kMaxAlignment));
     if (holdsVector(variable->getAllocatedType()))
       variable->setAllocatedType(bytesFor(variable->getAllocatedType(), layout));
-  } else if (isa<LoadInst, StoreInst>(instruction)) {
-    setLoadStoreAlignment(&instruction, std::min(getLoadStoreAlignment(&instruction), kMaxAlignment));
-  } else if (auto* intrinsic = dyn_cast<MemIntrinsic>(&instruction)) {
-    limitAlignment(*intrinsic);
-  } else if (auto* call = dyn_cast<CallInst>(&instruction)) {
+  } else if (auto* call = dyn_cast<CallInst>(&instruction); call && !isa<MemIntrinsic>(call)) {
     call->setAttributes(keepByValue(call->getAttributes(), call->arg_size(), layout, call->getContext()));
     call->setCallingConv(CallingConv::C);
   } else if (auto* address = dyn_cast<GetElementPtrInst>(&instruction)) {

@@ -6,9 +6,6 @@
 
 namespace rl::opencl {
 
-// Frames and workgroup memory are aligned no further.
-constexpr llvm::Align kMaxAlignment = llvm::Align::Constant<16>();
-
 void adoptShaderLayout(llvm::Module& module);
 
 }  // namespace rl::opencl

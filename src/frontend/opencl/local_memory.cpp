@@ -2,8 +2,8 @@
 
 #include <llvm/IR/ReplaceConstant.h>
 
+#include "frontend/opencl/alignment.h"
 #include "frontend/opencl/calls.h"
-#include "frontend/opencl/layout.h"
 #include "ir/shader.h"
 
 using namespace llvm;
@@ -15,23 +15,16 @@ constexpr StringLiteral kArgument = "opencl.local_argument";
 // groups.cl keeps one value of up to 8 bytes there for each sub-group, which has at least 8 lanes.
 constexpr StringLiteral kScratch = "__group_scratch";
 
-class LocalMemory {
- public:
-  explicit LocalMemory(Function& shader)
-      : builder_(&shader.getEntryBlock(), shader.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {}
-
-  Value* allocate(uint64_t bytes, Align alignment) {
-    uint64_t start = alignTo(size_, alignment);
-    size_ = start + std::min<uint64_t>(bytes, UINT32_MAX);
-    return ir::createOffset(builder_, ir::createOp(builder_, ir::Op::WorkgroupMemory), start);
-  }
-
-  uint64_t size() const { return alignTo(size_, sizeof(uint32_t)); }
-
- private:
-  IRBuilder<> builder_;
-  uint64_t size_ = 0;
-};
+// Any scalar fits, and a size that is too large still counts as that.
+GlobalVariable* createVariable(Module& module, uint64_t bytes, Align alignment) {
+  Type* type =
+      ArrayType::get(Type::getInt8Ty(module.getContext()), std::clamp<uint64_t>(bytes, 8, UINT32_MAX));
+  auto* variable =
+      new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type));
+  variable->setAlignment(alignment);
+  variable->addAttribute(kLocalVariable);
+  return variable;
+}
 
 Value* createIsInside(IRBuilderBase& builder, Value* pointer, Value* start, uint64_t size) {
   return builder.CreateICmpULT(builder.CreatePtrDiff(builder.getInt8Ty(), pointer, start),
@@ -57,14 +50,23 @@ Value* lowerCast(IRBuilderBase& builder, CallInst& call, StringRef name, uint64_
                           : builder.CreateSelect(isEither, pointer, null);
 }
 
-void placeVariables(Module& module, function_ref<Value*(uint64_t, Align)> allocate) {
-  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
+// Returns the bytes that they take.
+uint64_t placeVariables(Function& shader) {
+  BasicBlock& entry = shader.getEntryBlock();
+  uint64_t size = 0;
+  for (GlobalVariable& variable : make_early_inc_range(shader.getParent()->globals())) {
     if (!variable.hasAttribute(kLocalVariable)) continue;
     convertUsersOfConstantsToInstructions(&variable);
-    variable.replaceAllUsesWith(allocate(module.getDataLayout().getTypeAllocSize(variable.getValueType()),
-                                         std::min(variable.getAlign().valueOrOne(), kMaxAlignment)));
+    IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+    Align alignment = variable.getAlign().valueOrOne();
+    size = alignTo(size, std::min(alignment, kMaxAlignment));
+    Value* start = ir::createOffset(builder, ir::createOp(builder, ir::Op::WorkgroupMemory), size);
+    variable.replaceAllUsesWith(start);
+    size += realign(builder, *start, alignment) +
+            shader.getDataLayout().getTypeAllocSize(variable.getValueType());
     variable.eraseFromParent();
   }
+  return alignTo(size, sizeof(uint32_t));
 }
 
 }  // namespace
@@ -73,36 +75,36 @@ bool isMemoryFunction(StringRef name) {
   return is_contained<StringRef>({kArgument, kScratch, "__to_global", "__to_local", "__to_private"}, name);
 }
 
-Value* createLocalArgument(IRBuilderBase& builder, unsigned parameter) {
+Value* createLocalArgument(IRBuilderBase& builder, unsigned parameter, Align alignment) {
   Module& module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(module.getOrInsertFunction(kArgument, builder.getPtrTy(), builder.getInt32Ty()),
-                            builder.getInt32(parameter));
+  Type* number = builder.getInt32Ty();
+  return builder.CreateCall(module.getOrInsertFunction(kArgument, builder.getPtrTy(), number, number),
+                            {builder.getInt32(parameter), builder.getInt32(alignment.value())});
 }
 
-Status placeLocalMemory(Function& shader, function_ref<uint64_t(unsigned)> argumentSize) {
-  // What is allocated goes before an instruction that stays, and that uses none of it.
-  BasicBlock& entry = shader.getEntryBlock();
-  entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca());
-  LocalMemory memory(shader);
-  placeVariables(*shader.getParent(),
-                 [&](uint64_t size, Align alignment) { return memory.allocate(size, alignment); });
-
+void declareLocalMemory(Function& shader, function_ref<uint64_t(unsigned)> argumentSize) {
+  Module& module = *shader.getParent();
   auto [width, height, depth] = ir::workgroupSizeOf(shader);
   Value* scratch = nullptr;
   lowerBuiltinCalls(shader, [&](IRBuilderBase&, CallInst& call, StringRef name) -> Value* {
-    if (name == kArgument)
-      return memory.allocate(argumentSize(cast<ConstantInt>(call.getArgOperand(0))->getZExtValue()),
-                             kMaxAlignment);
+    auto operand = [&](unsigned index) {
+      return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
+    };
+    if (name == kArgument) return createVariable(module, argumentSize(operand(0)), Align(operand(1)));
     if (name != kScratch) return nullptr;
-    if (!scratch) scratch = memory.allocate(alignTo(width * height * depth, 8), Align(8));
+    if (!scratch) scratch = createVariable(module, alignTo(width * height * depth, 8), Align(8));
     return scratch;
   });
-  if (memory.size() > kMaxWorkgroupMemory)
-    return invalidInput("the kernel needs ", memory.size(), " bytes of local memory, and the limit is ",
+}
+
+Status placeLocalMemory(Function& shader) {
+  uint64_t size = placeVariables(shader);
+  if (size > kMaxWorkgroupMemory)
+    return invalidInput("the kernel needs ", size, " bytes of local memory, and the limit is ",
                         kMaxWorkgroupMemory);
-  if (memory.size()) ir::setNumber(shader, ir::kWorkgroupMemorySize, memory.size());
+  if (size) ir::setNumber(shader, ir::kWorkgroupMemorySize, size);
   lowerBuiltinCalls(shader, [&](IRBuilderBase& builder, CallInst& call, StringRef name) {
-    return lowerCast(builder, call, name, memory.size());
+    return lowerCast(builder, call, name, size);
   });
   return {};
 }

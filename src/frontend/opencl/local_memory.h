@@ -10,14 +10,18 @@ namespace rl::opencl {
 // Marks a variable that was in the local address space.
 constexpr const char* kLocalVariable = "rl.local";
 
-// Of the functions that placeLocalMemory lowers.
+// Of the functions that are lowered here.
 bool isMemoryFunction(llvm::StringRef name);
 
 // Stands for the memory of a local parameter until its size is known.
-llvm::Value* createLocalArgument(llvm::IRBuilderBase& builder, unsigned parameter);
+llvm::Value* createLocalArgument(llvm::IRBuilderBase& builder, unsigned parameter, llvm::Align alignment);
 
-// For a shader into which all has been inlined.
-Status placeLocalMemory(llvm::Function& shader,
+// Makes local variables of those, and of the library's scratch memory. For a shader into which all has been
+// inlined.
+void declareLocalMemory(llvm::Function& shader,
                         llvm::function_ref<uint64_t(unsigned parameter)> argumentSize);
+
+// Follows declareLocalMemory.
+Status placeLocalMemory(llvm::Function& shader);
 
 }  // namespace rl::opencl

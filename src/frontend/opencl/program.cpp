@@ -15,6 +15,7 @@
 #include "frontend/opencl/layout.h"
 #include "frontend/opencl/libraries.h"
 #include "frontend/opencl/printing.h"
+#include "frontend/opencl/program_variables.h"
 #include "frontend/opencl/raytracing/raytracing.h"
 #include "frontend/opencl/reflection.h"
 #include "frontend/opencl/refusals.h"
@@ -108,6 +109,10 @@ Result<Program> build(std::string_view text, const std::string& path, const Buil
   if (program.kernels.empty()) return invalidInput(path, " has no kernel");
   stripNonLineTableDebugInfo(module);
   RL_TRY(keepOnlyKernels(module));
+  RL_TRY(checkRecursion(module));
+  // Extensions optimise. What the libraries bring is defined later.
+  for (Function& function : module) defineArithmetic(function);
+  program.variables = RL_TRY(layOutProgramVariables(module));
   program.strings = RL_TRY(lowerPrinting(module));
   RL_TRY(resolveBuiltins(module));
   for (Kernel& kernel : program.kernels) kernel.mayFail = lowerFailures(*module.getFunction(kernel.name));

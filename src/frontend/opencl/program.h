@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -45,11 +46,18 @@ struct Kernel {
   bool cooperates = false;
 };
 
+// Those that can be written, as one block.
+struct ProgramVariables {
+  uint64_t size = 0;
+  std::vector<std::byte> start;  // its first bytes before any launch; the rest are zeros
+};
+
 struct Program {
   std::vector<uint32_t> code;  // for `read`; it depends on no file
   std::vector<Kernel> kernels;
   std::string strings;  // the literals that printf may be given
   std::string warnings;
+  ProgramVariables variables;
 
   // An empty name stands for the only kernel. The error lists the kernels.
   Result<const Kernel*> kernelNamed(std::string_view name) const;

@@ -3,10 +3,13 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
 
+#include "frontend/opencl/alignment.h"
 #include "frontend/opencl/arithmetic.h"
+#include "frontend/opencl/bounds.h"
 #include "frontend/opencl/entry.h"
 #include "frontend/opencl/launch.h"
 #include "frontend/opencl/local_memory.h"
+#include "frontend/opencl/program_variables.h"
 #include "frontend/opencl/work_items.h"
 #include "ir/lint.h"
 #include "ir/shader.h"
@@ -51,7 +54,11 @@ Result<ShaderInterface> read(std::span<const uint32_t> code, const std::string& 
   passes::PassRunner runner(into, false);
   RL_TRY(runner.run("inline-all,function(scalarizer<load-store>,sroa<preserve-cfg>),globaldce"));
   finishArithmetic(shader);
-  RL_TRY(placeLocalMemory(shader, [&](unsigned parameter) { return constant(kLocalSizeId + parameter); }));
+  declareLocalMemory(shader, [&](unsigned parameter) { return constant(kLocalSizeId + parameter); });
+  confineAccesses(shader);
+  limitAlignment(shader);
+  placeProgramVariables(shader);
+  RL_TRY(placeLocalMemory(shader));
   lowerWorkItems(shader, shape);
   for (Function& function : make_early_inc_range(into))
     if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();

@@ -8,7 +8,6 @@
 #include "frontend/opencl/arithmetic.h"
 #include "frontend/opencl/calls.h"
 #include "frontend/opencl/local_memory.h"
-#include "frontend/opencl/reflection.h"
 #include "frontend/opencl/work_items.h"
 
 using namespace llvm;
@@ -62,23 +61,6 @@ Status checkFunction(const Function& function) {
   return {};
 }
 
-Status checkVariable(const GlobalVariable& variable) {
-  std::string name = variable.getName().str();
-  if (variable.isDeclaration()) return invalidInput("variable ", name, " has no definition");
-  if (variable.isConstant() || variable.getAddressSpace() == kLocalSpace) return {};
-  return unsupported("program-scope global variables are not supported: make ", name,
-                     " constant, or pass it as an argument");
-}
-
-Status checkRecursion(Module& module) {
-  CallGraph graph(module);
-  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
-    if (const Function* function = component->front()->getFunction(); function && component.hasCycle())
-      return unsupported(placeOf(*function), "recursion is not supported: ", plainNameOf(*function).str(),
-                         " calls itself");
-  return {};
-}
-
 std::string placeAt(const DIScope* scope, unsigned line) {
   return formatv("{0}:{1}: error: ", scope->getFilename(), line);
 }
@@ -99,11 +81,21 @@ Status checkParameter(const Argument& parameter) {
   return checkType(parameter.getType(), *parameter.getParent());
 }
 
+Status checkRecursion(Module& module) {
+  CallGraph graph(module);
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component)
+    if (const Function* function = component->front()->getFunction(); function && component.hasCycle())
+      return unsupported(placeOf(*function), "recursion is not supported: ", plainNameOf(*function).str(),
+                         " calls itself");
+  return {};
+}
+
 Status checkProgram(Module& module) {
   for (const Function& function : module) RL_TRY(checkFunction(function));
-  for (const GlobalVariable& variable : module.globals()) RL_TRY(checkVariable(variable));
-  if (!module.alias_empty()) return unsupported("aliases are not supported");
-  return checkRecursion(module);
+  for (const GlobalVariable& variable : module.globals())
+    if (variable.isDeclaration())
+      return invalidInput("variable ", variable.getName().str(), " has no definition");
+  return module.alias_empty() ? Status() : unsupported("aliases are not supported");
 }
 
 }  // namespace rl::opencl

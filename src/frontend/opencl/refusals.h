@@ -12,6 +12,7 @@ std::string placeOf(const llvm::Function& function);
 std::string placeOf(const llvm::Instruction& instruction);
 
 Status checkParameter(const llvm::Argument& parameter);
+Status checkRecursion(llvm::Module& module);
 
 // For a module that holds only what its kernels reach, and in which all that can be has been linked and
 // lowered.

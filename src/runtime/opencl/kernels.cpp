@@ -76,16 +76,17 @@ Result<WorkSize> complete(const Kernel& kernel, WorkSize size) {
   return size;
 }
 
-std::vector<uint32_t> rootWordsOf(const WorkSize& size, std::span<const std::byte> arguments,
-                                  const Memory* printBuffer, const Memory* failure) {
+std::vector<uint32_t> rootWordsOf(const WorkSize& size, const KernelCall& call, const Memory* printBuffer,
+                                  const Memory* failure) {
   opencl::LaunchWords header{.printBuffer = printBuffer ? printBuffer->address() : 0,
                              .failure = failure ? failure->address() : 0,
+                             .variables = call.variables ? call.variables->address() : 0,
                              .dimensions = size.dimensions};
   std::ranges::copy(size.offset, header.offset);
   std::ranges::copy(size.global, header.globalSize);
-  std::vector<uint32_t> words((sizeof header + arguments.size()) / sizeof(uint32_t));
+  std::vector<uint32_t> words((sizeof header + call.arguments.size()) / sizeof(uint32_t));
   std::memcpy(words.data(), &header, sizeof header);
-  std::ranges::copy(arguments, std::as_writable_bytes(std::span(words)).begin() + sizeof header);
+  std::ranges::copy(call.arguments, std::as_writable_bytes(std::span(words)).begin() + sizeof header);
   return words;
 }
 
@@ -109,6 +110,13 @@ Status checkFailure(Transfers& transfers, const Memory& word) {
 }  // namespace
 
 const Language kOpenCl{"OpenCL C", readKernel};
+
+Result<std::unique_ptr<Memory>> createVariables(Device& device, const opencl::Program& program) {
+  const auto& [size, start] = program.variables;
+  std::unique_ptr<Memory> memory = RL_TRY(device.allocate(size, MemoryKind::Local));
+  if (!start.empty()) RL_TRY(device.transfers().upload(memory->address(), start));
+  return memory;
+}
 
 RootSignature rootSignatureOf(const Kernel& kernel) {
   uint32_t words = (sizeof(opencl::LaunchWords) + kernel.argumentSize) / sizeof(uint32_t);
@@ -164,6 +172,8 @@ Status KernelLauncher::prepare(const KernelCall& call) {
 }
 
 Result<std::string> KernelLauncher::launch(const KernelCall& call) {
+  if (program_.variables.size && !call.variables)
+    return invalidInput("the launch has no memory for the program's variables");
   ShaderSource source = RL_TRY(sourceOf(program_, kernel_, call));
   const Pipeline* pipeline = RL_TRY(pipelineFor(source));
   WorkSize size = RL_TRY(complete(kernel_, call.size));
@@ -172,7 +182,7 @@ Result<std::string> KernelLauncher::launch(const KernelCall& call) {
   if (kernel_.prints)
     printBuffer = RL_TRY(device_.allocate(opencl::kPrintBufferSlots * sizeof(uint64_t), MemoryKind::Local));
 
-  std::vector<uint32_t> rootWords = rootWordsOf(size, call.arguments, printBuffer.get(), failure.get());
+  std::vector<uint32_t> rootWords = rootWordsOf(size, call, printBuffer.get(), failure.get());
   Launch launch{.rootWords = rootWords};
   std::ranges::transform(size.global, *size.group, launch.size.begin(), divideUp<uint32_t>);
   RL_TRY(device_.launch(*pipeline, launch));

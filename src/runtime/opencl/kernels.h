@@ -21,7 +21,11 @@ struct WorkSize {
 struct KernelCall {
   WorkSize size;
   std::span<const std::byte> arguments;  // Kernel::argumentSize bytes, laid out as its parameters say
+  const Memory* variables = nullptr;     // from createVariables, if the program has any
 };
+
+// A copy of the program-scope variables, with their first values.
+Result<std::unique_ptr<Memory>> createVariables(Device& device, const opencl::Program& program);
 
 RootSignature rootSignatureOf(const opencl::Kernel& kernel);
 

@@ -83,15 +83,13 @@ Status adoptLibrary(Module& module) {
   return {};
 }
 
-// The functions that have any needs, callees first.
-Result<MapVector<Function*, unsigned>> findNeeds(Module& module) {
+// The functions that have any needs, callees first. None is recursive.
+MapVector<Function*, unsigned> findNeeds(Module& module) {
   MapVector<Function*, unsigned> needs;
   CallGraph graph(module);
   for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
     Function* function = component->front()->getFunction();
     if (!function) continue;
-    if (component.hasCycle())
-      return unsupported("recursion is not supported: ", function->getName().str(), " calls itself");
     unsigned all = ownNeedsOf(*function);
     for (const auto& [call, callee] : *component->front()) all |= needs.lookup(callee->getFunction());
     if (all) needs[function] = all;
@@ -142,7 +140,7 @@ Status fold(Module& module) {
 Status resolve(Module& module) {
   RL_TRY(adoptLibrary(module));
   if (none_of(module, passes::isRaytracingBuiltin)) return {};
-  MapVector<Function*, unsigned> needs = RL_TRY(findNeeds(module));
+  MapVector<Function*, unsigned> needs = findNeeds(module);
   if (!passes::fitsWhenInlined(module)) return invalidInput("the program is too large once it is inlined");
   for (Function* function : needs.keys())
     inlineCalls(*function, [&](Function& callee) {

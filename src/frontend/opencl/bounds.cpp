@@ -1,0 +1,96 @@
+#include "frontend/opencl/bounds.h"
+
+#include <llvm/Analysis/MemoryBuiltins.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
+
+#include "ir/ops.h"
+
+using namespace llvm;
+
+namespace rl::opencl {
+namespace {
+
+class Confiner {
+ public:
+  explicit Confiner(Function& function)
+      : layout_(function.getDataLayout()),
+        places_(layout_, nullptr, function.getContext(), {.NullIsUnknownSize = true}),
+        builder_(function.getContext(), TargetFolder(layout_)) {}
+
+  void confine(Instruction& instruction) {
+    builder_.SetInsertPoint(&instruction);
+    if (auto* load = dyn_cast<LoadInst>(&instruction))
+      confineValue(load->getOperandUse(0), load->getType(), load->getAlign());
+    else if (auto* store = dyn_cast<StoreInst>(&instruction))
+      confineValue(store->getOperandUse(1), store->getValueOperand()->getType(), store->getAlign());
+    else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction))
+      confineValue(update->getOperandUse(0), update->getType(), update->getAlign());
+    else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+      confineValue(exchange->getOperandUse(0), exchange->getNewValOperand()->getType(), exchange->getAlign());
+    else if (auto* fill = dyn_cast<MemIntrinsic>(&instruction))
+      confineBytes(*fill, fill->getRawDestUse(), fill->getDestAlign().valueOrOne());
+    if (auto* copy = dyn_cast<MemTransferInst>(&instruction))
+      confineBytes(*copy, copy->getRawSourceUse(), copy->getSourceAlign().valueOrOne());
+  }
+
+ private:
+  // The fields of an element share its clamp, so that they stay neighbours and can move together.
+  void confineValue(Use& address, Type* type, Align alignment) {
+    uint64_t bytes = layout_.getTypeStoreSize(type);
+    APInt field(64, 0);
+    Value* element = address->stripAndAccumulateConstantOffsets(layout_, field, /*AllowNonInbounds=*/true);
+    SizeOffsetValue place = places_.compute(element);
+    if (!place.bothKnown()) return;
+    uint64_t stride = std::min(powerOfTwoIn(place.Offset), powerOfTwoIn(place.Size));
+    if (isa<Constant>(place.Offset) || stride < std::max(bytes, alignment.value()) ||
+        field.ugt(stride - bytes))
+      address = clamp(address, builder_.getInt64(bytes), alignment);
+    else
+      address = ir::createOffset(builder_, clamp(element, builder_.getInt64(stride), Align()),
+                                 field.getSExtValue());
+  }
+
+  void confineBytes(MemIntrinsic& intrinsic, Use& address, Align alignment) {
+    SizeOffsetValue place = places_.compute(address);
+    if (!place.bothKnown()) return;
+    Value* length = builder_.CreateZExt(intrinsic.getLength(), builder_.getInt64Ty());
+    length = builder_.CreateBinaryIntrinsic(Intrinsic::umin, length, place.Size);
+    intrinsic.setLength(builder_.CreateTrunc(length, intrinsic.getLength()->getType()));
+    address = clamp(address, length, alignment);
+  }
+
+  uint64_t powerOfTwoIn(Value* value) const {
+    return uint64_t(1) << std::min(computeKnownBits(value, layout_).countMinTrailingZeros(), 31u);
+  }
+
+  // No variable has 4 GiB, and vectors of 32 bits are cheaper.
+  Value* clamp(Value* address, Value* bytes, Align alignment) {
+    SizeOffsetValue place = places_.compute(address);
+    if (!place.bothKnown()) return address;
+    Value* variable = getUnderlyingObject(address, /*MaxLookup=*/0);
+    alignment = std::min(alignment, variable->getPointerAlignment(layout_));
+    Value* last = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, place.Size, bytes);
+    last = builder_.CreateTrunc(builder_.CreateAnd(last, -alignment.value()), builder_.getInt32Ty());
+    Value* offset = builder_.CreateTrunc(place.Offset, builder_.getInt32Ty());
+    offset = builder_.CreateBinaryIntrinsic(Intrinsic::umin, offset, last);
+    offset = builder_.CreateZExt(offset, builder_.getInt64Ty());
+    if (offset == place.Offset) return address;
+    if (isa<AllocaInst, GlobalVariable>(variable)) return builder_.CreatePtrAdd(variable, offset);
+    return builder_.CreatePtrAdd(address, builder_.CreateSub(offset, place.Offset));
+  }
+
+  const DataLayout& layout_;
+  ObjectSizeOffsetEvaluator places_;
+  IRBuilder<TargetFolder> builder_;
+};
+
+}  // namespace
+
+void confineAccesses(Function& function) {
+  Confiner confiner(function);
+  for (Instruction* instruction : ir::collect<Instruction>(function)) confiner.confine(*instruction);
+}
+
+}  // namespace rl::opencl
