@@ -28,8 +28,8 @@ RL_INLINE Pair texelsAt(Real coordinate, Word side, Mask isLinear) {
   return pairAt(toInt(floorOf(clampTo(position, -0x1p30f, 0x1p30f))), pick(isLinear, kWholeWeight - 1, 0));
 }
 
-// 0 for infinity and NaN.
-RL_INLINE Real fractionOf(Real x) { return atLeast(x - floorOf(x), 0.0f); }
+// Below 1, to which the difference rounds for a tiny negative number. 0 for infinity and NaN.
+RL_INLINE Real fractionOf(Real x) { return clampTo(x - floorOf(x), 0.0f, 0x1.fffffep-1f); }
 
 // Drops whole periods, which would not fit in fixed point.
 RL_INLINE Real reduce(Real coordinate, uint32_t mode) {

@@ -79,6 +79,14 @@ TEST(Sampling, WhiteStaysWhiteAndTexelCentresAreExact) {
   }
 }
 
+TEST(Sampling, JustBelowZeroRepeatsTheLastTexel) {
+  for (uint32_t width : {1, 7, 8}) {
+    TestImage image(VK_FORMAT_R32_UINT, {width, 1, 1});
+    EXPECT_EQ(image.format.colorOf(sample(image.view(), describeSampler({}), k2D, {{-1e-10f, 0.5f}})),
+              image.color(width - 1));
+  }
+}
+
 TEST(Sampling, AnInfiniteTexelWithoutWeightHasNoEffect) {
   TestImage image(VK_FORMAT_R32G32B32A32_SFLOAT, {2, 2, 1});
   std::fill_n(reinterpret_cast<float*>(image.at(0)), 16, INFINITY);

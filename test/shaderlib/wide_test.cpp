@@ -1,11 +1,13 @@
 // Each wide routine gives every lane the bits that the general routine gives one invocation.
 #include <gmock/gmock.h>
+#include <sys/mman.h>
 
 #include <deque>
 
 #include "scenario.h"
 #include "shaderlib/general.h"
 #include "shaderlib/wide/routines.h"
+#include "support/pages.h"
 
 namespace rl::test {
 namespace {
@@ -104,6 +106,22 @@ INSTANTIATE_TEST_SUITE_P(Builds, Wide,
 
 TEST_P(Wide, Samples) {
   expectSame(GetParam()->sample, rl_general_sample, [&] { return sampleOperands(); });
+}
+
+// A lane that takes the nearest texel also reads the four taps of a neighbour's linear filter.
+TEST_P(Wide, ATapWithoutWeightStaysInsideAnImageOfOneRow) {
+  const ImageLayout layout = *layOutImage(VK_FORMAT_R32G32_SFLOAT, {kMaxImageSide, 1, 1});
+  const Pages pages = *Pages::map(2 * layout.size);
+  ASSERT_EQ(mprotect(pages.data() + layout.size * 3 / 2, layout.size / 2, PROT_NONE), 0);
+  const ImageDescriptor image = *describeImage(layout, reinterpret_cast<uint64_t>(pages.data()));
+  const SamplerDescriptor sampler = describeSampler({.minify = Filter::Linear});
+  const uint32_t options = std::bit_cast<uint32_t>(shaderlib::SampleOptions{k2D, 0, 0});
+  Calls<const ImageDescriptor*, const SamplerDescriptor*, uint32_t, uint32_t, float, float, float, float,
+        float, float>
+      calls;
+  for (uint32_t lane = 0; lane < kWideLanes; ++lane)
+    calls[lane] = {&image, &sampler, options, 0, 0.75f, -1e-10f, 0, 0, float(lane % 2), 0};
+  EXPECT_THAT(callWide(GetParam()->sample, calls, 255), testing::Each(wordsOf(0, 0, 0, 1)));
 }
 
 TEST_P(Wide, Gathers) {
