@@ -25,6 +25,9 @@ struct Workgroup {
   uint64_t memory;
 };
 
+// `memory` is less than 2 GiB long, and idle lanes may write to this many bytes before it.
+constexpr uint32_t kScratchBeforeMemory = 512;
+
 using BatchFunction = void (*)(const DispatchGlobals*, const Workgroup*, void* memory, Batch*);
 
 }  // namespace rl::abi

@@ -3,6 +3,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>
 
+#include "cpu/codegen/lower_continuations.h"
 #include "cpu/codegen/word_access.h"
 #include "ir/ops.h"
 
@@ -42,6 +43,13 @@ void sinkStores(BasicBlock& block, AAResults& aliases) {
   for_each(open, close);
 }
 
+// Pushed and root words are the same for all lanes. Loading them early would only hold registers.
+bool readsGlobals(const LoadInst& load, const Value* base) {
+  const auto* parameter = dyn_cast<Argument>(base);
+  return parameter && parameter->getArgNo() == kGlobalsParameter &&
+         load.hasMetadata(LLVMContext::MD_invariant_load);
+}
+
 void hoistLoads(BasicBlock& block, AAResults& aliases) {
   struct Cluster {
     Instruction* last;
@@ -54,6 +62,7 @@ void hoistLoads(BasicBlock& block, AAResults& aliases) {
     auto* load = dyn_cast<LoadInst>(&instruction);
     if (!load || !wordsOf(*load)) continue;
     auto [base, offset] = splitAddress(*load);
+    if (readsGlobals(*load, base)) continue;
     auto [entry, isNew] = clusters.try_emplace(base, load, writes.size());
     if (isNew) continue;
 

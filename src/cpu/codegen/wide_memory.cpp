@@ -16,9 +16,6 @@ namespace {
 
 constexpr int64_t kWord = 4;
 constexpr unsigned kRow = 4;  // words that a lane moves at once
-// Offsets in one window of this size share their lanes' addresses.
-constexpr int64_t kWindow = 256;
-constexpr int64_t kEveryWindow = INT64_MAX - 1;
 static_assert(kRow * kWord <= abi::kReadAhead);
 
 // A read through a descriptor, as lower-buffer-addresses leaves it.
@@ -40,11 +37,6 @@ std::optional<CheckedAddress> asCheckedAddress(Value* address) {
   return isZeroPage && parts.offset->getType()->isIntegerTy(32) ? std::optional(parts) : std::nullopt;
 }
 
-SmallVector<Value*, 16> displaced(IRBuilderBase& builder, SmallVector<Value*, 16> addresses, int64_t offset) {
-  for (Value*& address : addresses) address = ir::createOffset(builder, address, offset);
-  return addresses;
-}
-
 // Whether lanes that are `step` bytes apart make one vector.
 bool isPacked(Instruction& access, int64_t step) {
   Type* type = getLoadStoreType(&access);
@@ -61,7 +53,7 @@ void WideMemory::addParameter(Argument* parameter, Value* memory, Value* offsets
         builder_.CreatePtrAdd(memory, builder_.CreateZExt(first, builder_.getInt64Ty()));
     return values_.set(parameter, Constant::getNullValue(parameter->getType()));
   }
-  parameters_[parameter] = {memory, offsets};
+  addresses_.addParameter(parameter, memory, offsets);
   Value* narrow = builder_.CreateAlignedLoad(builder_.vectorOf(builder_.getInt32Ty()), offsets, Align(kWord));
   values_.set(parameter, builder_.CreatePtrAdd(
                              memory, builder_.CreateZExt(narrow, builder_.vectorOf(builder_.getInt64Ty()))));
@@ -82,7 +74,7 @@ void WideMemory::addVariable(AllocaInst& variable) {
 
 void WideMemory::startBlock(Value* mask) {
   mask_ = mask;
-  blockLanes_.clear();
+  addresses_.restart(mask);
 }
 
 bool WideMemory::canMerge(Instruction& first, Instruction& access) const {
@@ -90,64 +82,6 @@ bool WideMemory::canMerge(Instruction& first, Instruction& access) const {
          splitAddress(access).base == splitAddress(first).base &&
          !divergence_.interleavedVariable(getLoadStorePointerOperand(&first)) &&
          divergence_.varies(splitAddress(first).base);
-}
-
-AllocaInst* WideMemory::addressVariable() {
-  if (!addresses_) addresses_ = builder_.createVariable(builder_.vectorOf(builder_.getPtrTy()), "addresses");
-  return addresses_;
-}
-
-// `offsets` is an array of one word for each lane.
-WideMemory::Lanes WideMemory::offsetLanes(Value* memory, Value* offsets) {
-  Lanes lanes;
-  for (unsigned lane : seq(builder_.lanes())) {
-    Value* narrow =
-        builder_.CreateLoad(builder_.getInt32Ty(), ir::createOffset(builder_, offsets, lane * kWord));
-    lanes.push_back(builder_.CreatePtrAdd(memory, builder_.CreateZExt(narrow, builder_.getInt64Ty())));
-  }
-  return lanes;
-}
-
-// Idle lanes will find the scratch memory at `offset` from their address.
-WideMemory::Lanes WideMemory::redirectIdleLanes(Value* addresses, int64_t offset) {
-  if (!scratch_) {
-    scratch_ =
-        builder_.createVariable(ArrayType::get(builder_.getInt8Ty(), kWindow + abi::kReadAhead), "scratch");
-    scratch_->setAlignment(Align(16));
-  }
-  Value* safe =
-      builder_.blend(mask_, addresses, builder_.splat(ir::createOffset(builder_, scratch_, -offset)));
-  Lanes lanes;
-  // Loads are quicker than moves from vector registers.
-  builder_.CreateStore(safe, addressVariable());
-  for (unsigned lane : seq(builder_.lanes()))
-    lanes.push_back(builder_.CreateLoad(builder_.getPtrTy(),
-                                        builder_.CreateConstGEP1_32(builder_.getPtrTy(), addresses_, lane)));
-  return lanes;
-}
-
-// What lies at a uniform offset from a parameter can be read in idle lanes too.
-std::optional<WideMemory::Parameter> WideMemory::asParameter(Value* address) {
-  if (auto known = parameters_.find(address); known != parameters_.end()) return known->second;
-  auto* sum = dyn_cast<GetElementPtrInst>(address);
-  if (!sum || sum->getNumIndices() != 1 || divergence_.varies(sum->getOperand(1))) return std::nullopt;
-  std::optional<Parameter> start = asParameter(sum->getPointerOperand());
-  if (start)
-    start->memory =
-        builder_.CreateGEP(sum->getSourceElementType(), start->memory, values_.get(sum->getOperand(1)));
-  return start;
-}
-
-WideMemory::Lanes WideMemory::laneAddresses(Value* base, int64_t offset, bool isLoad) {
-  std::optional<Parameter> parameter = isLoad ? asParameter(base) : std::nullopt;
-  int64_t window = parameter ? kEveryWindow : offset & -kWindow;
-  Lanes& cached = blockLanes_[{base, window >> 1}];
-  if (cached.empty() && parameter) {
-    cached = offsetLanes(parameter->memory, parameter->offsets);
-  } else if (cached.empty()) {
-    cached = redirectIdleLanes(values_.wide(base), window);
-  }
-  return displaced(builder_, cached, offset);
 }
 
 // Transposes each 4 x 4 square of four vectors, with shuffles that stay within 128 bits.
@@ -273,9 +207,9 @@ WideMemory::Values WideMemory::emitInterleaved(Instruction& access, Value& varia
   Value* row =
       builder_.CreatePtrAdd(interleaved_[&variable], builder_.CreateShl(offset, Log2_32(builder_.lanes())));
   if (divergence_.varies(address))
-    return emitAtLanes(
-        access,
-        redirectIdleLanes(builder_.CreatePtrAdd(row, builder_.laneNumbers(builder_.getInt64Ty(), size)), 0));
+    return emitAtLanes(access,
+                       addresses_.redirectIdleLanes(
+                           builder_.CreatePtrAdd(row, builder_.laneNumbers(builder_.getInt64Ty(), size)), 0));
   if (isa<LoadInst>(access)) return {builder_.CreateAlignedLoad(builder_.vectorOf(type), row, Align(size))};
   Value* stored = values_.wide(access.getOperand(0));
   // Were the load not volatile, LLVM would make a masked store of this, which is slow on AVX2.
@@ -329,12 +263,10 @@ std::optional<WideMemory::Values> WideMemory::emitFromBuffer(ArrayRef<Instructio
   auto unlessOutside = [&](Value* wide) {
     return builder_.CreateSelect(isInside, wide, Constant::getNullValue(wide->getType()));
   };
-  builder_.CreateStore(unlessOutside(offsets), addressVariable());
-  const Lanes starts =
-      offsetLanes(builder_.CreateSelect(builder_.CreateIsNull(limit), values_.get(checked->zeroPage),
-                                        values_.get(checked->buffer)),
-                  addresses_);
-  Values results = emitLoads(loads, [&](int64_t offset) { return displaced(builder_, starts, offset); });
+  Value* start = builder_.CreateSelect(builder_.CreateIsNull(limit), values_.get(checked->zeroPage),
+                                       values_.get(checked->buffer));
+  const Lanes starts = addresses_.from(start, unlessOutside(offsets), /*areSigned=*/false);
+  Values results = emitLoads(loads, [&](int64_t offset) { return addresses_.displaced(starts, offset); });
   transform(results, results.begin(), unlessOutside);
   return results;
 }
@@ -343,7 +275,7 @@ WideMemory::Values WideMemory::emitScattered(ArrayRef<Instruction*> accesses) {
   if (isa<LoadInst>(accesses[0]) && wordsOf(*accesses[0]))
     if (std::optional<Values> results = emitFromBuffer(accesses)) return *results;
   return emitByLane(accesses, [&](int64_t offset) {
-    return laneAddresses(splitAddress(*accesses[0]).base, offset, isa<LoadInst>(accesses[0]));
+    return addresses_.at(splitAddress(*accesses[0]).base, offset, isa<LoadInst>(accesses[0]));
   });
 }
 
@@ -363,7 +295,7 @@ WideMemory::Values WideMemory::emitProgressing(ArrayRef<Instruction*> accesses, 
       [&] { return arePacked ? emitByRow(accesses, bases, isMasked) : emitByLane(accesses, lanesAt); },
       [&] {
         Values results = emitScattered(accesses);
-        blockLanes_.clear();  // they exist only on this path
+        addresses_.restart(mask_);  // they exist only on this path
         return results;
       });
 }
@@ -381,7 +313,7 @@ void WideMemory::emit(ArrayRef<Instruction*> accesses) {
 Value* WideMemory::emitUnlocked(AtomicRMWInst& atomic) {
   Type* type = atomic.getType();
   Value *operands = values_.wide(atomic.getValOperand()), *results = PoisonValue::get(operands->getType());
-  for (auto [index, address] : enumerate(laneAddresses(atomic.getPointerOperand(), 0, false))) {
+  for (auto [index, address] : enumerate(addresses_.at(atomic.getPointerOperand(), 0, false))) {
     Value* lane = builder_.getInt32(index);
     Value* before = builder_.CreateAlignedLoad(type, address, Align(1));
     Value* operand = builder_.extractLane(operands, type, lane);

@@ -1,12 +1,13 @@
 // Loads and stores whose lanes have different addresses or values.
 //
 // Hardware gathers are slow and AVX2 has no scatter, so each lane moves up to four neighbouring words in one
-// access, and the words are transposed. Idle lanes are pointed at scratch memory, so nothing branches.
-// Where the addresses are a progression, they are not taken from a vector at all.
+// access, and the words are transposed. Where the addresses are a progression, they are not taken from a
+// vector at all.
 #pragma once
 
 #include <map>
 
+#include "cpu/codegen/lane_addresses.h"
 #include "cpu/codegen/progressions.h"
 
 namespace rl::cpu {
@@ -34,19 +35,11 @@ class WideMemory {
   llvm::Value* emitUnlocked(llvm::AtomicRMWInst& atomic);
 
  private:
-  using Lanes = llvm::SmallVector<llvm::Value*, 16>;
+  using Lanes = LaneAddresses::Lanes;
   using Words = std::map<int64_t, llvm::Value*>;  // wide words by byte offset
-  struct Parameter {
-    llvm::Value *memory, *offsets;
-  };
   using Values = WideBuilder::Values;
   using LanesAt = llvm::function_ref<Lanes(int64_t offset)>;
 
-  llvm::AllocaInst* addressVariable();
-  std::optional<Parameter> asParameter(llvm::Value* address);
-  Lanes offsetLanes(llvm::Value* memory, llvm::Value* offsets);
-  Lanes redirectIdleLanes(llvm::Value* addresses, int64_t offset);
-  Lanes laneAddresses(llvm::Value* base, int64_t offset, bool isLoad);
   llvm::SmallVector<llvm::Value*, 4> transpose(llvm::ArrayRef<llvm::Value*> rows);
 
   void loadWords(LanesAt lanesAt, bool mayReadAhead, Words& words);
@@ -68,11 +61,8 @@ class WideMemory {
   WideValues& values_;
   const Progressions& progressions_;
   llvm::Value* mask_ = nullptr;
-  llvm::AllocaInst* scratch_ = nullptr;
-  llvm::AllocaInst* addresses_ = nullptr;
-  llvm::DenseMap<llvm::Value*, Parameter> parameters_;
-  llvm::DenseMap<llvm::Value*, llvm::Value*> interleaved_;              // where each starts
-  llvm::DenseMap<std::pair<llvm::Value*, int64_t>, Lanes> blockLanes_;  // by base and window
+  LaneAddresses addresses_{builder_, divergence_, values_};
+  llvm::DenseMap<llvm::Value*, llvm::Value*> interleaved_;  // where each starts
 };
 
 }  // namespace rl::cpu

@@ -12,13 +12,14 @@ constexpr uint32_t kRaysInFlight = 256;
 constexpr uint32_t kMostInFlight = 1024;
 // About what it costs to wake other threads and to wait for them.
 constexpr std::chrono::microseconds kBrief{20};
-// Invocations are found by 32-bit offsets.
-constexpr uint64_t kMostMemory = 3ull << 30;
+// Invocations are found by signed 32-bit offsets.
+constexpr uint64_t kMostMemory = (2ull << 30) - 1;
 // Larger memory is mostly deep stacks, which must cost nothing until they are used.
 constexpr uint64_t kLeastHugeMemory = 256 << 10, kMostHugeMemory = 4 << 20;
 
 // Each worker's memory follows a discard page of its own.
 constexpr size_t kDiscardRoom = 2 * abi::kSparePageSize;
+static_assert(kDiscardRoom >= abi::kScratchBeforeMemory);
 
 // A stride of an odd number of cache lines spreads objects over the cache's sets.
 uint32_t oddLines(uint32_t size) { return alignUp(size, kCacheLine) | kCacheLine; }
