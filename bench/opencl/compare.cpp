@@ -121,6 +121,7 @@ void compare(const char* name, const Device& device, const Program (&programs)[2
 }  // namespace
 
 int main() try {
+  setenv("RAYLATHE_CACHE_DIR", "off", 1);
   Device device = Device::open().value();
   const Program programs[] = {Program::create(device, Shader::fromOpenCl(contentOf(KERNEL)).value()).value(),
                               Program::create(device, Shader::fromSpirv(contentOf(SHADER)).value()).value()};
