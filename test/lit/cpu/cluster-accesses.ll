@@ -37,11 +37,22 @@ define void @respects_aliases(ptr %from, ptr %to) {
 ; CHECK-LABEL: @invariant_loads_pass_any_store(
 ; CHECK: %y = load
 ; CHECK: store
-define void @invariant_loads_pass_any_store(ptr %from, ptr %to) {
+define void @invariant_loads_pass_any_store(ptr %globals, ptr %from, ptr %to) {
   %x = load float, ptr %from
   store float %x, ptr %to
   %from.y = getelementptr i8, ptr %from, i64 4
   %y = load float, ptr %from.y, !invariant.load !{}
+  ret void
+}
+
+; CHECK-LABEL: @pushed_words_stay_by_their_uses(
+; CHECK: store
+; CHECK: %y = load
+define void @pushed_words_stay_by_their_uses(ptr %globals, ptr %to) {
+  %x = load float, ptr %globals, !invariant.load !{}
+  store float %x, ptr %to
+  %pushed = getelementptr i8, ptr %globals, i64 -4
+  %y = load float, ptr %pushed, !invariant.load !{}
   ret void
 }
 
