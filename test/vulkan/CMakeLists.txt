@@ -21,6 +21,6 @@ target_compile_definitions(vulkan-test PRIVATE
   VULKAN_HEADER="${Vulkan_INCLUDE_DIR}/vulkan/vulkan_core.h")
 foreach(mode gather none)
   add_test(NAME vulkan-push-${mode}
-    COMMAND ${CMAKE_COMMAND} -E env RAYLATHE_PUSH=${mode} $<TARGET_FILE:vulkan-test> --gtest_brief=1 --gtest_filter=Descriptors.*)
+    COMMAND ${CMAKE_COMMAND} -E env RAYLATHE_PUSH=${mode} $<TARGET_FILE:vulkan-test> --gtest_brief=1 --gtest_filter=Descriptors.*:InlineBlocks.*)
 endforeach()
 rl_gpu_test(vulkan RAYLATHE_TARGET=ptx $<TARGET_FILE:vulkan-test> --gtest_brief=1)

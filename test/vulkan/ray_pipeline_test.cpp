@@ -1,4 +1,6 @@
 // The API of ray-tracing pipelines: libraries, launches, stack sizes and deferred compilation.
+#include <deque>
+
 #include "vulkan/structures.h"
 
 namespace rl::test {
@@ -261,6 +263,50 @@ TEST_F(RayPipeline, FlagsSkipTrianglesOrBoxes) {
   VkPipeline noBoxes = whole({VK_PIPELINE_CREATE_RAY_TRACING_SKIP_AABBS_BIT_KHR});
   EXPECT_THAT(resultsOf(noTriangles, 3, threeRays(tablesOfWhole(noTriangles))), ElementsAre(10, 30, 10));
   EXPECT_THAT(resultsOf(noBoxes, 3, threeRays(tablesOfWhole(noBoxes))), ElementsAre(20, 10, 10));
+}
+
+class IncomingFlags : public RayPipeline {
+ protected:
+  // With its flags as a constant.
+  VkPipelineShaderStageCreateInfo tracing(uint32_t flags) {
+    static constexpr VkSpecializationMapEntry kEntry{0, 0, sizeof flags};
+    return stage("trace.rgen",
+                 &constants_.emplace_back(1, &kEntry, sizeof flags, &flags_.emplace_back(flags)));
+  }
+
+  // What the miss shader reads for the ray that meets nothing.
+  uint32_t flagsSeen(VkPipeline pipeline, uint32_t rayGeneration, uint32_t miss) {
+    const Buffer nullRecords = zeros(32);
+    const Tables tables{table(pipeline, {rayGeneration}),
+                        table(pipeline, {miss}),
+                        {nullRecords.address, 64, nullRecords.size}};
+    return resultsOf(pipeline, 3, threeRays(tables)).back();
+  }
+
+  static constexpr uint32_t kOpaque = 1, kFirstHit = 4;
+
+ private:
+  std::deque<uint32_t> flags_;
+  std::deque<VkSpecializationInfo> constants_;
+};
+
+TEST_F(IncomingFlags, FollowSpecialisationAndLeaveOutThoseOfThePipeline) {
+  constexpr VkPipelineCreateFlags kSkip = VK_PIPELINE_CREATE_RAY_TRACING_SKIP_TRIANGLES_BIT_KHR;
+  const auto miss = stage("flags.rmiss");
+  EXPECT_EQ(flagsSeen(create({tracing(kOpaque), miss}, {kSkip}), 0, 1), kOpaque);
+  EXPECT_EQ(flagsSeen(create({tracing(kFirstHit), miss}, {}), 0, 1), kFirstHit);
+  VkPipeline both = create({tracing(kOpaque), tracing(kFirstHit), miss}, {kSkip});
+  EXPECT_EQ(flagsSeen(both, 0, 2), kOpaque);
+  EXPECT_EQ(flagsSeen(both, 1, 2), kFirstHit);
+}
+
+TEST_F(IncomingFlags, MayComeFromEitherSideOfALibrary) {
+  VkPipeline library = create({tracing(kOpaque), stage("flags.rmiss")}, {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR});
+  VkPipeline pipeline = create({tracing(kFirstHit), stage("flags.rmiss")}, {.libraries = {library}});
+  for (uint32_t miss : {1, 3}) {
+    EXPECT_EQ(flagsSeen(pipeline, 0, miss), kFirstHit);
+    EXPECT_EQ(flagsSeen(pipeline, 2, miss), kOpaque);
+  }
 }
 
 TEST_F(RayPipeline, SubgroupsWorkInRayTracingStages) {
