@@ -62,6 +62,7 @@ struct Argument {
              !std::same_as<std::ranges::range_value_t<List>, char>)
   Argument(const List& numbers) : content(std::vector<Number>(std::begin(numbers), std::end(numbers))) {}
   Argument(std::initializer_list<Number> numbers) : content(std::vector<Number>(numbers)) {}
+  Argument(std::initializer_list<Resource> resources) : content(std::vector<Resource>(resources)) {}
   Argument(Bytes bytes) : content(std::move(bytes)) {}
   Argument(LocalMemory memory) : content(memory) {}
 

@@ -16,6 +16,10 @@ class RAYLATHE_API Buffer : public Handle<struct BufferState> {
   // Full of zeros.
   static Result<Buffer> create(const Device& device, uint64_t size);
 
+  // On the CPU, a kernel that runs on past the end of this buffer faults, and damages no other memory. Linux
+  // allows a process about 30,000 such buffers.
+  static Result<Buffer> createGuarded(const Device& device, uint64_t size);
+
   // A buffer that is made from numbers wider than a byte remembers their type, and a launch refuses it for a
   // parameter that holds numbers of another.
   template <PlainRange Values>

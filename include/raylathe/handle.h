@@ -18,6 +18,7 @@ template <class State>
 class Handle {
  public:
   explicit Handle(std::shared_ptr<State> state) : state_(std::move(state)) {}
+  explicit Handle(std::nullptr_t) = delete;  // std::optional holds a handle that comes later
   Handle(const Handle&) = default;
   Handle& operator=(const Handle&) = default;
 

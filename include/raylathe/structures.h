@@ -46,8 +46,9 @@ class RAYLATHE_API BottomLevel : public Handle<struct BottomLevelState> {
   static Result<std::vector<BottomLevel>> buildAll(const Device& device, std::span<const Geometries> models,
                                                    const BuildOptions& options = {});
 
-  // Follows vertices or boxes that have moved. All else must be as in the build. A top level that holds this
-  // one is then refused by launches until it has been refitted too.
+  // Follows vertices or boxes that have moved. All else must be as in the build, even which of them are
+  // hidden by an x of NaN. A top level that holds this one is then refused by launches until it has been
+  // refitted too.
   Status refit(const Geometries& geometries);
 
   // For a kernel's data: only OpenCL can trace a bottom level directly. It does not keep the structure alive.

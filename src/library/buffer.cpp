@@ -1,3 +1,4 @@
+#include "library/guarded_memory.h"
 #include "library/states.h"
 
 namespace raylathe {
@@ -15,6 +16,11 @@ Result<uint64_t> addressOf(const Buffer& buffer, uint64_t offset, uint64_t size)
 Result<Buffer> Buffer::create(const Device& device, uint64_t size) {
   std::unique_ptr<rl::Memory> memory = RL_TRY(backEndOf(device).allocate(size, rl::MemoryKind::Local));
   return Buffer(std::make_shared<BufferState>(device, std::move(memory), size));
+}
+
+Result<Buffer> Buffer::createGuarded(const Device& device, uint64_t size) {
+  if (backEndOf(device).discrete()) return create(device, size);
+  return Buffer(std::make_shared<BufferState>(device, RL_TRY(allocateGuarded(size)), size));
 }
 
 Result<Buffer> Buffer::createFrom(const Device& device, std::span<const std::byte> bytes,

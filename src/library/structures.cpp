@@ -1,6 +1,7 @@
 #include "runtime/structures.h"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 #include "library/states.h"
@@ -11,6 +12,7 @@ namespace {
 namespace bvh = rl::bvh;
 
 constexpr uint32_t kMaxInstanceField = (1 << 24) - 1;
+constexpr size_t kFloatsInBox = 6;
 
 // Puts a build's input where the builder can read it, for as long as this lasts.
 class Staging {
@@ -63,9 +65,10 @@ Result<bvh::Geometry> describe(Staging& staging, const Triangles& triangles) {
 }
 
 Result<bvh::Geometry> describe(Staging& staging, const Boxes& boxes) {
-  if (boxes.bounds.size() % 6 != 0)
+  if (boxes.bounds.size() % kFloatsInBox != 0)
     return invalidInput("its ", boxes.bounds.size(), " floats do not make whole boxes");
-  return geometryOf(boxes.bounds.size() / 6, boxes.opaque, bvh::Boxes{RL_TRY(staging.place(boxes.bounds))});
+  return geometryOf(boxes.bounds.size() / kFloatsInBox, boxes.opaque,
+                    bvh::Boxes{RL_TRY(staging.place(boxes.bounds))});
 }
 
 Result<bvh::BuildInput> describe(Staging& staging, const Geometries& geometries,
@@ -81,6 +84,12 @@ Result<bvh::BuildInput> describe(Staging& staging, const Geometries& geometries,
   return input;
 }
 
+// A build leaves these vertices or boxes out, so a refit could not bring them back.
+void addHidden(std::vector<size_t>& positions, std::span<const float> floats, size_t stride) {
+  for (size_t i = 0; i < floats.size(); i += stride)
+    if (std::isnan(floats[i])) positions.push_back(i / stride);
+}
+
 size_t topologyOf(const Geometries& geometries, const bvh::BuildInput& input) {
   auto hash = [](auto values) {
     return std::hash<std::string_view>()({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
@@ -88,8 +97,12 @@ size_t topologyOf(const Geometries& geometries, const bvh::BuildInput& input) {
   std::vector<size_t> facts;
   for (size_t i = 0; i < geometries.size(); ++i) {
     facts.insert(facts.end(), {geometries[i].index(), input.geometries[i].count, input.geometries[i].flags});
-    if (const auto* triangles = std::get_if<Triangles>(&geometries[i]))
+    if (const auto* triangles = std::get_if<Triangles>(&geometries[i])) {
       facts.insert(facts.end(), {hash(triangles->indices), triangles->endVertices.empty()});
+      addHidden(facts, triangles->vertices, triangles->stride);
+    } else {
+      addHidden(facts, std::get<Boxes>(geometries[i]).bounds, kFloatsInBox);
+    }
   }
   return hash(std::span(facts));
 }
@@ -201,7 +214,7 @@ Status BottomLevel::refit(const Geometries& geometries) {
   bvh::BuildInput input = RL_TRY(describe(staging, geometries, {.refittable = true}));
   if (topologyOf(geometries, input) != state.topology)
     return invalidInput(
-        "a refit may move vertices and boxes, but their counts, indices and opacity must stay");
+        "a refit may move vertices and boxes, but their counts, indices, opacity and NaNs must stay");
   ++state.refits;
   RL_TRY(refitInPlace(state.device, *state.memory, input));
   return state.links ? link(state, input) : Status();

@@ -75,6 +75,19 @@ TEST_F(Structures, FollowARefitOnceTheTopLevelHas) {
   EXPECT_THAT(errorOf(scene.refit({})), HasSubstr("cannot be refitted to 0"));
 }
 
+TEST_F(Library, ARefitCannotShowWhatANanHid) {
+  const float nan = std::numeric_limits<float>::quiet_NaN();
+  std::array<float, 18> floats{};
+  for (const Geometries& model : {Geometries{Triangles{floats}}, Geometries{Boxes{floats}}}) {
+    floats[6] = nan;
+    BottomLevel level = BottomLevel::build(device, model, {.refittable = true}).value();
+    floats[0] += 1;
+    EXPECT_TRUE(level.refit(model));
+    floats[6] = 0;
+    EXPECT_THAT(errorOf(level.refit(model)), HasSubstr("NaNs must stay"));
+  }
+}
+
 TEST_F(Library, BuildsRefuseMalformedGeometry) {
   std::span<const float> floats = kSquare;
   const uint32_t wild[] = {0, 1, 4};

@@ -30,6 +30,26 @@ TEST_F(Resources, BuffersStartAsZerosAndRefuseRangesOutsideThem) {
   EXPECT_THAT(words(0).read<int>().value(), ElementsAre());
 }
 
+static_assert(!std::is_constructible_v<Buffer, std::nullptr_t>);
+
+TEST_F(Resources, GuardedBuffersHoldWhatOthersDo) {
+  Buffer buffer = Buffer::createGuarded(device, 12).value();
+  buffer.write(std::array{7}, 8).value();
+  EXPECT_THAT(buffer.read<int>().value(), ElementsAre(0, 0, 7));
+  EXPECT_EQ(buffer.address() % 128, 0);
+  EXPECT_EQ(Buffer::createGuarded(device, UINT64_MAX).error().kind, ErrorKind::OutOfMemory);
+}
+
+TEST_F(Resources, AListOfThemMayStandInBraces) {
+  Buffer sum = words(1);
+  compute(
+      "layout(binding = 0) buffer Terms { int value; } terms[3];"
+      "void main() { terms[2].value = terms[0].value + terms[1].value; }")
+      .launch(1, {{"terms", {bufferOf<int>({3}), bufferOf<int>({4}), sum}}})
+      .value();
+  EXPECT_THAT(sum.read<int>().value(), ElementsAre(7));
+}
+
 TEST_F(Resources, ImagesKeepEachLevelOfEachLayerApart) {
   Image image =
       Image::create(device, {.width = 2, .height = 2, .format = Format::R8, .layers = 2, .levels = 2})

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import signal
 from typing import Any
 
 import numpy as np
@@ -70,6 +69,17 @@ layout(binding = 1) buffer B { mat2x3 target; };""", "target = source;"))
         self.assertIn("in.npy: it is not a .npy file", self.refused("run", *COPY))
         self.assertIn("20 bytes do not divide into elements of 16",
                       self.refused("run", *COPY[:3], *COPY[5:], "--in", "source=" + self.write("odd", b"\0" * 20)))
+
+    def test_other_formats_are_not_taken_for_raw_numbers(self) -> None:
+        self.write("a.comp", POINTS)
+        for name in ("in.npz", "in.CSV"):
+            self.write(name, "1,2,3\n4,5,6\n7,8\n")
+            for source, target in ((name, "out.npy"), (self.write("in.bin", b"\0" * 16), name)):
+                self.assertIn(f"{name}: a buffer's file is .npy",
+                              self.refused("run", *COPY[:3], "--in", f"source={source}", "--out", f"target={target}"))
+        self.write("a.cl", "kernel void k(global char* text) { text[0] += 8; }")
+        self.execute(RAYLATHE, "run", "a.cl", "--global", 1, "--in", "text=in.CSV", "--out", "text=out.txt")
+        self.assertEqual((self.folder / "out.txt").read_text()[:5], "9,2,3")
 
     def test_arrays_that_do_not_fit_are_refused_with_the_parameters(self) -> None:
         self.write("a.comp", POINTS)
@@ -141,12 +151,15 @@ layout(binding = 1) buffer Out { float results[5]; };""",
 class Outputs(CommandTest):
     def test_no_file_is_replaced_unless_all_can_be(self) -> None:
         def limit_files() -> None:
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
         self.write("a.comp", POINTS)
         arguments = ("run", "a.comp", "--global", 1, "--out", "A=" + self.write("a.npy", "old"), "--shape", "B=500")
         self.assertIn("cannot write b.npy", self.refused(*arguments, "--out", "B=b.npy", preexec_fn=limit_files))
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        self.assertIn("Broken pipe", self.refused(*arguments, "--out", f"B=/dev/fd/{writer}", pass_fds=[writer]))
         self.assertIn("two outputs go to", self.refused(*arguments, "--out", "B=./a.npy"))
         self.assertIn("no shader writes the picture", self.refused(*arguments, "-o", "a.png"))
         self.assertEqual((self.folder / "a.npy").read_text(), "old")

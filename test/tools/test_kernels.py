@@ -98,6 +98,14 @@ kernel void k(global Item* items, Item model, uchar3 bytes) {
         self.assertRegex(message, r"\Araylathe: a memory fault[^\n]*\n\Z")
         self.assertEqual((self.folder / "a.npy").read_text(), "old")
 
+    def test_running_past_a_buffer_is_a_fault(self) -> None:
+        self.write("a.cl", "kernel void k(global int* in, global int* out) { out[ID] = in[ID]; }")
+        for size, short in ((200, "in"), (200, "out"), (10**6, "out")):
+            self.save("in.npy", np.zeros(100 if short == "in" else size, "i4"))
+            message = self.refused("run", "a.cl", "-DID=get_global_id(0)", "--global", size, "--in", "in=in.npy",
+                                   "--out", "out=a.npy", "--shape", f"out={100 if short == 'out' else size}")
+            self.assertIn("are its buffers long enough", message)
+
 
 class Rays(CommandTest):
     def setUp(self) -> None:

@@ -3,7 +3,6 @@
 import os
 import pty
 import resource
-import signal
 import subprocess
 
 from command import BLACK, RAYLATHE, RED, WHITE, CommandTest, compute, srgb
@@ -54,7 +53,6 @@ class Pixels(CommandTest):
 class Output(CommandTest):
     def test_a_failed_write_leaves_the_old_file_and_nothing_else(self) -> None:
         def limit_files() -> None:
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
         self.write("old.png", "old")
@@ -71,6 +69,11 @@ class Output(CommandTest):
         self.render(self.write("a.comp", compute("color.r = 1;")))
         self.assertEqual(self.picture("real.png"), [[RED]])
         self.assertEqual(target.stat().st_mode & 0o777, 0o600)
+
+    def test_a_link_may_lead_to_a_new_file(self) -> None:
+        (self.folder / "out.png").symlink_to("new.png")
+        self.render(self.write("a.comp", compute("color.r = 1;")))
+        self.assertEqual(self.picture("new.png"), [[RED]])
 
     def test_a_bad_output_is_refused_before_shaders_are_read(self) -> None:
         self.assertIn("cannot write nowhere/a.png", self.refused("run", "missing.comp", "-o", "nowhere/a.png"))

@@ -15,16 +15,18 @@ Result<Shape> shapeOf(const ArgumentOptions& options, const Elements& elements, 
 
 Result<DataBuffer> DataBuffer::create(const raylathe::Device& device, const ArgumentOptions& options,
                                       const Elements& elements, const Shape& grid) {
+  RL_TRY(checkFormat(options.output, elements));
   if (options.input.empty()) {
     Array form = arrayFor(elements, RL_TRY(shapeOf(options, elements, grid)));
     Mapping mapping = RL_TRY(Mapping::between(form, elements));
-    return DataBuffer(RL_TRY(raylathe::Buffer::create(device, mapping.bufferSize())), form, mapping,
+    return DataBuffer(RL_TRY(raylathe::Buffer::createGuarded(device, mapping.bufferSize())), form, mapping,
                       options.output);
   }
   auto [bytes, form] = RL_TRY(loadArray(options.input, elements));
   if (!form) form = arrayFor(elements, {bytes.size() / std::max<uint64_t>(elements.stride, 1)});
-  return DataBuffer(RL_TRY(raylathe::Buffer::create(device, bytes)), *form,
-                    RL_TRY(Mapping::between(*form, elements)), options.output);
+  raylathe::Buffer buffer = RL_TRY(raylathe::Buffer::createGuarded(device, bytes.size()));
+  RL_TRY(buffer.write(bytes));
+  return DataBuffer(buffer, *form, RL_TRY(Mapping::between(*form, elements)), options.output);
 }
 
 Status DataBuffer::save(std::vector<FileContent>& files) const {

@@ -82,6 +82,14 @@ Status checkSize(const Elements& elements, uint64_t size) {
   return {};
 }
 
+Status checkFormat(const Path& path, const Elements& elements) {
+  constexpr std::string_view kOthers[] = {".npz", ".csv", ".tsv", ".txt", ".json"};
+  if (elements.stride == 1 || std::ranges::count(kOthers, extensionOf(path)) == 0) return {};
+  return unsupported(
+      path.string(),
+      ": a buffer's file is .npy, as numpy.save writes it, or raw bytes under a name such as .bin");
+}
+
 Array arrayFor(const Elements& elements, Shape shape) {
   if (elements.type.kind == Kind::Opaque) {
     if (elements.stride) shape.push_back(elements.stride);
@@ -158,6 +166,7 @@ std::string Mapping::toArray(std::string bufferBytes) const {
 }
 
 Result<LoadedArray> loadArray(const Path& path, const Elements& elements) {
+  RL_TRY(checkFormat(path, elements));
   std::string file = RL_TRY(readFile(path, kMaxArraySize));
   bool isNpy = extensionOf(path) == ".npy" || file.starts_with(kNpyMagic);
   return aboutFile(path, decode(std::move(file), isNpy, elements));

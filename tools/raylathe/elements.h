@@ -21,6 +21,9 @@ Elements elementsOf(const raylathe::Parameter& parameter);
 // Refuses a size that is no whole number of elements, or not the number declared.
 Status checkSize(const Elements& elements, uint64_t size);
 
+// Refuses a name like a.npz or a.csv, whose format would be mistaken for raw numbers. Bytes may be anything.
+Status checkFormat(const Path& path, const Elements& elements);
+
 // An array with no bytes yet, for elements in the given shape: vectors add an axis, and structures have no
 // gaps.
 Array arrayFor(const Elements& elements, Shape shape);

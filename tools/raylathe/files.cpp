@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -35,10 +36,13 @@ bool isSpecial(const Path& path) {
   return fs::is_other(path, ignored);
 }
 
-Path followLinks(const Path& path) {
+// The last link may lead to a file that is not there yet.
+Path followLinks(const Path& path, int linksLeft = 40) {
   std::error_code error;
   Path target = fs::weakly_canonical(Path(".") / path, error);
-  return error ? path : target;
+  if (error) return path;
+  Path missing = fs::read_symlink(target, error);
+  return error || linksLeft == 0 ? target : followLinks(target.parent_path() / missing, linksLeft - 1);
 }
 
 // Files beside their targets, which go unless they replace them.
@@ -123,6 +127,9 @@ Status checkDistinct(const std::vector<Path>& paths) {
 }
 
 Status writeFiles(const std::vector<FileContent>& files) {
+  // These would end the command before it could remove its drafts.
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
   Drafts drafts;
   for (const FileContent& file : files) {
     if (!isSpecial(file.path))
