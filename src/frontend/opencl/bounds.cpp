@@ -1,7 +1,12 @@
 #include "frontend/opencl/bounds.h"
 
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/MemoryBuiltins.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -12,11 +17,48 @@ using namespace llvm;
 namespace rl::opencl {
 namespace {
 
+class Ranges {
+ public:
+  explicit Ranges(Function& function)
+      : libraries_(function.getParent()->getTargetTriple()),
+        library_(libraries_),
+        assumptions_(function),
+        dominators_(function),
+        loops_(dominators_),
+        evolution_(function, library_, assumptions_, dominators_, loops_) {}
+
+  ConstantRange of(Value* value, const BasicBlock* block) { return of(evolution_.getSCEV(value), block); }
+
+ private:
+  // LLVM's own range includes the value that ends a loop, which only the loop's header sees.
+  ConstantRange of(const SCEV* value, const BasicBlock* block) {
+    ConstantRange range = evolution_.getUnsignedRange(value);
+    const auto* counter = dyn_cast<SCEVAddRecExpr>(value);
+    if (!counter || !counter->isAffine()) return range;
+    const Loop* loop = counter->getLoop();
+    if (!loop->contains(block) || block == loop->getHeader()) return range;
+    const auto* count = dyn_cast<SCEVConstant>(
+        evolution_.getExitCount(loop, loop->getHeader(), ScalarEvolution::ConstantMaximum));
+    if (!count) return range;
+    ConstantRange rounds(APInt::getZero(count->getAPInt().getBitWidth()), count->getAPInt());
+    ConstantRange steps = of(counter->getOperand(1), block).multiply(rounds.zextOrTrunc(range.getBitWidth()));
+    return of(counter->getStart(), block).add(steps);
+  }
+
+  TargetLibraryInfoImpl libraries_;
+  TargetLibraryInfo library_;
+  AssumptionCache assumptions_;
+  DominatorTree dominators_;
+  LoopInfo loops_;
+  ScalarEvolution evolution_;
+};
+
 class Confiner {
  public:
   explicit Confiner(Function& function)
       : layout_(function.getDataLayout()),
         places_(layout_, nullptr, function.getContext(), {.NullIsUnknownSize = true}),
+        ranges_(function),
         builder_(function.getContext(), TargetFolder(layout_)) {}
 
   void confine(Instruction& instruction) {
@@ -42,7 +84,7 @@ class Confiner {
     APInt field(64, 0);
     Value* element = address->stripAndAccumulateConstantOffsets(layout_, field, /*AllowNonInbounds=*/true);
     SizeOffsetValue place = places_.compute(element);
-    if (!place.bothKnown()) return;
+    if (!place.bothKnown() || staysInside(place, field, bytes)) return;
     uint64_t stride = std::min(powerOfTwoIn(place.Offset), powerOfTwoIn(place.Size));
     if (isa<Constant>(place.Offset) || stride < std::max(bytes, alignment.value()) ||
         field.ugt(stride - bytes))
@@ -59,6 +101,13 @@ class Confiner {
     length = builder_.CreateBinaryIntrinsic(Intrinsic::umin, length, place.Size);
     intrinsic.setLength(builder_.CreateTrunc(length, intrinsic.getLength()->getType()));
     address = clamp(address, length, alignment);
+  }
+
+  bool staysInside(SizeOffsetValue place, const APInt& field, uint64_t bytes) {
+    const auto* size = dyn_cast<ConstantInt>(place.Size);
+    if (!size || size->getZExtValue() < bytes) return false;
+    ConstantRange offsets = ranges_.of(place.Offset, builder_.GetInsertBlock()).add(field);
+    return offsets.getUnsignedMax().ule(size->getZExtValue() - bytes);
   }
 
   uint64_t powerOfTwoIn(Value* value) const {
@@ -83,6 +132,7 @@ class Confiner {
 
   const DataLayout& layout_;
   ObjectSizeOffsetEvaluator places_;
+  Ranges ranges_;
   IRBuilder<TargetFolder> builder_;
 };
 

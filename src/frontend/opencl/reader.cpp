@@ -54,12 +54,12 @@ Result<ShaderInterface> read(std::span<const uint32_t> code, const std::string& 
   passes::PassRunner runner(into, false);
   RL_TRY(runner.run("inline-all,function(scalarizer<load-store>,sroa<preserve-cfg>),globaldce"));
   finishArithmetic(shader);
+  lowerWorkItems(shader, shape);
   declareLocalMemory(shader, [&](unsigned parameter) { return constant(kLocalSizeId + parameter); });
   confineAccesses(shader);
   limitAlignment(shader);
   placeProgramVariables(shader);
   RL_TRY(placeLocalMemory(shader));
-  lowerWorkItems(shader, shape);
   for (Function& function : make_early_inc_range(into))
     if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();
   return ShaderInterface{.workgroupSize = shape.groupSize};

@@ -39,7 +39,12 @@ class WorkItem {
   }
 
   Value* localId(unsigned axis) {
-    if (!isPacked_) return builtin(Builtin::LocalId, axis);
+    if (!isPacked_) {
+      // With its range, most indices into local memory need no clamp.
+      CallInst* id = builtin(Builtin::LocalId, axis);
+      id->addRangeRetAttr({APInt(32, 0), APInt(32, shape_.groupSize[axis])});
+      return id;
+    }
     Value* index = builtin(Builtin::LocalIndex);
     for (unsigned inner : seq(axis)) index = builder_.CreateUDiv(index, localSize(inner));
     return builder_.CreateURem(index, localSize(axis));
@@ -83,7 +88,7 @@ class WorkItem {
   Value* lanes() { return builtin(Builtin::SubgroupSize); }
   Value* groupStart(unsigned axis) { return builder_.CreateMul(groupId(axis), enqueuedSize(axis)); }
 
-  Value* builtin(Builtin which, unsigned axis = 0) {
+  CallInst* builtin(Builtin which, unsigned axis = 0) {
     return ir::createOp(builder_, ir::Op::Builtin,
                         {builder_.getInt32(uint32_t(which)), builder_.getInt32(axis)});
   }

@@ -36,6 +36,33 @@ define void @copy(ptr %buffer, i64 %length) {
   ret void
 }
 
+; CHECK-LABEL: @loop(
+; CHECK: body:
+; CHECK-NOT: umin
+; CHECK: load volatile i8, ptr %inside
+; CHECK: @llvm.umin.i32(i32 {{%.*}}, i32 9)
+; CHECK: end:
+; CHECK: @llvm.umin.i32(i32 {{%.*}}, i32 9)
+define void @loop() {
+entry:
+  br label %test
+test:
+  %i = phi i64 [ 0, %entry ], [ %next, %body ]
+  %more = icmp slt i64 %i, 10
+  br i1 %more, label %body, label %end
+body:
+  %inside = getelementptr i8, ptr @table, i64 %i
+  load volatile i8, ptr %inside
+  %next = add i64 %i, 1
+  %ahead = getelementptr i8, ptr @table, i64 %next
+  load volatile i8, ptr %ahead
+  br label %test
+end:
+  %after = getelementptr i8, ptr @table, i64 %i
+  load volatile i8, ptr %after
+  ret void
+}
+
 ; CHECK-LABEL: @maybe_a_buffer(
 ; CHECK-NOT: umin
 ; CHECK: load i8, ptr %address
