@@ -63,35 +63,38 @@ void Worker::runQueued(uint32_t site, std::span<const uint32_t> invocations) {
   }
 }
 
-// The list can be read past its end.
+// Takes the first of the invocations, whose list can be read past its end.
+inline void Worker::fill(abi::Batch& batch, const Site& site, std::span<const uint32_t> invocations) const {
+  const size_t lanes = site.lanes, count = std::min(lanes, invocations.size());
+  batch.activeLanes = (1 << count) - 1;
+  std::memcpy(batch.invocations, invocations.data(), sizeof batch.invocations);
+  if (count < lanes) [[unlikely]]
+    std::fill(batch.invocations + count, batch.invocations + lanes, invocations[0]);
+  if (site.stage == Stage::Compute || site.stage == Stage::RayGeneration) {
+    const uint32_t stackStart = launch_.plan.stackStart;
+    for (size_t lane = 0; lane < abi::kMaxLanes; ++lane)
+      batch.frames[lane] = batch.invocations[lane] + stackStart;
+    return;
+  }
+  for (size_t part = 0; part < lanes; part += abi::kSubgroupSize)
+    for (size_t lane = 0; lane < abi::kSubgroupSize; ++lane) {
+      uint32_t invocation = batch.invocations[part + lane];
+      batch.frames[part + lane] = invocation + memory_.at(invocation).frame;
+    }
+}
+
+// All batches are filled first, so that no shader starts by waiting for its own.
 void Worker::runBatches(const Site& site, std::span<const uint32_t> invocations) {
-  const bool isRoot = site.stage == Stage::Compute || site.stage == Stage::RayGeneration;
-  const uint32_t stackStart = launch_.plan.stackStart;
-  const size_t lanes = site.lanes;
-  const WorkerMemory memory = memory_;
+  abi::Batch batches[kRunLength / abi::kSubgroupSize];
+  size_t count = 0;
+  for (size_t first = 0; first < invocations.size(); first += site.lanes)
+    fill(batches[count++], site, invocations.subspan(first));
+  for (size_t i = 0; i < count; ++i) call(site, batches[i]);
   Run run;
   run.invocations = invocations.data();
   run.members = (uint64_t{1} << invocations.size()) - 1;
-  for (size_t first = 0; first < invocations.size(); first += lanes) {
-    size_t count = std::min(lanes, invocations.size() - first);
-    abi::Batch batch;
-    batch.activeLanes = (1 << count) - 1;
-    std::memcpy(batch.invocations, &invocations[first], sizeof batch.invocations);
-    if (count < lanes) [[unlikely]]
-      std::fill(batch.invocations + count, batch.invocations + lanes, invocations[first]);
-    if (isRoot) {
-      for (size_t lane = 0; lane < abi::kMaxLanes; ++lane)
-        batch.frames[lane] = batch.invocations[lane] + stackStart;
-    } else {
-      for (size_t part = 0; part < lanes; part += abi::kSubgroupSize)
-        for (size_t lane = 0; lane < abi::kSubgroupSize; ++lane) {
-          uint32_t invocation = batch.invocations[part + lane];
-          batch.frames[part + lane] = invocation + memory.at(invocation).frame;
-        }
-    }
-    call(site, batch);
-    std::memcpy(run.outcomes + first, batch.outcomes, sizeof batch.outcomes);
-  }
+  for (size_t i = 0; i < count; ++i)
+    std::memcpy(run.outcomes + i * site.lanes, batches[i].outcomes, sizeof batches[i].outcomes);
   obeyAll(site, run);
 }
 

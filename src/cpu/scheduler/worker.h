@@ -31,6 +31,7 @@ class Worker {
 
   bool spawn();
   void runQueued(uint32_t site, std::span<const uint32_t> invocations);
+  void fill(abi::Batch& batch, const Site& site, std::span<const uint32_t> invocations) const;
   void runBatches(const Site& site, std::span<const uint32_t> invocations);
   bool runTeams();
   void call(const Site& site, abi::Batch& batch) {
