@@ -2,7 +2,7 @@
 
 namespace {
 
-constexpr uint32_t kFirstBinding = 6, kTextures = 64, kTextureLevels = 9;
+constexpr uint32_t kFirstBinding = 6, kTextures = 64, kTextureLevels = 9, kLights = 64;
 
 // Smooth, so that drivers which round weights differently still agree.
 std::vector<uint8_t> texelsOf(uint32_t texture) {
@@ -15,6 +15,12 @@ std::vector<uint8_t> texelsOf(uint32_t texture) {
     }
   }
   return texels;
+}
+
+std::vector<float> lightWords() {
+  std::vector<float> words(8 * kLights);
+  for (size_t i = 0; i < words.size(); ++i) words[i] = 0.55f + 0.45f * std::sin(float(i * i));
+  return words;
 }
 
 VkSampler trilinearSampler(Gpu& gpu) {
@@ -34,7 +40,8 @@ VkSampler trilinearSampler(Gpu& gpu) {
 std::vector<VkDescriptorPoolSize> Resources::bindings() {
   return {{VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},  {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
           {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},  {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kTextures},
-          {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}};
+          {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1},
+          {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
 }
 
 Resources::Resources(Gpu& gpu, uint32_t width, uint32_t height) : gpu_(gpu) {
@@ -52,6 +59,8 @@ Resources::Resources(Gpu& gpu, uint32_t width, uint32_t height) : gpu_(gpu) {
         {gpu.keep(gpu.deviceBuffer(sizeof(float) * width * height, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT))
              .handle,
          0, VK_WHOLE_SIZE});
+  buffers_.push_back(
+      {gpu.keep(gpu.upload(lightWords(), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT)).handle, 0, VK_WHOLE_SIZE});
 }
 
 void Resources::bindTo(const Pipeline& pipeline) const {
