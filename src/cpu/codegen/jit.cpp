@@ -1,76 +1,111 @@
+// Objects never refer to one another, so they go straight to LLVM's linker. An ORC session would take longer
+// to keep its books than to link them.
 #include "cpu/codegen/jit.h"
 
 #include <dlfcn.h>
-#include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
-#include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
-#include <llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h>
-
-#include <atomic>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ExecutionEngine/JITLink/JITLink.h>
+#include <llvm/Support/Process.h>
 
 #include "shaderlib/library.h"
 
 using namespace llvm;
+using namespace llvm::jitlink;
 
 namespace rl::cpu {
 namespace {
 
+using Allocation = JITLinkMemoryManager::FinalizedAlloc;
+
 Error internalError(llvm::Error error) { return makeError(ErrorKind::Internal, toString(std::move(error))); }
 
 // The shader library's general routines, and what LLVM calls for operations that the processor lacks.
-// LLVM's own generator would not see libraries that were loaded with the driver and not with the program.
-class HostSymbols : public orc::DefinitionGenerator {
+void* findHostSymbol(const std::string& name) {
+  for (const shaderlib::NativeFunction& function : shaderlib::nativeFunctions())
+    if (function.name == name) return function.address;
+  return dlsym(RTLD_DEFAULT, name.c_str());
+}
+
+// This saves each object a page and a system call.
+llvm::Error putConstantsWithCode(LinkGraph& graph) {
+  for (Section& section : graph.sections())
+    if (section.getMemProt() == orc::MemProt::Read)
+      section.setMemProt(orc::MemProt::Read | orc::MemProt::Exec);
+  return llvm::Error::success();
+}
+
+struct Linked {
+  Status status;
+  Allocation allocation;
+  StringMap<orc::ExecutorAddr> symbols;
+};
+
+// No step waits for another thread, so the result is complete when `link` returns.
+class LinkContext : public JITLinkContext {
  public:
-  llvm::Error tryToGenerate(orc::LookupState&, orc::LookupKind, orc::JITDylib& library,
-                            orc::JITDylibLookupFlags, const orc::SymbolLookupSet& wanted) override {
-    orc::SymbolMap found;
-    for (const auto& [name, flags] : wanted)
-      if (void* address = find((*name).str()))
-        found[name] = {orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported};
-    return found.empty() ? llvm::Error::success() : library.define(orc::absoluteSymbols(std::move(found)));
+  LinkContext(JITLinkMemoryManager& memory, Linked& result)
+      : JITLinkContext(nullptr), memory_(memory), result_(result) {}
+
+  JITLinkMemoryManager& getMemoryManager() override { return memory_; }
+  void notifyFailed(llvm::Error error) override { result_.status = internalError(std::move(error)); }
+  void notifyFinalized(Allocation allocation) override { result_.allocation = std::move(allocation); }
+
+  llvm::Error modifyPassConfig(LinkGraph&, PassConfiguration& passes) override {
+    passes.PostPrunePasses.emplace_back(putConstantsWithCode);
+    return llvm::Error::success();
+  }
+
+  void lookup(const LookupMap& wanted, std::unique_ptr<JITLinkAsyncLookupContinuation> next) override {
+    AsyncLookupResult found;
+    for (const auto& [name, flags] : wanted) {
+      void* address = findHostSymbol((*name).str());
+      if (!address) return next->run(createStringError("a shader needs the unknown symbol " + *name));
+      found[name] = {orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported};
+    }
+    next->run(std::move(found));
+  }
+
+  llvm::Error notifyResolved(LinkGraph& graph) override {
+    for (const Symbol* symbol : graph.defined_symbols())
+      if (symbol->hasName() && symbol->isCallable())
+        result_.symbols[*symbol->getName()] = symbol->getAddress();
+    return llvm::Error::success();
   }
 
  private:
-  static void* find(const std::string& name) {
-    for (const shaderlib::NativeFunction& function : shaderlib::nativeFunctions())
-      if (function.name == name) return function.address;
-    return dlsym(RTLD_DEFAULT, name.c_str());
-  }
+  JITLinkMemoryManager& memory_;
+  Linked& result_;
 };
 
 }  // namespace
 
 struct Jit::Session {
-  explicit Session(std::unique_ptr<orc::ExecutorProcessControl> process) : execution(std::move(process)) {}
-  ~Session() { consumeError(execution.endSession()); }
-
-  orc::ExecutionSession execution;
-  orc::ObjectLinkingLayer linker{execution};
-  std::atomic<uint64_t> libraries = 0;
+  InProcessMemoryManager memory{sys::Process::getPageSizeEstimate()};
 };
 
 Result<Jit> Jit::create() {
-  auto process = orc::SelfExecutorProcessControl::Create();
-  if (!process) return internalError(process.takeError());
   Jit jit;
-  jit.session_ = std::make_shared<Session>(std::move(*process));
+  jit.session_ = std::make_shared<Session>();
   return jit;
 }
 
 Result<LoadedCode> Jit::load(std::string_view object, std::span<const std::string> functions) const {
-  orc::ExecutionSession& execution = session_->execution;
-  orc::JITDylib& library = execution.createBareJITDylib(std::to_string(session_->libraries++));
+  const auto names = std::make_shared<orc::SymbolStringPool>();
+  auto graph = createLinkGraphFromObject(MemoryBufferRef(object, "shader"), names);
+  if (!graph) return internalError(graph.takeError());
+  Linked linked;
+  jitlink::link(std::move(*graph), std::make_unique<LinkContext>(session_->memory, linked));
+  RL_TRY(linked.status);
+
   LoadedCode code;
-  code.owner.reset(&library, [session = session_](orc::JITDylib* unloaded) {
-    consumeError(session->execution.removeJITDylib(*unloaded));
-    session->execution.getSymbolStringPool()->clearDeadEntries();
-  });
-  library.addGenerator(std::make_unique<HostSymbols>());
-  if (llvm::Error error = session_->linker.add(library, MemoryBuffer::getMemBufferCopy(object)))
-    return internalError(std::move(error));
+  code.owner = std::shared_ptr<void>(
+      nullptr, [session = session_, allocation = std::move(linked.allocation)](void*) mutable {
+        consumeError(session->memory.deallocate(std::move(allocation)));
+      });
   for (const std::string& name : functions) {
-    auto symbol = execution.lookup({&library}, name);
-    if (!symbol) return internalError(symbol.takeError());
-    code.functions.push_back(symbol->getAddress().toPtr<abi::BatchFunction>());
+    const orc::ExecutorAddr address = linked.symbols.lookup(name);
+    if (!address) return makeError(ErrorKind::Internal, "a shader lacks the function ", name);
+    code.functions.push_back(address.toPtr<abi::BatchFunction>());
   }
   return code;
 }

@@ -1,0 +1,1 @@
+rl_test(jit LLVM USES rl_codegen)
