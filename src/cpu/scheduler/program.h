@@ -1,10 +1,10 @@
 // A linked pipeline, as the scheduler sees it.
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <memory>
 
+#include "cpu/scheduler/launch_history.h"
 #include "cpu/scheduler/pushed_block.h"
 #include "cpu/shader_layout.h"
 #include "cpu/traversal/traversal.h"
@@ -56,8 +56,7 @@ class Program : public Pipeline {
 
   const FrameSizes& frames() const { return frames_; }
 
-  // A guess about the next launch: the last one was over before other threads could have helped.
-  mutable std::atomic<bool> wasBrief = false;
+  LaunchHistory& history() const { return history_; }
 
   // Shaders that want the same words share a block.
   std::span<const PushedBlock> pushedBlocks() const { return pushedBlocks_; }
@@ -71,6 +70,7 @@ class Program : public Pipeline {
   std::vector<Site> sites_{1};
   std::vector<std::vector<uint32_t>> targets_;
   FrameSizes frames_;
+  mutable LaunchHistory history_;
   std::map<std::vector<abi::PushedWord>, uint32_t> blockNumbers_;
   std::vector<PushedBlock> pushedBlocks_;
 };

@@ -10,8 +10,6 @@ constexpr uint32_t kCacheLine = 64;
 // Enough rays for the stream to hide its cache misses, and few enough to stay in the second-level cache.
 constexpr uint32_t kRaysInFlight = 256;
 constexpr uint32_t kMostInFlight = 1024;
-// About what it costs to wake other threads and to wait for them.
-constexpr std::chrono::microseconds kBrief{20};
 // Invocations are found by signed 32-bit offsets.
 constexpr uint64_t kMostMemory = (2ull << 30) - 1;
 // Larger memory is mostly deep stacks, which must cost nothing until they are used.
@@ -89,10 +87,10 @@ Status Scheduler::work(LaunchState& state) {
   return status;
 }
 
-Status Scheduler::shareWork(LaunchState& state) {
+Result<LaunchHistory::Duration> Scheduler::shareWork(LaunchState& state, size_t mostThreads) {
   Status result;
-  Supply::Clock::duration spent{};
-  workers_.share(state.supply.claims(), [&] {
+  LaunchHistory::Duration spent{};
+  workers_.share(mostThreads, [&] {
     const auto start = Supply::Clock::now();
     Status status = work(state);
     const auto end = Supply::Clock::now();
@@ -101,8 +99,8 @@ Status Scheduler::shareWork(LaunchState& state) {
     spent += end - start;
     if (result) result = status;
   });
-  state.program.wasBrief = spent < kBrief && workers_.threads() > 1 && state.supply.claims() > 1;
-  return result;
+  RL_TRY(result);
+  return spent;
 }
 
 Status Scheduler::launch(const Program& program, const Launch& launch) {
@@ -123,14 +121,16 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
                     Supply(groups, groupSize, launch.firstWorkgroup, workers_.threads()),
                     end};
 
-  if (program.wasBrief) {
-    Status status;
+  LaunchHistory::Duration alone{}, shared{};
+  const bool canShare = workers_.threads() > 1 && state.supply.claims() > 1;
+  if (canShare && program.history().expectsBrief(volumeOf(groups))) {
     state.supply.closeAt(Supply::Clock::now() + kBrief);
-    workers_.share(1, [&] { status = work(state); });
-    if (!status || state.supply.isEmpty()) return status;
+    alone = RL_TRY(shareWork(state, 1));
     state.supply.closeAt(std::nullopt);
   }
-  return shareWork(state);
+  if (!state.supply.isEmpty()) shared = RL_TRY(shareWork(state, state.supply.claims()));
+  if (canShare) program.history().note(volumeOf(groups), alone, shared);
+  return {};
 }
 
 }  // namespace rl::cpu

@@ -22,7 +22,8 @@ class Scheduler {
   Result<Pages> borrowMemory(size_t size);
   void returnMemory(Pages memory);
   Status work(LaunchState& state);
-  Status shareWork(LaunchState& state);
+  // Gives the sum of the threads' times.
+  Result<LaunchHistory::Duration> shareWork(LaunchState& state, size_t mostThreads);
 
   WorkerPool& workers_;
   Traverser traverse_;
