@@ -17,6 +17,8 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 constexpr const char* kExtension = ".rlcache";
+// A file's time tells when it was last used. Setting it is a write to the disk.
+constexpr time_t kSecondsBetweenStamps = 60;
 
 // Entries hold machine code, so one that somebody else could have written is never loaded.
 bool isPrivateFile(const struct stat& file) {
@@ -70,7 +72,7 @@ std::optional<std::string> DiskCache::find(const Key& key) const {
   if (read(descriptor, sealed.data(), sealed.size()) != file.st_size) return std::nullopt;
   std::optional<Entry> entry = unseal(sealed);
   if (!entry || entry->key != key) return std::nullopt;
-  futimens(descriptor, nullptr);
+  if (std::abs(time(nullptr) - file.st_mtime) > kSecondsBetweenStamps) futimens(descriptor, nullptr);
   return std::move(entry->value);
 }
 
