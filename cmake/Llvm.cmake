@@ -2,7 +2,7 @@
 # is never a shared one.
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 llvm_map_components_to_libnames(llvm_libraries
-  analysis bitreader bitwriter core instcombine ipo irreader linker orcjit passes scalaropts support
+  analysis bitreader bitwriter core instcombine ipo irreader jitlink linker passes scalaropts support
   transformutils AArch64CodeGen NVPTXCodeGen X86CodeGen AArch64Desc NVPTXDesc X86Desc AArch64Info NVPTXInfo
   X86Info)
 
