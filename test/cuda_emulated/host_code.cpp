@@ -67,8 +67,12 @@ void computeExactly(IntrinsicInst& call) {
 }
 
 void retarget(Function& function) {
-  function.setAttributes({});
-  function.setCallingConv(CallingConv::C);
+  // A kernel gets its parameters by address. Other functions must go on matching their calls.
+  if (function.getCallingConv() == CallingConv::PTX_Kernel) {
+    function.setAttributes({});
+    function.setCallingConv(CallingConv::C);
+  }
+  function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
   // The host has these already.
   if (function.getName().starts_with("rl_general_")) return function.deleteBody();
   uint32_t position = 0;

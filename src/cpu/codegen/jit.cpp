@@ -67,8 +67,7 @@ class LinkContext : public JITLinkContext {
 
   llvm::Error notifyResolved(LinkGraph& graph) override {
     for (const Symbol* symbol : graph.defined_symbols())
-      if (symbol->hasName() && symbol->isCallable())
-        result_.symbols[*symbol->getName()] = symbol->getAddress();
+      if (symbol->hasName()) result_.symbols[*symbol->getName()] = symbol->getAddress();
     return llvm::Error::success();
   }
 
