@@ -22,9 +22,8 @@ class HostMemory : public Memory {
 
 class CpuDevice : public Device {
  public:
-  CpuDevice(CompileOptions options, unsigned threads, Jit jit)
+  CpuDevice(CompileOptions options, unsigned threads)
       : options_(std::move(options)),
-        jit_(std::move(jit)),
         workers_(threads),
         scheduler_(workers_, traverserFor(options_.machine.instructionSet)) {}
 
@@ -88,7 +87,7 @@ class CpuDevice : public Device {
 }  // namespace
 
 Result<std::unique_ptr<Device>> createDevice(const CompileOptions& options, unsigned threads) {
-  return std::make_unique<CpuDevice>(options, threads, RL_TRY(Jit::create()));
+  return std::make_unique<CpuDevice>(options, threads);
 }
 
 }  // namespace rl::cpu

@@ -30,9 +30,8 @@ Gpu::Gpu(std::unique_ptr<Context> context, GpuInfo info)
 Gpu::~Gpu() = default;
 
 Result<std::unique_ptr<Gpu>> Gpu::open() {
-  std::unique_ptr<Context> context(new Context{RL_TRY(cpu::Jit::create())});
-  return std::unique_ptr<Gpu>(
-      new Gpu(std::move(context), {.name = "emulated", .memorySize = 1ull << 32, .multiprocessors = 2}));
+  return std::unique_ptr<Gpu>(new Gpu(std::make_unique<Context>(),
+                                      {.name = "emulated", .memorySize = 1ull << 32, .multiprocessors = 2}));
 }
 
 Result<Allocation> Gpu::allocateMapped(uint64_t size) const {

@@ -15,7 +15,7 @@ Result<LoadedCode> load(const char* text, const std::string& function) {
   llvm::SMDiagnostic diagnostic;
   std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(text, diagnostic, context);
   const std::string object = RL_TRY(generateCode(*module, machineFor(Target::Host), CodeFormat::Object));
-  return Jit::create()->load(object, {&function, 1});
+  return Jit().load(object, {&function, 1});
 }
 
 TEST(Jit, CodeReachesConstantsVariablesAndTheHostAfterTheJitIsGone) {
@@ -45,7 +45,7 @@ TEST(Jit, NamesWhatIsMissing) {
   const auto absent = load("define void @f() { ret void }", "other");
   ASSERT_FALSE(absent);
   EXPECT_THAT(absent.error().message, testing::HasSubstr("other"));
-  EXPECT_FALSE(Jit::create()->load("no object", {}));
+  EXPECT_FALSE(Jit().load("no object", {}));
 }
 
 }  // namespace

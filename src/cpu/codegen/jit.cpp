@@ -82,11 +82,7 @@ struct Jit::Session {
   InProcessMemoryManager memory{sys::Process::getPageSizeEstimate()};
 };
 
-Result<Jit> Jit::create() {
-  Jit jit;
-  jit.session_ = std::make_shared<Session>();
-  return jit;
-}
+Jit::Jit() : session_(std::make_shared<Session>()) {}
 
 Result<LoadedCode> Jit::load(std::string_view object, std::span<const std::string> functions) const {
   const auto names = std::make_shared<orc::SymbolStringPool>();

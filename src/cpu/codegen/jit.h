@@ -18,7 +18,7 @@ struct LoadedCode {
 // Thread-safe.
 class Jit {
  public:
-  static Result<Jit> create();
+  Jit();
 
   Result<LoadedCode> load(std::string_view object, std::span<const std::string> functions) const;
 

@@ -11,7 +11,6 @@ enum Code : int {
   kOutOfMemory = 2,
   kStubLibrary = 34,
   kNoDevice = 100,
-  kInvalidPtx = 218,
   kJitCompilerNotFound = 221,
   kUnsupportedPtxVersion = 222,
   kFirstFault = 700,  // from here to kLastFault, a kernel has failed
@@ -28,9 +27,6 @@ enum DeviceAttribute : int {
 };
 
 enum FunctionAttribute : int {
-  kMaxThreadsPerBlock = 0,
-  kLocalSizeBytes = 3,
-  kRegisterCount = 4,
   kMaxDynamicSharedBytes = 8,
   kPreferredSharedCarveout = 9,
 };
@@ -75,7 +71,6 @@ using Handle = void*;
   X(cuModuleUnload, "", Handle)                                                                        \
   X(cuModuleGetFunction, "", Handle*, Handle, const char*)                                             \
   X(cuModuleGetGlobal, "_v2", uint64_t*, size_t*, Handle, const char*)                                 \
-  X(cuFuncGetAttribute, "", int*, FunctionAttribute, Handle)                                           \
   X(cuFuncSetAttribute, "", Handle, FunctionAttribute, int)                                            \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int*, Handle, int, size_t)                        \
   X(cuLaunchKernel, "", Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \

@@ -65,14 +65,6 @@ Result<Kernel> Module::kernel(const std::string& name) const {
   kernel.context_ = context_;
   RL_TRY(
       context_->call(purpose, &Context::cuModuleGetFunction, &kernel.function_, module_.get(), name.c_str()));
-  auto attribute = [&](api::FunctionAttribute which) -> Result<uint32_t> {
-    int value = 0;
-    RL_TRY(context_->call(purpose, &Context::cuFuncGetAttribute, &value, which, kernel.function_));
-    return uint32_t(value);
-  };
-  kernel.registers_ = RL_TRY(attribute(api::kRegisterCount));
-  kernel.localBytes_ = RL_TRY(attribute(api::kLocalSizeBytes));
-  kernel.maxBlockSize_ = RL_TRY(attribute(api::kMaxThreadsPerBlock));
   return kernel;
 }
 

@@ -46,10 +46,6 @@ class Allocation {
 // Valid while its module lives.
 class Kernel {
  public:
-  uint32_t registers() const { return registers_; }
-  uint32_t localBytes() const { return localBytes_; }  // of each thread
-  uint32_t maxBlockSize() const { return maxBlockSize_; }
-
   // How many blocks one multiprocessor holds at once.
   Result<uint32_t> residentBlocks(uint32_t blockSize, uint32_t sharedBytes = 0) const;
   // Needed for more than 48 KiB of dynamic shared memory.
@@ -62,7 +58,6 @@ class Kernel {
   friend class Gpu;
   const Context* context_ = nullptr;
   void* function_ = nullptr;
-  uint32_t registers_ = 0, localBytes_ = 0, maxBlockSize_ = 0;
 };
 
 // Destroying it waits for queued work.
