@@ -9,8 +9,9 @@ namespace {
 
 auto familiesOf(const Device& device) {
   auto families = std::to_array(kQueueFamilies);
-  if (!device.discrete())
-    for (VkQueueFamilyProperties& family : families) family.queueFlags |= VK_QUEUE_SPARSE_BINDING_BIT;
+  if (device.discrete()) return families;
+  families.front().queueFlags |= VK_QUEUE_GRAPHICS_BIT;
+  for (VkQueueFamilyProperties& family : families) family.queueFlags |= VK_QUEUE_SPARSE_BINDING_BIT;
   return families;
 }
 

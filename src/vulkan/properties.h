@@ -17,7 +17,7 @@ constexpr uint32_t kMaxLaunchInvocations = 1 << 30;
 constexpr uint32_t kMaxPushDescriptors = 256;
 constexpr uint32_t kMaxInlineBlockSize = 64 << 10;
 
-// Each queue has a thread, so transfers overlap with other work.
+// Each queue has a thread, so transfers overlap with other work. On the CPU the first family also draws.
 constexpr VkQueueFamilyProperties kQueueFamilies[] = {
     {VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 8, 64, {1, 1, 1}},
     {VK_QUEUE_TRANSFER_BIT, 4, 64, {1, 1, 1}},
