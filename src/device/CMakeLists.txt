@@ -1,1 +1,1 @@
-rl_layer(device USES rl_support rl_abi rl_bvh rl_ir)
+rl_layer(device USES rl_support rl_abi rl_shaderlib rl_bvh rl_ir)

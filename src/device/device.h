@@ -30,6 +30,8 @@ class Cache;
 
 namespace rl {
 
+class Drawing;
+
 // The machine code of one shader, which any number of pipelines may share.
 class CompiledShader {
  public:
@@ -90,6 +92,8 @@ class Device {
   virtual Result<std::unique_ptr<Memory>> allocate(uint64_t size, MemoryKind kind) = 0;
   virtual Transfers& transfers() = 0;
   virtual Structures& structures() = 0;
+  // Null for a device that cannot draw.
+  virtual Drawing* drawing() { return nullptr; }
 
   // Consumes a front end's module: one shader, or an intersection shader and its any-hit shader. The binary
   // is all that passes on to `load`, which may be called in another process.
