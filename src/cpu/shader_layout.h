@@ -5,6 +5,7 @@
 
 #include "abi/batch.h"
 #include "abi/push.h"
+#include "cpu/stage_use.h"
 #include "ir/interface.h"
 
 namespace rl::cpu {
@@ -26,6 +27,7 @@ struct ShaderLayout {
   std::vector<Site> sites;
   std::vector<std::string> functions;
   std::vector<abi::PushedWord> pushed;  // the shader finds word i at i + 1 words before its globals
+  StageUse use;
 
   bool stopsFor(abi::Action action) const {
     return std::ranges::any_of(sites, [&](const Site& site) { return site.stop == action; });

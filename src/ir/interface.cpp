@@ -5,8 +5,9 @@
 namespace rl {
 namespace {
 
-constexpr std::array<std::string_view, 7> kStageNames{"compute", "ray-generation", "miss",    "closest-hit",
-                                                      "any-hit", "intersection",   "callable"};
+constexpr std::array<std::string_view, 9> kStageNames{"compute",     "ray-generation", "miss",
+                                                      "closest-hit", "any-hit",        "intersection",
+                                                      "callable",    "vertex",         "fragment"};
 
 }  // namespace
 

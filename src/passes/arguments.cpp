@@ -36,6 +36,8 @@ uint32_t argumentSizeOf(Function& shader) {
   switch (*ir::stageOf(shader)) {
     case Stage::Compute:
     case Stage::RayGeneration:
+    case Stage::Vertex:
+    case Stage::Fragment:
       return 0;
     case Stage::Miss:
     case Stage::Callable:
