@@ -17,6 +17,13 @@ struct ShaderLayout {
     uint32_t payloadSize = 0;               // what the entry touches, or what a trace or a call passed
   };
 
+  // A site that runs a callee's code and then goes on as a function does.
+  struct Shortcut {
+    uint32_t function = 0;
+    uint32_t callee = 0;  // an index into ShaderGroup::callees
+    uint32_t site = 0;
+  };
+
   Stage stage = Stage::Compute;
   std::array<uint32_t, 3> workgroupSize{1, 1, 1};
   uint32_t workgroupMemory = 0;
@@ -25,6 +32,7 @@ struct ShaderLayout {
   bool keepsSubgroups = false;
   bool runsInLockstep = false;  // see abi::Workgroup
   std::vector<Site> sites;
+  std::vector<Shortcut> shortcuts;
   std::vector<std::string> functions;
   std::vector<abi::PushedWord> pushed;  // the shader finds word i at i + 1 words before its globals
   StageUse use;

@@ -44,6 +44,8 @@ struct ShaderGroup {
   std::shared_ptr<const CompiledShader> main;          // any shader but those below
   std::shared_ptr<const CompiledShader> anyHit;        // for triangles
   std::shared_ptr<const CompiledShader> intersection;  // for boxes, with the any-hit shader fused in
+  // The shaders that `main` was compiled with, in order. They belong to other groups.
+  std::vector<std::shared_ptr<const CompiledShader>> callees;
 
   static ShaderGroup of(Stage stage, std::shared_ptr<const CompiledShader> shader) {
     ShaderGroup group;
@@ -95,8 +97,11 @@ class Device {
   // Null for a device that cannot draw.
   virtual Drawing* drawing() { return nullptr; }
 
-  // Consumes a front end's module: one shader, or an intersection shader and its any-hit shader. The binary
-  // is all that passes on to `load`, which may be called in another process.
+  // Whether a shader gains from being compiled with those that its traces and calls may enter.
+  virtual bool inlinesCallees() const { return false; }
+
+  // Consumes a front end's module: one shader, and then its callees or an intersection shader's any-hit
+  // shader. The binary is all that passes on to `load`, which may be called in another process.
   virtual Result<std::string> compile(llvm::Module& module, const RootSignature& root) = 0;
   virtual Result<std::shared_ptr<const CompiledShader>> load(std::string_view binary) = 0;
   // Equal for devices that would compile to the same binaries.

@@ -28,6 +28,8 @@ struct Site {
 
   abi::BatchFunction function = nullptr;
   const uint32_t* targets = nullptr;  // the sites that its outcomes name, by the shader's own numbers
+  // After a trace or a call: by a callee's entry, the site that runs it inlined, or 0. Null if there is none.
+  const uint32_t* shortcuts = nullptr;
   uint32_t frameSize = 0;
   uint32_t payloadSize = 0;  // as in ShaderLayout::Site
   uint32_t lanes = 1;        // a power of two
@@ -63,12 +65,13 @@ class Program : public Pipeline {
 
  private:
   uint32_t add(const std::shared_ptr<const Shader>& shader);
+  void addShortcuts(const ShaderLayout& caller, const uint32_t* targets, std::span<const uint32_t> callees);
   uint32_t addPushedBlock(const std::vector<abi::PushedWord>& words);
 
   std::vector<std::shared_ptr<const Shader>> shaders_;
   std::vector<abi::Identifier> groups_;
   std::vector<Site> sites_{1};
-  std::vector<std::vector<uint32_t>> targets_;
+  std::vector<std::vector<uint32_t>> targets_, shortcuts_;
   FrameSizes frames_;
   mutable LaunchHistory history_;
   std::map<std::vector<abi::PushedWord>, uint32_t> blockNumbers_;
