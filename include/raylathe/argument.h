@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -43,7 +44,20 @@ struct LocalMemory {
   uint64_t size = 0;  // in bytes
 };
 
-using Resource = std::variant<Buffer, Image, Sampler, Texture, TopLevel, BottomLevel>;
+// Part of a buffer, in bytes. It serves wherever a shader takes a Buffer through a descriptor.
+struct BufferView {
+  Buffer buffer;
+  Format format = Format::Unknown;  // of its elements, for DXIL's typed buffers
+  uint64_t offset = 0;
+  uint64_t size = UINT64_MAX;          // is cut off at the buffer's end
+  std::optional<Buffer> counter = {};  // for DXIL's structured buffers: its first four bytes count
+};
+
+// A gap in an array or a heap. It reads as zero, drops writes and misses rays.
+struct NullResource {};
+
+using Resource =
+    std::variant<Buffer, Image, Sampler, Texture, TopLevel, BottomLevel, BufferView, NullResource>;
 
 // A resource, a number, a list of either, bytes, or local memory. A list of numbers fills a vector, a matrix
 // (by columns), an array or a structure, and leaves out any padding.

@@ -89,6 +89,8 @@ struct Sampler {
   float maxLod = 1000;
   float maxAnisotropy = 1;
   Comparison comparison = Comparison::LessOrEqual;  // for shadow samplers
+
+  bool operator==(const Sampler&) const = default;
 };
 
 // For a sampler2D and its kin.

@@ -12,7 +12,7 @@ namespace raylathe {
 
 struct Parameter {
   enum class Kind {
-    Value,          // a push constant, or what a kernel takes by value
+    Value,          // a push constant, root constants, or what a kernel takes by value
     UniformBuffer,  // takes a Buffer, or a value
     StorageBuffer,
     Pointer,  // a kernel's: takes a Buffer or, if it points to nothing in particular, a TopLevel
@@ -22,15 +22,17 @@ struct Parameter {
     Sampler,
     Texture,
     TopLevel,
+    TypedBuffer,  // DXIL's: takes a BufferView with a format, or a Buffer of the declared elements
+    Heap,         // DXIL's: takes a list of resources of any kinds
   };
 
   // An argument may go by any of them. A resource has the names of its variable and its block, that of its
-  // only member if the variable has none, and lastly its bindingName.
+  // only member if the variable has none, and lastly its bindingName or registerName.
   std::vector<std::string> names;
   Kind kind = Kind::Value;
   uint32_t count = 1;               // of an array of resources; 0 if it has no stated length
   DataType type;                    // of the value or the buffer; a pointer's is an array
-  Format format = Format::Unknown;  // that a storage image declares
+  Format format = Format::Unknown;  // that a storage image or a typed buffer declares
   std::string description;          // for people: "global const float4* origins"
 
   RAYLATHE_API bool isNamed(std::string_view name) const;

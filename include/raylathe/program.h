@@ -10,7 +10,8 @@
 
 namespace raylathe {
 
-// `data` is what the shader finds in its shader record.
+// `data` is what the shader finds in its shader record. A DXIL shader that has data in none of its records
+// takes its local root arguments from the launch.
 struct ShaderRecord {
   Shader shader;
   Bytes data = {};
@@ -36,7 +37,7 @@ struct Pipeline {
 };
 
 struct ProgramOptions {
-  uint32_t unsizedArrayLength = 1024;  // the most resources in an array of no stated length
+  uint32_t unsizedArrayLength = 1024;  // the most resources in an array of no stated length, or in a heap
 };
 
 // A grid of one, two or three dimensions.

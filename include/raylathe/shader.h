@@ -9,6 +9,7 @@
 
 #include "raylathe/argument.h"
 #include "raylathe/parameter.h"
+#include "raylathe/root_signature.h"
 
 namespace raylathe {
 
@@ -19,6 +20,12 @@ struct SpirvOptions {
   std::string entryPoint = {};      // empty for the only one
   std::optional<Stage> stage = {};  // tells entry points of one name apart
   std::map<std::variant<int64_t, std::string>, Number> constants = {};  // to specialise, by ID or by name
+};
+
+struct DxilOptions {
+  std::string name = {};                            // for messages
+  std::string entryPoint = {};                      // empty for the only one
+  std::optional<RootSignature> rootSignature = {};  // the global one, in place of the container's
 };
 
 struct OpenClOptions {
@@ -37,6 +44,9 @@ class RAYLATHE_API Shader : public Handle<const struct ShaderState> {
   static Result<Shader> fromSpirv(std::span<const uint32_t> words, const SpirvOptions& options = {});
   // The content of a .spv file.
   static Result<Shader> fromSpirv(std::string_view bytes, const SpirvOptions& options = {});
+
+  // Takes a container as DXC writes it. DxilLibrary gives many shaders of one, and takes more subobjects.
+  static Result<Shader> fromDxil(std::string_view bytes, const DxilOptions& options = {});
 
   // Runs clang. The error holds its diagnostics.
   static Result<Shader> fromOpenCl(std::string_view text, const OpenClOptions& options = {});

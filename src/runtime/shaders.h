@@ -32,6 +32,7 @@ struct ShaderSource {
   std::string name;                             // tells the user which shader of a pipeline failed
   const Language* language = &kSpirv;
   std::optional<uint32_t> rayFlags;  // of every ray that can invoke it; see shareRayFlags
+  std::string settings;              // any others that the language has, serialised
 };
 
 Result<ShaderInterface> reflect(const ShaderSource& source);
