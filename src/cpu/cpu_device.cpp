@@ -44,6 +44,8 @@ class CpuDevice : public Device {
     return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead, size >= kHugePageSize)));
   }
 
+  bool inlinesCallees() const override { return true; }
+
   Result<std::string> compile(llvm::Module& module, const RootSignature& root) override {
     ShaderLayout layout = RL_TRY(lowerToBatches(module, root, options_));
     return serialise(layout, RL_TRY(generateCode(module, options_.machine, CodeFormat::Object)));

@@ -5,6 +5,11 @@
 
 namespace rl::ir {
 
+// Numbers on the copy of a continuation that starts with an inlined callee: which, and a site of the
+// original.
+constexpr const char* kCalleeNumber = "rl.callee-number";
+constexpr const char* kReturnSite = "rl.return-site";
+
 // Empty for a function that is no continuation. The shader's entry is site 0.
 llvm::SmallVector<uint32_t> sitesOf(const llvm::Function& function);
 void addSite(llvm::Function& continuation, uint32_t site);

@@ -3,6 +3,8 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Metadata.h>
 
+#include "ir/views.h"
+
 using namespace llvm;
 
 namespace rl::ir {
@@ -11,6 +13,12 @@ namespace {
 constexpr const char* kPayloadRoom = "rl.payload-room";
 
 }  // namespace
+
+Value* payloadOf(const Instruction& stop) {
+  if (const auto* trace = dyn_cast<TraceOp>(&stop)) return trace->payload();
+  const auto* call = dyn_cast<CallOp>(&stop);
+  return call ? call->data() : nullptr;
+}
 
 std::optional<uint32_t> payloadRoomOf(const Instruction& stop) {
   const MDNode* room = stop.getMetadata(kPayloadRoom);

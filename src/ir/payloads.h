@@ -13,6 +13,9 @@ constexpr const char* kPayloadReach = "rl.payload-reach";
 // Another: the size that it declares for that payload, padded as a caller would pad it.
 constexpr const char* kPayloadSize = "rl.payload-size";
 
+// What a trace or a call passes. Null for any other instruction.
+llvm::Value* payloadOf(const llvm::Instruction& stop);
+
 // The bytes that a trace or a call passes. They go along to its rl.suspend and rl.leave.
 std::optional<uint32_t> payloadRoomOf(const llvm::Instruction& stop);
 void setPayloadRoom(llvm::Instruction& stop, std::optional<uint32_t> size);

@@ -96,6 +96,10 @@ struct IncomingValueOp : OpCall<Op::IncomingValue> {
   unsigned component() const { return constant(1); }
 };
 
+struct InlinedCalleeOp : OpCall<Op::InlinedCallee> {
+  uint32_t numbers() const { return constant(0); }
+};
+
 struct SuspendOp : OpCall<Op::Suspend> {
   abi::Action action() const { return constant<abi::Action>(0); }
 };

@@ -2,9 +2,9 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "ir/ops.h"
 #include "ir/payloads.h"
 #include "ir/shader.h"
-#include "ir/views.h"
 #include "passes/arguments.h"
 
 using namespace llvm;
@@ -60,10 +60,12 @@ void noteRoom(CallInst& stop, const Value* payload) {
 }  // namespace
 
 PreservedAnalyses MeasurePayloadsPass::run(Function& function, FunctionAnalysisManager&) {
-  if (Argument* payload = payloadOf(function))
+  if (Argument* payload = payloadOf(function)) {
     ir::setNumber(function, ir::kPayloadReach, reachOf(*payload, payload->getDereferenceableBytes()));
-  for (ir::TraceOp* trace : ir::collect<ir::TraceOp>(function)) noteRoom(*trace, trace->payload());
-  for (ir::CallOp* call : ir::collect<ir::CallOp>(function)) noteRoom(*call, call->data());
+    ir::setNumber(function, ir::kPayloadSize, alignTo(payload->getDereferenceableBytes(), kPayloadGranule));
+  }
+  for (CallInst* stop : ir::collect<CallInst>(function))
+    if (Value* payload = ir::payloadOf(*stop)) noteRoom(*stop, payload);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 

@@ -16,12 +16,12 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));
   RL_TRY(
       runner.run("function(lower-local-root-signature,sroa<modify-cfg>,early-cse,simplifycfg,"
-                 "loop-simplify,lcssa,loop(loop-unroll-full),sroa<modify-cfg>)"));
+                 "loop-simplify,lcssa,loop(loop-unroll-full),sroa<modify-cfg>),inline-callees"));
   RL_TRY(runner.runOnModule(InlineRaytracingPass{.slots = slots}));
   RL_TRY(
       runner.run("function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,"
-                 "instcombine<no-verify-fixpoint>,loop(loop-rotate),instsimplify,simplifycfg,dse,adce,sink-"
-                 "initialisers)"));
+                 "instcombine<no-verify-fixpoint>,loop(loop-rotate),instsimplify,simplifycfg,"
+                 "sink-payload-stores,dse,adce,sink-initialisers)"));
   // A slot that shared its memory with an array could not become registers.
   if (!slots.isInRegisters) RL_TRY(runner.run("merge-allocas"));
   return runner.run("function(fuse-multiply-add,lower-switch,make-reducible,loop-simplify)");
@@ -43,7 +43,7 @@ Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const Roo
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report) {
   RL_TRY(runner.run("lower-stops"));
   RL_TRY(runner.runOnModule(SplitPass{.report = report}));
-  return runner.run("lower-buffer-addresses,lower-global-root-signature-pass");
+  return runner.run("specialise-returns,lower-buffer-addresses,lower-global-root-signature-pass");
 }
 
 }  // namespace rl::passes

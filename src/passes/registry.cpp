@@ -7,6 +7,7 @@
 #include "passes/fuse_multiply_add.h"
 #include "passes/fuse_root_loads.h"
 #include "passes/inline_all.h"
+#include "passes/inline_callees.h"
 #include "passes/inline_raytracing.h"
 #include "passes/keep_subgroups.h"
 #include "passes/link_library.h"
@@ -23,6 +24,8 @@
 #include "passes/resolve_ocl_raytracing_builtins.h"
 #include "passes/share_tables.h"
 #include "passes/sink_initialisers.h"
+#include "passes/sink_payload_stores.h"
+#include "passes/specialise_returns.h"
 #include "passes/split.h"
 
 namespace rl::passes {

@@ -31,8 +31,9 @@ bool dependsOnInvocation(const Instruction& instruction) {
   if (const auto* builtin = dyn_cast<ir::BuiltinOp>(&instruction))
     return builtin->builtin() != ir::Builtin::LaunchSize;
   std::optional<ir::Op> op = ir::opOf(instruction);
-  return op &&
-         is_contained({ir::Op::Invocation, ir::Op::Frame, ir::Op::WorkgroupMemory, ir::Op::RootLocal}, *op);
+  return op && is_contained({ir::Op::Invocation, ir::Op::Frame, ir::Op::CalleeFrame, ir::Op::WorkgroupMemory,
+                             ir::Op::RootLocal},
+                            *op);
 }
 
 // Null for what every continuation has anyway.

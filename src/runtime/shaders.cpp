@@ -1,15 +1,12 @@
 #include "runtime/shaders.h"
 
-#include <llvm/IR/Module.h>
-
-#include "cache/cache.h"
 #include "cpu/codegen/compile.h"
 #include "cuda/codegen/listing.h"
 #include "frontend/spirv/ray_flags.h"
 #include "frontend/spirv/reader.h"
-#include "ir/shader.h"
 #include "passes/ray_flags.h"
-#include "support/serialise.h"
+#include "runtime/callees.h"
+#include "runtime/compilation.h"
 
 namespace rl {
 namespace {
@@ -18,59 +15,33 @@ Result<ShaderInterface> readSpirv(const ShaderSource& source, llvm::Module& into
   return spirv::read(source.code, {source.entryPoint, source.stage, source.specialization}, into);
 }
 
-// Each compilation has a context of its own, so that any number can run at once.
-class SourceModule {
- public:
-  explicit SourceModule(bool keepsNames = false) { context_.setDiscardValueNames(!keepsNames); }
-
-  Result<ShaderInterface> add(const ShaderSource& source) { return source.language->read(source, *module_); }
-
-  Status add(const ShaderSource& source, const ShaderSource* anyHit) {
-    Stage stage = RL_TRY(add(source)).stage;
-    if (anyHit && (stage != Stage::Intersection || RL_TRY(add(*anyHit)).stage != Stage::AnyHit))
-      return invalidInput(
-          "a procedural hit group needs an intersection shader and at most an any-hit shader");
-    if (auto flags = anyHit && anyHit->rayFlags ? anyHit->rayFlags : source.rayFlags)
-      passes::foldIncomingFlags(*module_, *flags);
-    return {};
-  }
-
-  llvm::Module& get() { return *module_; }
-
- private:
-  llvm::LLVMContext context_;
-  std::unique_ptr<llvm::Module> module_ = ir::createModule("shader", context_);
-};
-
-// `compile` gives the binary that the key stands for.
-Result<std::string> findOrCompile(Device& device, const cache::Key& key, CacheUse& use,
-                                  llvm::function_ref<Result<std::string>()> compile) {
-  std::optional<std::string> binary = use.own ? use.own->find(key) : std::nullopt;
-  if (binary) return std::move(*binary);
-  use.missedOwn = true;
-  if (device.binaries) binary = device.binaries->find(key);
-  if (!binary && !use.mayCompile) {
-    use.wasRefused = true;
-    return unsupported("the shader is in no cache");
-  }
-  if (!binary) {
-    binary = RL_TRY(compile());
-    if (device.binaries) device.binaries->store(key, *binary);
-  }
-  if (use.own) use.own->store(key, *binary);
-  return std::move(*binary);
+// The first source is the shader, and the others are its any-hit shader or its callees.
+Status addTogether(SourceModule& module, std::span<const ShaderSource> sources) {
+  std::vector<Stage> stages;
+  for (const ShaderSource& source : sources) stages.push_back(RL_TRY(module.add(source)).stage);
+  if (stages.size() > 1 && std::ranges::any_of(stages, judgesCandidates) &&
+      stages != std::vector{Stage::Intersection, Stage::AnyHit})
+    return invalidInput("a procedural hit group needs an intersection shader and at most an any-hit shader");
+  for (const ShaderSource& source : sources)
+    if (source.rayFlags) passes::foldIncomingFlags(module.get(), *source.rayFlags);
+  return {};
 }
 
-// A shader that cannot be read will fail again, with its name, when it is compiled.
-passes::TracedFlags tracedFlagsOf(Device& device, const ShaderSource& source, CacheUse& use) {
-  const cache::Key key = cache::keyOf(serialise(std::string_view("traced flags"), source));
-  Result<std::string> bytes = findOrCompile(device, key, use, [&]() -> Result<std::string> {
+std::vector<ShaderSource> together(const ShaderSource& source, const ShaderSource* anyHit) {
+  return anyHit ? std::vector{source, *anyHit} : std::vector{source};
+}
+
+Result<std::shared_ptr<const CompiledShader>> compileTogether(Device& device, const RootSignature& root,
+                                                              std::span<const ShaderSource> sources,
+                                                              CacheUse& use) {
+  RootSignature used = root;
+  if (device.forcedPushMode != PushMode::Default) used.pushMode = device.forcedPushMode;
+  const cache::Key key = cache::keyOf(serialise(device.compilerSettings(), used, sources));
+  return device.load(RL_TRY(findOrCompile(device, key, use, [&]() -> Result<std::string> {
     SourceModule module;
-    RL_TRY(module.add(source));
-    return serialise(RL_TRY(passes::findTracedFlags(module.get())));
-  });
-  passes::TracedFlags flags;
-  return bytes && deserialise(*bytes, flags) ? flags : passes::TracedFlags{.vary = true};
+    RL_TRY(addTogether(module, sources));
+    return device.compile(module.get(), used);
+  })));
 }
 
 // What is compiled together: one shader, or an intersection shader and an any-hit shader.
@@ -88,9 +59,10 @@ std::array<Unit, 3> unitsOf(const GroupDescription& group) {
 
 Result<std::shared_ptr<const CompiledShader>> compileUnit(Device& device, const RootSignature& root,
                                                           std::span<const ShaderSource> shaders, Unit unit,
-                                                          CacheUse* use) {
-  auto code =
-      compileShader(device, root, shaders[*unit.shader], unit.anyHit ? &shaders[*unit.anyHit] : nullptr, use);
+                                                          std::span<const uint32_t> callees, CacheUse& use) {
+  std::vector sources = together(shaders[*unit.shader], unit.anyHit ? &shaders[*unit.anyHit] : nullptr);
+  for (uint32_t callee : callees) sources.push_back(shaders[callee]);
+  auto code = compileTogether(device, root, sources, use);
   if (code) return code;
   auto nameOf = [&](uint32_t index) {
     return shaders[index].name.empty() ? "shader " + std::to_string(index) : shaders[index].name;
@@ -108,16 +80,8 @@ Result<ShaderInterface> reflect(const ShaderSource& source) { return SourceModul
 Result<std::shared_ptr<const CompiledShader>> compileShader(Device& device, const RootSignature& root,
                                                             const ShaderSource& source,
                                                             const ShaderSource* anyHit, CacheUse* use) {
-  RootSignature used = root;
-  if (device.forcedPushMode != PushMode::Default) used.pushMode = device.forcedPushMode;
-  const cache::Key key =
-      cache::keyOf(serialise(device.compilerSettings(), used, source, std::span(anyHit, anyHit ? 1 : 0)));
   CacheUse usual;
-  return device.load(RL_TRY(findOrCompile(device, key, use ? *use : usual, [&]() -> Result<std::string> {
-    SourceModule module;
-    RL_TRY(module.add(source, anyHit));
-    return device.compile(module.get(), used);
-  })));
+  return compileTogether(device, root, together(source, anyHit), use ? *use : usual);
 }
 
 void shareRayFlags(Device& device, std::span<ShaderSource> shaders, CacheUse* use) {
@@ -128,7 +92,9 @@ void shareRayFlags(Device& device, std::span<ShaderSource> shaders, CacheUse* us
   CacheUse usual;
   std::vector<passes::TracedFlags> traced(shaders.size());
   device.workers().forEach(shaders.size(), [&](size_t index) {
-    traced[index] = tracedFlagsOf(device, shaders[index], use ? *use : usual);
+    traced[index] =
+        factOf(device, shaders[index], use ? *use : usual, "traced flags", passes::findTracedFlags)
+            .value_or(passes::TracedFlags{.vary = true});
   });
   passes::TracedFlags all;
   for (const passes::TracedFlags& own : traced) all.add(own);
@@ -149,14 +115,20 @@ Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignatu
       if (compiled.try_emplace(unit).second && unit.shader) units.push_back(unit);
     }
   }
+  CacheUse usual;
+  const auto callees = chooseCallees(device, shaders, groups, use ? *use : usual);
   device.workers().forEach(units.size(), [&](size_t index) {
-    compiled.at(units[index]) = compileUnit(device, root, shaders, units[index], use);
+    const Unit unit = units[index];
+    compiled.at(unit) = compileUnit(device, root, shaders, unit, callees[*unit.shader], use ? *use : usual);
   });
 
   std::vector<ShaderGroup> result;
   for (const GroupDescription& group : groups) {
     const auto [main, anyHit, intersection] = unitsOf(group);
     ShaderGroup& code = result.emplace_back();
+    // A callee's fault is told under its own name.
+    if (group.main)
+      for (uint32_t callee : callees[*group.main]) code.callees.push_back(RL_TRY(compiled.at({callee})));
     code.main = RL_TRY(compiled.at(main));
     code.intersection = RL_TRY(compiled.at(intersection));
     code.anyHit = RL_TRY(compiled.at(anyHit));
@@ -167,7 +139,7 @@ Result<std::vector<ShaderGroup>> compileGroups(Device& device, const RootSignatu
 Result<std::string> listShader(Target target, Listing listing, const RootSignature& root,
                                const ShaderSource& source, const ShaderSource* anyHit) {
   SourceModule module(true);
-  RL_TRY(module.add(source, anyHit));
+  RL_TRY(addTogether(module, together(source, anyHit)));
   if (target == Target::Ptx) {
     cuda::ShaderListing all = RL_TRY(cuda::listShader(module.get(), root));
     return listing == Listing::Assembly ? all.ptx : listing == Listing::Ir ? all.ir : all.statistics;

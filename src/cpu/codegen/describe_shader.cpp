@@ -29,6 +29,9 @@ ShaderLayout describeShader(Module& module) {
       siteAt(leave->site()).stop = leave->action();
       siteAt(leave->site()).payloadSize = ir::payloadRoomOf(*leave).value_or(UINT32_MAX);
     }
+    if (uint32_t number = ir::numberOf(function, ir::kCalleeNumber))
+      layout.shortcuts.push_back({siteAt(ir::numberOf(function, ir::kReturnSite)).function, number - 1,
+                                  ir::sitesOf(function).front()});
     layout.functions.push_back(function.getName().str());
   }
   return layout;

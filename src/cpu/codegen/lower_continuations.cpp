@@ -28,6 +28,8 @@ class LaunchValues {
         return function_.getArg(kInvocationParameter);
       case ir::Op::Frame:
         return function_.getArg(kFrameParameter);
+      case ir::Op::CalleeFrame:
+        return ir::createOffset(builder_, function_.getArg(kFrameParameter), layout_.frameSize);
       case ir::Op::Pushed:
         return load(builder_.getInt32Ty(), kGlobalsParameter,
                     -sizeof(uint32_t) * (cast<ir::PushedOp>(call).index() + 1));

@@ -23,6 +23,13 @@ Program::Program(std::span<const ShaderGroup> groups) {
   };
   for (const ShaderGroup& group : groups)
     groups_.push_back({entryOf(group.main), entryOf(group.anyHit), entryOf(group.intersection)});
+  for (const ShaderGroup& group : groups) {
+    if (group.callees.empty()) continue;
+    std::vector<uint32_t> callees;
+    for (const auto& callee : group.callees) callees.push_back(entryOf(callee));
+    addShortcuts(static_cast<const Shader&>(*group.main).layout, sites_[entryOf(group.main)].targets,
+                 callees);
+  }
 }
 
 uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
@@ -57,6 +64,21 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
   frames_.add(layout.stage, layout.frameSize);
   shaders_.push_back(shader);
   return entry;
+}
+
+// `callees` are entry sites.
+void Program::addShortcuts(const ShaderLayout& caller, const uint32_t* targets,
+                           std::span<const uint32_t> callees) {
+  for (size_t index = 0; index < caller.sites.size(); ++index) {
+    Site& site = sites_[targets[index]];
+    if (caller.sites[index].stop < abi::Action::Trace || site.shortcuts) continue;
+    std::vector<uint32_t> byEntry(sites_.size());
+    for (const ShaderLayout::Shortcut& shortcut : caller.shortcuts)
+      if (shortcut.function == caller.sites[index].function)
+        byEntry[callees[shortcut.callee]] = targets[shortcut.site];
+    if (std::ranges::any_of(byEntry, std::identity()))
+      site.shortcuts = shortcuts_.emplace_back(std::move(byEntry)).data();
+  }
 }
 
 uint32_t Program::addPushedBlock(const std::vector<abi::PushedWord>& words) {

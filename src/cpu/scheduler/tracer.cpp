@@ -30,6 +30,14 @@ void pushFrame(Invocation& invocation, uint32_t returnSite, uint32_t frameSize) 
   arguments.payload = invocation.operand;
 }
 
+// Returns the site at which the caller goes on.
+uint32_t popFrame(Invocation& invocation, const Site* sites) {
+  const abi::FrameArguments& arguments = argumentsOf(invocation);
+  invocation.frame -= sites[arguments.returnSite].frameSize;
+  invocation.depth = arguments.callerDepth;
+  return arguments.returnSite;
+}
+
 }  // namespace
 
 Tracer::Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues)
@@ -61,14 +69,7 @@ void Tracer::popFrames(std::span<const uint32_t> items) {
   const Queues::Pusher push(queues_);
   const WorkerMemory memory = memory_;
   const Site* sites = sites_.data();
-  for (uint32_t item : items) {
-    Invocation& invocation = memory.at(item - Offset);
-    const abi::FrameArguments& arguments = argumentsOf(invocation);
-    uint32_t site = arguments.returnSite;
-    invocation.frame -= sites[site].frameSize;
-    invocation.depth = arguments.callerDepth;
-    push({item - Offset, site});
-  }
+  for (uint32_t item : items) push({item - Offset, popFrame(memory.at(item - Offset), sites)});
 }
 
 // Calls `otherwise` for the items whose record names no shader.
@@ -92,6 +93,11 @@ template <Stage Entered, uint32_t Offset, class RecordOf, class Otherwise>
       return fail(item - Offset, FaultKind::FullStack);
     if (sites[entry].payloadSize > sites[returnSite].payloadSize) [[unlikely]]
       return fail(item - Offset, FaultKind::OverwrittenFrame);
+    if (const uint32_t* shortcuts = sites[returnSite].shortcuts;
+        !judgesCandidates(Entered) && shortcuts && shortcuts[entry]) {
+      popFrame(invocation, sites);
+      entry = shortcuts[entry];
+    }
     if (entry) [[likely]]
       push({item - Offset, entry});
     else

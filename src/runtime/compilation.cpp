@@ -1,0 +1,23 @@
+#include "runtime/compilation.h"
+
+namespace rl {
+
+Result<std::string> findOrCompile(Device& device, const cache::Key& key, CacheUse& use,
+                                  llvm::function_ref<Result<std::string>()> compile) {
+  std::optional<std::string> binary = use.own ? use.own->find(key) : std::nullopt;
+  if (binary) return std::move(*binary);
+  use.missedOwn = true;
+  if (device.binaries) binary = device.binaries->find(key);
+  if (!binary && !use.mayCompile) {
+    use.wasRefused = true;
+    return unsupported("the shader is in no cache");
+  }
+  if (!binary) {
+    binary = RL_TRY(compile());
+    if (device.binaries) device.binaries->store(key, *binary);
+  }
+  if (use.own) use.own->store(key, *binary);
+  return std::move(*binary);
+}
+
+}  // namespace rl
