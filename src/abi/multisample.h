@@ -1,5 +1,5 @@
-// Only drawing and multisampled storage images can make the samples of a texel differ, and no device has
-// either. So a multisampled image keeps one value for each texel.
+// Each layer of a multisampled image holds one plane for each sample. A descriptor counts those planes as its
+// layers: sample `s` of layer `l` is its layer `l * kSampleCount + s`.
 #pragma once
 
 #include <stdint.h>

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "abi/multisample.h"
 #include "shaderlib/footprint.h"
 #include "shaderlib/formats.h"
 #include "shaderlib/texel.h"
@@ -109,8 +110,10 @@ Result<ImageRegion> ImageLayout::resolve(const ImageRegion& region) const {
   return result;
 }
 
-Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t levels, uint32_t layers) {
+Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t levels, uint32_t layers,
+                                uint32_t samples) {
   ImageLayout layout{format, RL_TRY(texelLayout(format)).size, extent, levels, layers};
+  layout.samples = samples;
   if (formatInfo(format)->compressed) layout.blockSide = abi::kBlockSide;
   auto [shortest, longest] = std::ranges::minmax(extent);
   if (shortest == 0 || levels == 0 || layers == 0) return invalidInput("an image has no texels");
@@ -121,8 +124,13 @@ Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t le
     return unsupported("an image has ", layers, " layers, and the limit is ", abi::kMaxImageLayers);
   if (levels > static_cast<uint32_t>(std::bit_width(longest)))
     return invalidInput("an image whose longest side is ", longest, " cannot have ", levels, " levels");
+  if (samples != 1 && samples != abi::kSampleCount)
+    return unsupported("an image has ", samples, " samples, and only 1 and ", abi::kSampleCount,
+                       " are supported");
+  if (samples > 1 && (levels > 1 || extent[2] > 1 || layout.blockSide > 1))
+    return invalidInput("a multisampled image is flat and uncompressed, and has one level");
 
-  layout.layerPitch = layout.level(levels).offset;
+  layout.layerPitch = layout.level(levels).offset * samples;
   layout.size = layout.layerPitch * layers;
   if (layout.size > abi::kMaxImageSize)
     return makeError(ErrorKind::OutOfMemory, "an image takes ", layout.size, " bytes, and the limit is ",
@@ -154,8 +162,8 @@ Result<abi::ImageDescriptor> describeImage(const ImageLayout& layout, uint64_t a
   image.height = showsBlocks ? layout.blocksIn(first.extent[1]) : first.extent[1];
   image.depth = first.extent[2];
   image.levels = range.levels;
-  image.layers = range.layers;
-  image.layerPitch = layout.layerPitch;
+  image.layers = range.layers * layout.samples;
+  image.layerPitch = layout.samplePitch();
   for (uint32_t i = 0; i < range.levels; ++i)
     image.levelOffset[i] = layout.level(range.firstLevel + i).offset - first.offset;
   return image;

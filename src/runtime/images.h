@@ -72,7 +72,9 @@ struct ImageLayout {
   uint64_t layerPitch = 0;
   uint64_t size = 0;
   uint32_t blockSide = 1;  // more if the format is compressed; `texelSize` is then that of a block
+  uint32_t samples = 1;    // see abi/multisample.h
 
+  uint64_t samplePitch() const { return layerPitch / samples; }
   uint64_t blocksIn(uint64_t texels) const { return (texels + blockSide - 1) / blockSide; }
   LevelLayout level(uint32_t index) const;
   // Replaces kRemaining, and refuses levels and layers that the image lacks.
@@ -84,8 +86,8 @@ struct ImageLayout {
 constexpr uint32_t kImageAlignment = 16;
 
 // Refuses an unknown format, and whatever is past the limits in abi/image.h.
-Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t levels = 1,
-                                uint32_t layers = 1);
+Result<ImageLayout> layOutImage(uint32_t format, ImageExtent extent, uint32_t levels = 1, uint32_t layers = 1,
+                                uint32_t samples = 1);
 
 // --- Descriptors.
 
@@ -127,6 +129,9 @@ abi::SamplerDescriptor describeSampler(const SamplerDescription& sampler);
 // --- Transfers. Each refuses a region that leaves its image or buffer, and then changes nothing.
 
 struct DeviceImage {
+  // That sample of every texel, as an image of one sample.
+  DeviceImage sample(uint32_t index) const;
+
   ImageLayout layout;
   uint64_t address = 0;
 };
@@ -146,7 +151,7 @@ Status copyBufferToImage(Transfers& transfers, MemoryRange buffer, BufferPitch p
                          const DeviceImage& image, const ImageRegion& region);
 Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const ImageRegion& region,
                          MemoryRange buffer, BufferPitch pitch);
-// The regions have the same width and height in blocks, and as many slices or layers.
+// The regions have the same width and height in blocks, and as many slices or layers, and samples.
 Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,
                  const DeviceImage& target, const ImageRegion& to);
 
@@ -167,5 +172,14 @@ Status blitImage(const HostImage& source, const BlitRegion& from, const HostImag
 // Waits for queued work. A discrete device's levels travel to the host and back.
 Status blitImage(Device& device, const DeviceImage& source, const BlitRegion& from, const DeviceImage& target,
                  const BlitRegion& to, Filter filter);
+
+// The values are Vulkan's. The average of integers is their first sample, and only depth and stencil have a
+// least and a greatest.
+enum class ResolveMode { SampleZero = 1, Average = 2, Min = 4, Max = 8 };
+
+// Combines the samples of each texel. The regions have the same size, and `format` is that of a view of both
+// images, or 0 for their own. A discrete device cannot draw, so its samples never differ.
+Status resolveImage(Device& device, const DeviceImage& source, const ImageRegion& from,
+                    const DeviceImage& target, const ImageRegion& to, ResolveMode mode, uint32_t format = 0);
 
 }  // namespace rl

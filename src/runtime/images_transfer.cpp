@@ -20,6 +20,7 @@ struct Box {
 Result<Box> boxOf(const DeviceImage& image, const ImageRegion& region) {
   const ImageLayout& layout = image.layout;
   uint32_t layers = RL_TRY(layout.resolve(region)).layers;
+  if (layout.samples > 1) return invalidInput("a multisampled image can only be copied to or from another");
   LevelLayout level = layout.level(region.level);
   auto [x, y, z] = region.offset;
   auto [width, height, depth] = region.extent;
@@ -68,6 +69,12 @@ Status fillTexels(Transfers& transfers, MemoryRange range, uint32_t format,
 
 }  // namespace
 
+DeviceImage DeviceImage::sample(uint32_t index) const {
+  DeviceImage result{layout, address + index * layout.samplePitch()};
+  result.layout.samples = 1;
+  return result;
+}
+
 Status copyBufferToImage(Transfers& transfers, MemoryRange buffer, BufferPitch pitch,
                          const DeviceImage& image, const ImageRegion& region) {
   auto [texels, counts] = RL_TRY(boxOf(image, region));
@@ -82,7 +89,11 @@ Status copyImageToBuffer(Transfers& transfers, const DeviceImage& image, const I
 
 Status copyImage(Transfers& transfers, const DeviceImage& source, const ImageRegion& from,
                  const DeviceImage& target, const ImageRegion& to) {
-  return copyBox(transfers, RL_TRY(boxOf(source, from)), RL_TRY(boxOf(target, to)));
+  if (source.layout.samples != target.layout.samples)
+    return invalidInput("the two images of a copy differ in their samples");
+  for (uint32_t i = 0; i < source.layout.samples; ++i)
+    RL_TRY(copyBox(transfers, RL_TRY(boxOf(source.sample(i), from)), RL_TRY(boxOf(target.sample(i), to))));
+  return {};
 }
 
 Status clearImage(Transfers& transfers, const DeviceImage& image, const ImageRange& range,
@@ -92,7 +103,7 @@ Status clearImage(Transfers& transfers, const DeviceImage& image, const ImageRan
   ImageRange cleared = RL_TRY(layout.resolve(range));
   uint64_t offset = layout.level(cleared.firstLevel).offset;
   MemoryRange first{image.address + cleared.firstLayer * layout.layerPitch + offset,
-                    layout.level(cleared.firstLevel + cleared.levels).offset - offset};
+                    (layout.level(cleared.firstLevel + cleared.levels).offset - offset) * layout.samples};
   RL_TRY(fillTexels(transfers, first, layout.format, color));
   return transfers.copyRows({first.address + layout.layerPitch, layout.layerPitch}, {first.address},
                             {first.size, cleared.layers - 1});

@@ -52,4 +52,13 @@ void vkCmdBlitImage2(VkCommandBuffer commands, const VkBlitImageInfo2* info) {
   }
 }
 
+void vkCmdResolveImage2(VkCommandBuffer commands, const VkResolveImageInfo2* info) {
+  for (const VkImageResolve2& region : std::span(info->pRegions, info->regionCount)) {
+    const VkImageResolve resolve{region.srcSubresource, region.srcOffset, region.dstSubresource,
+                                 region.dstOffset, region.extent};
+    vkCmdResolveImage(commands, info->srcImage, info->srcImageLayout, info->dstImage, info->dstImageLayout, 1,
+                      &resolve);
+  }
+}
+
 }  // namespace rl::vulkan

@@ -19,7 +19,7 @@ LEVELS = {
     "VkCommandBuffer": "Device",
 }
 # Vulkan allows these only on a queue that can draw, but they do not draw.
-GRAPHICS_TRANSFERS = {"vkCmdBlitImage", "vkCmdBlitImage2", "vkCmdClearDepthStencilImage"}
+GRAPHICS_TRANSFERS = {"vkCmdBlitImage", "vkCmdBlitImage2", "vkCmdClearDepthStencilImage", "vkCmdResolveImage", "vkCmdResolveImage2"}
 CORE_FEATURES = re.compile(r"VkPhysicalDevice(Features2|Vulkan\d+Features)")
 
 

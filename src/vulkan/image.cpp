@@ -16,8 +16,8 @@ namespace rl::vulkan {
 namespace {
 
 template <class View>
-VkResult createView(View** view, const Result<abi::ImageDescriptor>& descriptor) {
-  return descriptor ? create(view, *descriptor) : report(descriptor.error());
+VkResult createView(View** view, const Result<abi::ImageDescriptor>& descriptor, auto... fields) {
+  return descriptor ? create(view, *descriptor, fields...) : report(descriptor.error());
 }
 
 Footprint footprintOf(VkImage image) { return {image->size, kImageAlignment, image->sparse != nullptr}; }
@@ -25,7 +25,7 @@ Footprint footprintOf(VkImage image) { return {image->size, kImageAlignment, ima
 Status layOutPlanes(const VkImageCreateInfo& info, VkImage_T& image) {
   for (const auto& [aspect, format] : planesOf(info.format)) {
     const ImageLayout layout =
-        RL_TRY(layOutImage(format, extentOf(info.extent), info.mipLevels, info.arrayLayers));
+        RL_TRY(layOutImage(format, extentOf(info.extent), info.mipLevels, info.arrayLayers, info.samples));
     const uint64_t offset = alignUp(image.size, kImageAlignment);
     image.planes.push_back({aspect, {layout, offset}});
     image.size = offset + layout.size;
@@ -105,7 +105,8 @@ VkResult vkCreateImageView(VkDevice, const VkImageViewCreateInfo* info, const Vk
       planesOf(info->format).size() > 1 ? plane.layout.format : uint32_t(info->format),
       rangeOf(info->subresourceRange),
       {abi::Swizzle(r), abi::Swizzle(g), abi::Swizzle(b), abi::Swizzle(a)}};
-  return createView(view, describeImage(plane.layout, plane.address, description));
+  return createView(view, describeImage(plane.layout, plane.address, description), info->image, info->format,
+                    info->viewType, info->subresourceRange);
 }
 
 void vkDestroyImageView(VkDevice, VkImageView view, const VkAllocationCallbacks*) { delete view; }

@@ -1,4 +1,4 @@
-// Images, and the objects that are no more than a descriptor.
+// Images, and the objects that are little more than a descriptor.
 #pragma once
 
 #include <vector>
@@ -18,7 +18,12 @@ struct VkImage_T {
       planes;  // with addresses from the image's start
   std::unique_ptr<rl::vulkan::Mapping> sparse;
 };
-struct VkImageView_T : rl::abi::ImageDescriptor {};
+struct VkImageView_T : rl::abi::ImageDescriptor {
+  VkImage image;
+  VkFormat format;
+  VkImageViewType type;
+  VkImageSubresourceRange range;  // as it was given, so a count may stand for all that remain
+};
 struct VkBufferView_T : rl::abi::ImageDescriptor {};
 struct VkSampler_T : rl::abi::SamplerDescriptor {};
 

@@ -1,4 +1,4 @@
-// Commands that copy, fill, clear and blit.
+// Commands that copy, fill, clear, blit and resolve.
 #include <bit>
 
 #include "vulkan/command_buffer.h"
@@ -123,6 +123,18 @@ void vkCmdBlitImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkI
                          regionOf(blit.srcSubresource, blit.srcOffsets), target->plane(aspect),
                          regionOf(blit.dstSubresource, blit.dstOffsets), Filter(filter));
       });
+}
+
+void vkCmdResolveImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkImage target, VkImageLayout,
+                       uint32_t count, const VkImageResolve* resolves) {
+  for (const VkImageResolve& resolve : std::span(resolves, count))
+    commands->record([=] {
+      return resolveImage(commands->backEnd(), source->plane(VK_IMAGE_ASPECT_COLOR_BIT),
+                          regionOf(resolve.srcSubresource, resolve.srcOffset, resolve.extent),
+                          target->plane(VK_IMAGE_ASPECT_COLOR_BIT),
+                          regionOf(resolve.dstSubresource, resolve.dstOffset, resolve.extent),
+                          ResolveMode::Average);
+    });
 }
 
 void vkCmdClearColorImage(VkCommandBuffer commands, VkImage image, VkImageLayout,

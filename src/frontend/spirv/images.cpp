@@ -138,15 +138,24 @@ void write(Translator& t) {
                              texel[0], texel[1], texel[2], texel[3]);
 }
 
+// Where a descriptor keeps a sample of a layer. One that does not exist lies outside the image.
+Scalar planeOf(Translator& t, Scalar layer, Scalar sample) {
+  Scalar exists = t.b.CreateAnd(t.b.CreateICmpULT(layer, t.i32(abi::kMaxImageLayers)),
+                                t.b.CreateICmpULT(sample, t.i32(abi::kSampleCount)));
+  return t.b.CreateSelect(exists, t.b.CreateAdd(t.b.CreateMul(layer, t.i32(abi::kSampleCount)), sample),
+                          t.i32(-1));
+}
+
 Leaves fetch(Translator& t) {
   Image image = imageOf(t, t.value(3));
   Leaves offset = offsetAt(t, 5);
   Leaves at = mapLeaves([&](Scalar x, Scalar y) { return t.b.CreateAdd(x, y); }, texelCoordinate(t, image, 4),
                         offset);
   Scalar level = integersAt(t, wordOf(t, 5, Operand::Lod))[0];
-  if (unsigned word = wordOf(t, 5, Operand::Sample))  // a sample that does not exist lies outside the image
-    at[0] = t.b.CreateSelect(t.b.CreateICmpULT(integersAt(t, word)[0], t.i32(abi::kSampleCount)), at[0],
-                             t.i32(-1));
+  if (image.type->image.isMultisampled) {
+    image.shape = t.i32(abi::k2DArray);
+    at[2] = planeOf(t, at[2], integersAt(t, wordOf(t, 5, Operand::Sample))[0]);
+  }
   return receiveTexel(t, [&](Scalar texel) {
     RL_LIBRARY(rl_image_fetch)(t, image.descriptor, image.shape, at[0], at[1], at[2], level, texel);
   });
@@ -223,6 +232,8 @@ Leaves querySize(Translator& t, Scalar level) {
   for (unsigned i = 0; i < t.resultType().scalarCount; ++i)
     size.push_back(t.b.CreateZExtOrTrunc(
         RL_LIBRARY(rl_image_size)(t, image.descriptor, image.shape, level, t.i32(i)), type));
+  if (image.type->image.isMultisampled && size.size() > 2)
+    size[2] = t.b.CreateUDiv(size[2], llvm::ConstantInt::get(type, abi::kSampleCount));
   return size;
 }
 

@@ -64,6 +64,7 @@ struct ImageTraits {
   bool isArrayed;
   bool isStorage;
   spv::ImageFormat format;
+  bool isMultisampled;
 };
 
 struct Type {

@@ -37,6 +37,22 @@ constexpr uint32_t kStripRuns = 64;
   });
 }
 
+// For a format that is not compressed.
+[[gnu::noinline]] inline void loadRow(abi::ImageKind kind, const uint8_t* row, Texel* texels,
+                                      uint32_t count) {
+  withLayout(kind, [&](const abi::TexelLayout& layout, bool) {
+    withSize(layout.size, [&]<uint32_t Size>() {
+      uint8_t last[kLanes * Size] = {};
+      for (uint32_t done = 0; done < count; done += kLanes) {
+        const uint8_t* run = row + done * Size;
+        if (count - done < kLanes) run = static_cast<uint8_t*>(std::memcpy(last, run, (count - done) * Size));
+        texels[done / kLanes] =
+            decode(layout, loadLanes<Size>([&](uint32_t lane) { return run + lane * Size; }));
+      }
+    });
+  });
+}
+
 // Unlike a shader's store, a blit clamps an integer that does not fit.
 RL_INLINE Texel saturated(const abi::TexelLayout& layout, Texel texel) {
   RL_UNROLL for (uint32_t i = 0; i < 4; ++i) {
@@ -63,9 +79,16 @@ RL_INLINE Texel saturated(const abi::TexelLayout& layout, Texel texel) {
   });
 }
 
+RL_INLINE uint8_t* texelAt(const abi::ImageDescriptor& image, uint32_t x, uint32_t y, uint32_t z) {
+  uint32_t index = (z * image.height + y) * image.width + x;
+  return reinterpret_cast<uint8_t*>(image.address) + index * formatOf(image.kind).layout.size;
+}
+
 inline void blitRows(const Blit& blit, uint32_t firstRow, uint32_t rows, uint32_t slice) {
   const auto& [alongX, alongY, alongZ] = blit.axes;
-  const abi::ImageDescriptor& target = blit.target;
+  // As when a frame goes to a swapchain of another format. Such rows need no gathers.
+  bool readsWholeRows =
+      alongX.step == 1 && !blit.isLinear && formatOf(blit.source.kind).layout.compression == None;
   Span z = spanOf(alongZ, slice, blit.source.depth, blit.isLinear);
   for (uint32_t strip = 0; strip < alongX.count; strip += kStripRuns * kLanes) {
     uint32_t columns = atMost(alongX.count - strip, kStripRuns * kLanes),
@@ -75,12 +98,14 @@ inline void blitRows(const Blit& blit, uint32_t firstRow, uint32_t rows, uint32_
       x[run] = spanOf(alongX, strip + run * kLanes + kLaneNumbers, blit.source.width, blit.isLinear);
     for (uint32_t row = firstRow; row < firstRow + rows; ++row) {
       Texel texels[kStripRuns];
-      filterRow(blit, x, spanOf(alongY, row, blit.source.height, blit.isLinear), z, texels, runs);
-      uint32_t index =
-          ((alongZ.begin + slice) * target.height + alongY.begin + row) * target.width + alongX.begin + strip;
-      storeRow(target.kind, texels,
-               reinterpret_cast<uint8_t*>(target.address) + index * formatOf(target.kind).layout.size,
-               columns);
+      Span y = spanOf(alongY, row, blit.source.height, blit.isLinear);
+      if (readsWholeRows)
+        loadRow(blit.source.kind, texelAt(blit.source, x[0].index[0][0], y.index[0][0], z.index[0][0]),
+                texels, columns);
+      else
+        filterRow(blit, x, y, z, texels, runs);
+      storeRow(blit.target.kind, texels,
+               texelAt(blit.target, alongX.begin + strip, alongY.begin + row, alongZ.begin + slice), columns);
     }
   }
 }

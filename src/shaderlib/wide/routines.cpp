@@ -3,6 +3,7 @@
 
 #include "shaderlib/requests.h"
 #include "shaderlib/wide/blit.h"
+#include "shaderlib/wide/resolve.h"
 
 namespace rl::shaderlib::inline RL_BUILD {
 namespace {
@@ -63,6 +64,7 @@ extern const WideRoutines kRoutines{Routine<FetchRequest, ImageGroup, fetch>::ru
                                     Sampling::run,
                                     Routine<GradientRequest, SampleGroup, sampleAlongGradients>::run,
                                     Routine<SampleRequest, SampleGroup, gather>::run,
-                                    blitRows};
+                                    blitRows,
+                                    resolveRow};
 
 }  // namespace rl::shaderlib::inline RL_BUILD

@@ -28,10 +28,23 @@ struct Blit {
   bool isLinear;
 };
 
+// One row of a multisampled image. The least and the greatest are of one channel's bits, as signed integers.
+struct Resolve {
+  enum Mode : uint32_t { kAverage, kMin, kMax };
+
+  abi::ImageKind kind;
+  Mode mode;
+  const uint8_t* source;
+  uint64_t samplePitch;
+  uint8_t* target;
+  uint32_t count;
+};
+
 struct WideRoutines {
   WideRoutine fetch, write, sample, sampleGradient, gather;
   // Fills some rows of one slice, both counted from the blit's first.
   void (*blitRows)(const Blit& blit, uint32_t firstRow, uint32_t rows, uint32_t slice);
+  void (*resolveRow)(const Resolve& row);
 };
 
 // The builds of routines.cpp. Only x86-64 has the second.
