@@ -2,48 +2,13 @@
 #include "vulkan/errors.h"
 
 namespace rl::vulkan {
-namespace {
-
-template <class Handle>
-VkResult refuse(const char* what, Handle* handles, uint32_t count = 1) {
-  std::fill_n(handles, count, nullptr);
-  return report(unsupported(what, " are not supported"), VK_ERROR_FEATURE_NOT_PRESENT);
-}
-
-}  // namespace
-
-// Drawing
-
-VkResult vkCreateGraphicsPipelines(VkDevice, VkPipelineCache, uint32_t count,
-                                   const VkGraphicsPipelineCreateInfo*, const VkAllocationCallbacks*,
-                                   VkPipeline* pipelines) {
-  return refuse("graphics pipelines", pipelines, count);
-}
-
-VkResult vkCreateRenderPass(VkDevice, const VkRenderPassCreateInfo*, const VkAllocationCallbacks*,
-                            VkRenderPass* pass) {
-  return refuse("render passes", pass);
-}
-
-VkResult vkCreateRenderPass2(VkDevice, const VkRenderPassCreateInfo2*, const VkAllocationCallbacks*,
-                             VkRenderPass* pass) {
-  return refuse("render passes", pass);
-}
-
-VkResult vkCreateFramebuffer(VkDevice, const VkFramebufferCreateInfo*, const VkAllocationCallbacks*,
-                             VkFramebuffer* framebuffer) {
-  return refuse("framebuffers", framebuffer);
-}
-
-void vkDestroyRenderPass(VkDevice, VkRenderPass, const VkAllocationCallbacks*) {}
-void vkDestroyFramebuffer(VkDevice, VkFramebuffer, const VkAllocationCallbacks*) {}
-void vkGetRenderAreaGranularity(VkDevice, VkRenderPass, VkExtent2D* granularity) { *granularity = {1, 1}; }
 
 // Y'CbCr
 
 VkResult vkCreateSamplerYcbcrConversion(VkDevice, const VkSamplerYcbcrConversionCreateInfo*,
                                         const VkAllocationCallbacks*, VkSamplerYcbcrConversion* conversion) {
-  return refuse("Y'CbCr conversions", conversion);
+  *conversion = VK_NULL_HANDLE;
+  return report(unsupported("Y'CbCr conversions are not supported"), VK_ERROR_FEATURE_NOT_PRESENT);
 }
 
 void vkDestroySamplerYcbcrConversion(VkDevice, VkSamplerYcbcrConversion, const VkAllocationCallbacks*) {}

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "abi/descriptors.h"
+#include "device/drawing.h"
 #include "vulkan/descriptor_table.h"
 #include "vulkan/properties.h"
+#include "vulkan/render_pass.h"
 
 namespace rl::vulkan {
 
@@ -28,20 +31,26 @@ struct BindPoint {
   PushConstants pushConstants{};
 };
 
-struct ActiveQuery {
-  VkQueryPool pool = VK_NULL_HANDLE;
-  uint32_t index = 0;
+struct IndexBuffer {
+  MemoryRange range;
+  uint32_t indexSize = sizeof(uint32_t);
 };
 
 struct BoundState {
   BindPoint& at(VkPipelineBindPoint point) {
+    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) return graphics;
     return point == VK_PIPELINE_BIND_POINT_COMPUTE ? compute : rayTracing;
   }
 
   BindPoint compute;
   BindPoint rayTracing;
   uint32_t stackSize = 0;
-  ActiveQuery statistics;
+
+  BindPoint graphics;
+  draw::State drawing;  // vertex buffers and dynamic state
+  IndexBuffer indices;
+  RenderPassInstance renderPass;
+  std::vector<std::function<Status()>> resolves;  // for the end of rendering
 };
 
 }  // namespace rl::vulkan

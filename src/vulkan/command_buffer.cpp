@@ -25,6 +25,12 @@ void CommandBuffer::endLabel() {
   if (open != labels_.rend()) open->end = commands_.size();
 }
 
+Error CommandBuffer::named(Error error, VkPipeline pipeline) const {
+  const std::string name = device_.annotations().nameOf(pipeline);
+  if (!name.empty()) error.message.insert(0, name + ": ");
+  return error;
+}
+
 Error CommandBuffer::labelled(Error error, size_t command) const {
   std::string path;
   for (const Label& label : labels_)
@@ -34,8 +40,13 @@ Error CommandBuffer::labelled(Error error, size_t command) const {
 }
 
 Status CommandBuffer::execute() const {
+  Execution execution(backEnd());
+  return execute(execution);
+}
+
+Status CommandBuffer::execute(Execution& execution) const {
   for (size_t i = 0; i < commands_.size() && !device_.monitor().isLost(); ++i)
-    if (Status status = commands_[i](); !status) return labelled(status.error(), i);
+    if (Status status = commands_[i](execution); !status) return labelled(status.error(), i);
   return {};
 }
 
@@ -77,7 +88,7 @@ VkResult vkEndCommandBuffer(VkCommandBuffer commands) { return commands->result(
 
 void vkCmdExecuteCommands(VkCommandBuffer commands, uint32_t count, const VkCommandBuffer* secondaries) {
   for (VkCommandBuffer secondary : std::span(secondaries, count))
-    commands->record([secondary] { return secondary->execute(); });
+    commands->record([secondary](Execution& execution) { return secondary->execute(execution); });
 }
 
 void vkCmdBeginDebugUtilsLabelEXT(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {

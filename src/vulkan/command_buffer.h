@@ -7,6 +7,7 @@
 
 #include "device/device.h"
 #include "vulkan/bound_state.h"
+#include "vulkan/execution.h"
 
 namespace rl::vulkan {
 
@@ -24,17 +25,28 @@ class CommandBuffer : Dispatchable {
   Transfers& transfers() const { return backEnd().transfers(); }
   BoundState& state() { return state_; }
 
-  // `command` returns nothing, or a Status whose error loses the device.
+  // `command` may take the Execution. It returns nothing, or a Status whose error loses the device.
   template <class Command>
   void record(Command command) {
-    if constexpr (std::is_void_v<std::invoke_result_t<Command>>) {
-      commands_.emplace_back([command = std::move(command)] {
-        command();
+    if constexpr (!std::is_invocable_v<Command, Execution&>) {
+      record([command = std::move(command)](Execution&) { return command(); });
+    } else if constexpr (std::is_void_v<std::invoke_result_t<Command, Execution&>>) {
+      commands_.emplace_back([command = std::move(command)](Execution& execution) {
+        command(execution);
         return Status();
       });
     } else {
       commands_.emplace_back(std::move(command));
     }
+  }
+
+  // An error names the pipeline.
+  template <class Command>
+  void recordFor(VkPipeline pipeline, Command command) {
+    record([this, pipeline, command = std::move(command)](Execution& execution) -> Status {
+      const Status status = command(execution);
+      return status ? status : named(status.error(), pipeline);
+    });
   }
 
   // A copy that lives until the next reset.
@@ -54,6 +66,7 @@ class CommandBuffer : Dispatchable {
 
   void reset();
   Status execute() const;
+  Status execute(Execution& execution) const;
 
  private:
   // Covers a range of the commands.
@@ -63,11 +76,12 @@ class CommandBuffer : Dispatchable {
     size_t end = SIZE_MAX;
   };
 
+  Error named(Error error, VkPipeline pipeline) const;
   Error labelled(Error error, size_t command) const;
 
   LogicalDevice& device_;
   std::pmr::monotonic_buffer_resource arena_{std::pmr::new_delete_resource()};
-  std::vector<std::function<Status()>> commands_;
+  std::vector<std::function<Status(Execution&)>> commands_;
   std::vector<Label> labels_;
   BoundState state_;
   VkResult result_ = VK_SUCCESS;

@@ -84,6 +84,7 @@ void writeDescriptor(const SetBinding& binding, const std::byte* from, std::byte
                                         load<VkDescriptorImageInfo>(from).sampler);
   switch (binding.type) {
     case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
       return storeOrNull<abi::ImageDescriptor>(to, load<VkDescriptorImageInfo>(from).imageView);

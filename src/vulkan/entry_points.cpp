@@ -46,15 +46,6 @@ struct Guarded<function> {
   }
 };
 
-// Stands for a command that only a graphics queue accepts.
-template <class Function>
-struct Ignored;
-
-template <class... Arguments>
-struct Ignored<void (*)(Arguments...)> {
-  static void call(Arguments...) {}
-};
-
 template <class Function>
 PFN_vkVoidFunction erased(Function* function) {
   return reinterpret_cast<PFN_vkVoidFunction>(function);

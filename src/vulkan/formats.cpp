@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "device/drawing.h"
 #include "runtime/images.h"
 #include "vulkan/instance.h"
 
@@ -40,11 +41,12 @@ constexpr Features when(bool condition, Features features) { return condition ? 
 // Depth with stencil has the features of its depth.
 std::optional<FormatInfo> infoOf(VkFormat format) { return formatInfo(planesOf(format).front().format); }
 
-// No queue draws, so these only say that an image can be created with such a usage. Vulkan requires them of
-// every device, and programs that never draw, such as Amber, insist on them.
-Features attachmentFeatures(const FormatInfo& info) {
+// A device that cannot draw reports them too. Vulkan requires them of every device, and programs that never
+// draw, such as Amber, insist on them.
+Features attachmentFeatures(VkFormat format) {
+  const FormatInfo info = infoOf(format).value_or(FormatInfo{});
   if (info.depth || info.stencil) return VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT;
-  return when(info.sampled && !info.compressed,
+  return when(draw::isColorAttachmentFormat(format),
               VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT |
                   when(info.linearFilter, VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT));
 }
@@ -59,14 +61,13 @@ Features imageFeatures(VkFormat format) {
          when(info->linearFilter, VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT) |
          when(info->depth, VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT) |
          when(info->storage, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | kWithoutFormat) |
-         when(info->atomics, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT) | attachmentFeatures(*info);
+         when(info->atomics, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT) | attachmentFeatures(format);
 }
 
-// Vertex buffers are reported for the same reason as attachments.
 Features bufferFeatures(VkFormat format) {
   const FormatInfo info = formatInfo(format).value_or(FormatInfo{});
-  return when(info.uniformTexelBuffer,
-              VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT | VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT) |
+  return when(info.uniformTexelBuffer, VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT) |
+         when(draw::isVertexFormat(format), VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT) |
          when(info.storage, VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | kWithoutFormat) |
          when(info.atomics, VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT) |
          when(vertexFormatOf(format).has_value(),
@@ -147,8 +148,7 @@ VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice device, VkFor
   if (!supportsImage(format, usage, flags)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
   const bool isVolume = type == VK_IMAGE_TYPE_3D;
   const bool canMultisample = type == VK_IMAGE_TYPE_2D && tiling == VK_IMAGE_TILING_OPTIMAL &&
-                              !(flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) &&
-                              attachmentFeatures(*infoOf(format));
+                              !(flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) && attachmentFeatures(format);
   const uint32_t side = abi::kMaxImageSide;
   *properties = {.maxExtent = {side, type == VK_IMAGE_TYPE_1D ? 1 : side, isVolume ? side : 1},
                  .maxMipLevels = uint32_t(std::bit_width(side)),

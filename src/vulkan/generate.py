@@ -18,8 +18,6 @@ LEVELS = {
     "VkQueue": "Device",
     "VkCommandBuffer": "Device",
 }
-# Vulkan allows these only on a queue that can draw, but they do not draw.
-GRAPHICS_TRANSFERS = {"vkCmdBlitImage", "vkCmdBlitImage2", "vkCmdClearDepthStencilImage", "vkCmdResolveImage", "vkCmdResolveImage2"}
 CORE_FEATURES = re.compile(r"VkPhysicalDevice(Features2|Vulkan\d+Features)")
 
 
@@ -52,22 +50,20 @@ def structure_type(structure: Element) -> str:
     return children(structure, "member")[0].attrib["values"]
 
 
-def only_draws(command: Element) -> bool:
-    return command.get("queues") == "graphics" and name_of(command) not in GRAPHICS_TRANSFERS
-
-
 class Registry:
     """The part of vk.xml that the driver offers."""
 
     def __init__(self, root: Element, capabilities: dict[str, Any]) -> None:
         self.version: str = capabilities["version"]
-        self.features = set(capabilities["features"])
-        self.cpu_only = set(capabilities["cpu_only"])
+        on_cpu = capabilities["cpu_only"]
+        self.features = set(capabilities["features"] + on_cpu["features"])
+        self.cpu_only = set(on_cpu["extensions"] + on_cpu["features"])
         self.commands = {name_of(item): item for item in children(root, "commands/command")}
         self.types = {name_of(item): item for item in children(root, "types/type")}
         versions = children(root, "feature")
         extensions = {name_of(item): item for item in children(root, "extensions/extension")}
-        self.extensions = [extensions[name] for name in sorted(capabilities["extensions"])]
+        names = sorted(capabilities["extensions"] + on_cpu["extensions"])
+        self.extensions = [extensions[name] for name in names]
         self.offered = [item for item in versions if item.attrib["number"] <= self.version] + self.extensions
         self.portable = versions + [item for item in extensions.values() if "platform" not in item.attrib]
 
@@ -96,14 +92,13 @@ def version_constant(number: str) -> str:
 def prototypes(registry: Registry) -> Iterator[str]:
     commands = {name_of(command): command for _, command, _, _ in registry.offered_commands()}
     for name, command in commands.items():
-        if not only_draws(command):
-            parameters = ", ".join(map(declaration, children(command, "param")))
-            yield f"{command.findtext('proto/type')} {name}({parameters});"
+        parameters = ", ".join(map(declaration, children(command, "param")))
+        yield f"{command.findtext('proto/type')} {name}({parameters});"
 
 
 def entry_points(registry: Registry) -> Iterator[str]:
     for name, command, owner, needed in registry.offered_commands():
-        function = f"Ignored<PFN_{name}>" if only_draws(command) else f"Guarded<{name_of(command)}>"
+        function = f"Guarded<{name_of(command)}>"
         level = LEVELS.get(command.findtext("param/type", ""), "Global")
         version = version_constant(owner.attrib["number"] if owner.tag == "feature" else "1.0")
         extension = name_of(owner) if owner.tag == "extension" else ""

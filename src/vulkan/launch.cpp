@@ -1,5 +1,4 @@
 // Commands that bind state, and the dispatches and ray launches that use it.
-#include <bit>
 #include <cstring>
 
 #include "vulkan/command_buffer.h"
@@ -8,29 +7,14 @@
 #include "vulkan/errors.h"
 #include "vulkan/memory.h"
 #include "vulkan/pipeline.h"
-#include "vulkan/query_pool.h"
 
 namespace rl::vulkan {
 namespace {
 
-using RootWordArray = std::array<uint32_t, sizeof(RootWords) / sizeof(uint32_t)>;
-
-template <class T>
-Result<T> readIndirect(VkCommandBuffer commands, VkDeviceAddress address) {
-  T value;
-  RL_TRY(commands->transfers().download(std::as_writable_bytes(std::span(&value, 1)), address));
-  return value;
-}
-
-void countInvocations(ActiveQuery query, const VkPipeline_T& pipeline, const Launch& launch) {
-  if (!query.pool || !pipeline.workgroupInvocations.valid()) return;
+void countInvocations(Tally* tally, const VkPipeline_T& pipeline, const Launch& launch) {
+  if (!tally || !pipeline.workgroupInvocations.valid()) return;
   const auto [x, y, z] = launch.size;
-  query.pool->countInvocations(query.index, uint64_t{pipeline.workgroupInvocations.get()} * x * y * z);
-}
-
-Error withName(Error error, const std::string& name) {
-  if (!name.empty()) error.message.insert(0, name + ": ");
-  return error;
+  tally->computeInvocations += uint64_t{pipeline.workgroupInvocations.get()} * x * y * z;
 }
 
 // `describe` runs when the command executes, and gives the launch's size and tables.
@@ -39,23 +23,20 @@ void recordLaunch(CommandBuffer& commands, const BindPoint& point, std::function
   if (!pipeline || !pipeline->linked)
     return commands.record([] { return Status(invalidInput("a launch has no executable pipeline bound")); });
   const uint32_t stackSize = pipeline->hasDynamicStackSize ? commands.state().stackSize : 0;
-  auto run = [&device = commands.backEnd(), pipeline, stackSize, statistics = commands.state().statistics,
-              arguments = pipeline->layout->argumentsFor(point), describe = std::move(describe)]() -> Status {
+  auto run = [&device = commands.backEnd(), pipeline, stackSize,
+              arguments = pipeline->layout->argumentsFor(point),
+              describe = std::move(describe)](Execution& execution) -> Status {
     Launch launch = RL_TRY(describe());
     if (std::ranges::count(launch.size, 0u)) return {};
-    const auto root = std::bit_cast<RootWordArray>(RL_TRY(arguments.publish(device)));
+    const RootWordArray root = RL_TRY(arguments.publish(device));
     launch.rootWords = root;
     launch.maxRecursionDepth = pipeline->maxRecursionDepth;
     launch.skipFlags = pipeline->skipFlags;
     launch.stackSize = stackSize;
-    countInvocations(statistics, *pipeline, launch);
+    countInvocations(execution.tally(), *pipeline, launch);
     return device.launch(*pipeline->linked, launch);
   };
-  commands.record(
-      [&annotations = commands.device().annotations(), pipeline, run = std::move(run)]() -> Status {
-        const Status status = run();
-        return status ? status : withName(status.error(), annotations.nameOf(pipeline));
-      });
+  commands.recordFor(pipeline, std::move(run));
 }
 
 Result<Launch> describeDispatch(VkDispatchIndirectCommand size, std::array<uint32_t, 3> first = {}) {
@@ -110,7 +91,9 @@ void vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout, VkShaderStag
     std::memcpy(&point.pushConstants[offset / sizeof(uint32_t)], values, size);
   };
   if (stages & VK_SHADER_STAGE_COMPUTE_BIT) push(commands->state().compute);
-  if (stages & ~VK_SHADER_STAGE_COMPUTE_BIT) push(commands->state().rayTracing);
+  if (stages & VK_SHADER_STAGE_ALL_GRAPHICS) push(commands->state().graphics);
+  if (stages & ~(VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_ALL_GRAPHICS))
+    push(commands->state().rayTracing);
 }
 
 void vkCmdSetRayTracingPipelineStackSizeKHR(VkCommandBuffer commands, uint32_t size) {
@@ -129,8 +112,7 @@ void vkCmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
 
 void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset) {
   recordLaunch(*commands, commands->state().compute, [=]() -> Result<Launch> {
-    const VkDeviceAddress address = RL_TRY(buffer->locate(offset, sizeof(VkDispatchIndirectCommand)));
-    return describeDispatch(RL_TRY(readIndirect<VkDispatchIndirectCommand>(commands, address)));
+    return describeDispatch(RL_TRY(buffer->read<VkDispatchIndirectCommand>(commands->transfers(), offset)));
   });
 }
 
@@ -146,13 +128,14 @@ void vkCmdTraceRaysIndirectKHR(VkCommandBuffer commands, const Region* rayGenera
                                const Region* hit, const Region* callable, VkDeviceAddress address) {
   const Launch tables = tablesOf(*rayGeneration, *miss, *hit, *callable);
   recordLaunch(*commands, commands->state().rayTracing, [=]() -> Result<Launch> {
-    return describeRayLaunch(RL_TRY(readIndirect<VkTraceRaysIndirectCommandKHR>(commands, address)), tables);
+    return describeRayLaunch(
+        RL_TRY(readIndirect<VkTraceRaysIndirectCommandKHR>(commands->transfers(), address)), tables);
   });
 }
 
 void vkCmdTraceRaysIndirect2KHR(VkCommandBuffer commands, VkDeviceAddress address) {
   recordLaunch(*commands, commands->state().rayTracing, [=]() -> Result<Launch> {
-    const auto c = RL_TRY(readIndirect<VkTraceRaysIndirectCommand2KHR>(commands, address));
+    const auto c = RL_TRY(readIndirect<VkTraceRaysIndirectCommand2KHR>(commands->transfers(), address));
     return describeRayLaunch(
         {c.width, c.height, c.depth},
         tablesOf(

@@ -5,6 +5,17 @@
 #include "vulkan/mapping.h"
 #include "vulkan/object.h"
 
+namespace rl::vulkan {
+
+template <class T>
+Result<T> readIndirect(Transfers& transfers, VkDeviceAddress address) {
+  T value;
+  RL_TRY(transfers.download(std::as_writable_bytes(std::span(&value, 1)), address));
+  return value;
+}
+
+}  // namespace rl::vulkan
+
 struct VkDeviceMemory_T {
   std::unique_ptr<rl::Memory> memory;
   uint32_t heap;
@@ -30,6 +41,11 @@ struct VkBuffer_T {
     const rl::MemoryRange rest = range(offset);
     if (length > rest.size) return rl::invalidInput("a copy of ", length, " bytes leaves its buffer");
     return rest.address;
+  }
+
+  template <class T>
+  rl::Result<T> read(rl::Transfers& transfers, VkDeviceSize offset) const {
+    return rl::vulkan::readIndirect<T>(transfers, RL_TRY(locate(offset, sizeof(T))));
   }
 };
 

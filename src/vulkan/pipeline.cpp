@@ -8,6 +8,7 @@
 #include "vulkan/deferred_operation.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
+#include "vulkan/execution.h"
 #include "vulkan/pipeline_cache.h"
 
 struct VkShaderModule_T {
@@ -21,6 +22,10 @@ using PipelineResult = Result<std::unique_ptr<VkPipeline_T>>;
 
 Result<Stage> kindOf(VkShaderStageFlagBits stage) {
   switch (stage) {
+    case VK_SHADER_STAGE_VERTEX_BIT:
+      return Stage::Vertex;
+    case VK_SHADER_STAGE_FRAGMENT_BIT:
+      return Stage::Fragment;
     case VK_SHADER_STAGE_COMPUTE_BIT:
       return Stage::Compute;
     case VK_SHADER_STAGE_RAYGEN_BIT_KHR:
@@ -157,6 +162,30 @@ PipelineResult makePipeline(Device& device, const VkRayTracingPipelineCreateInfo
   return pipeline;
 }
 
+PipelineResult makePipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, CacheUse& caches) {
+  RL_TRY(drawingOf(device));
+  auto graphics = std::make_unique<GraphicsPipeline>(RL_TRY(GraphicsState::make(info)));
+  const std::span stages(info.pStages, info.stageCount);
+  auto count = [&](VkShaderStageFlagBits kind) -> size_t {
+    return std::ranges::count(stages, kind, &VkPipelineShaderStageCreateInfo::stage);
+  };
+  if (count(VK_SHADER_STAGE_VERTEX_BIT) != 1 ||
+      stages.size() != 1 + std::min<size_t>(count(VK_SHADER_STAGE_FRAGMENT_BIT), 1))
+    return unsupported(
+        "a graphics pipeline has one vertex shader, at most one fragment shader, and no other");
+  RL_TRY(tryEach(device.workers(), stages.size(), [&](size_t i) -> Status {
+    const bool isVertex = stages[i].stage == VK_SHADER_STAGE_VERTEX_BIT;
+    if (!isVertex && !graphics->state.mayRasterise()) return {};
+    const ShaderStage stage = RL_TRY(stageOf(stages[i]));
+    (isVertex ? graphics->vertex : graphics->fragment) =
+        RL_TRY(compileShader(device, info.layout->layout->signature(), stage.source, nullptr, &caches));
+    return {};
+  }));
+  auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout);
+  pipeline->graphics = std::move(graphics);
+  return pipeline;
+}
+
 // Stages are compiled together, so only the whole pipeline has figures.
 void giveFeedback(const VkPipelineCreationFeedbackCreateInfo& feedback, bool wasInCache,
                   std::chrono::nanoseconds duration) {
@@ -222,6 +251,12 @@ void vkDestroyShaderModule(VkDevice, VkShaderModule module, const VkAllocationCa
 VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                   const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks*,
                                   VkPipeline* pipelines) {
+  return makePipelines(*device, cache, std::span(infos, count), pipelines);
+}
+
+VkResult vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                   const VkGraphicsPipelineCreateInfo* infos, const VkAllocationCallbacks*,
+                                   VkPipeline* pipelines) {
   return makePipelines(*device, cache, std::span(infos, count), pipelines);
 }
 

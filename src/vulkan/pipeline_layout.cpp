@@ -1,5 +1,6 @@
 #include "vulkan/pipeline_layout.h"
 
+#include <bit>
 #include <cstring>
 
 #include "vulkan/errors.h"
@@ -63,12 +64,12 @@ std::shared_ptr<DescriptorTable> PipelineLayout::dynamicTable(const BoundSets& b
   return result;
 }
 
-Result<RootWords> RootArguments::publish(Device& device) const {
+Result<RootWordArray> RootArguments::publish(Device& device) const {
   RootWords words{pushConstants};
   for (uint32_t set = 0; set < kMaxBoundSets; ++set)
     if (setTables[set]) words.setTables[set] = RL_TRY(setTables[set]->publish(device));
   if (dynamicTable) words.dynamicTable = RL_TRY(dynamicTable->publish(device));
-  return words;
+  return std::bit_cast<RootWordArray>(words);
 }
 
 VkResult vkCreatePipelineLayout(VkDevice, const VkPipelineLayoutCreateInfo* info,

@@ -18,13 +18,15 @@ struct RootWords {
   VkDeviceAddress dynamicTable;
 };
 
+using RootWordArray = std::array<uint32_t, sizeof(RootWords) / sizeof(uint32_t)>;
+
 // What a launch's root words are made from. A table that the layout has no use for is null.
 struct RootArguments {
   PushConstants pushConstants;
   std::array<std::shared_ptr<DescriptorTable>, kMaxBoundSets> setTables;
   std::shared_ptr<DescriptorTable> dynamicTable;
 
-  Result<RootWords> publish(Device& device) const;
+  Result<RootWordArray> publish(Device& device) const;
 };
 
 class PipelineLayout {

@@ -3,8 +3,10 @@
 #include <cstdio>
 #include <cstring>
 
+#include "abi/graphics.h"
 #include "abi/micromap.h"
 #include "bvh/build.h"
+#include "device/drawing.h"
 #include "runtime/images.h"
 #include "vulkan/formats.h"
 #include "vulkan/instance.h"
@@ -16,12 +18,12 @@ namespace {
 constexpr uint32_t kMaxDynamicBuffers = 256;
 constexpr VkDeviceSize kSparseAddressSpace = 64ull << 30;
 constexpr uint32_t kMaxInlineBlocks = 256;
-constexpr VkShaderStageFlags kAllStages =
+constexpr VkShaderStageFlags kLaunchedStages =
     VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_RAYGEN_BIT_KHR | VK_SHADER_STAGE_MISS_BIT_KHR |
     VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR | VK_SHADER_STAGE_ANY_HIT_BIT_KHR |
     VK_SHADER_STAGE_INTERSECTION_BIT_KHR | VK_SHADER_STAGE_CALLABLE_BIT_KHR;
 
-// Limits on drawing stay zero, as no queue draws.
+// Those on drawing stay zero for a device that cannot draw.
 constexpr VkPhysicalDeviceLimits kLimits{
     .maxImageDimension1D = abi::kMaxImageSide,
     .maxImageDimension2D = abi::kMaxImageSide,
@@ -80,6 +82,56 @@ constexpr VkPhysicalDeviceLimits kLimits{
     .nonCoherentAtomSize = 1,
 };
 
+void limitGraphicsStages(VkPhysicalDeviceLimits& limits) {
+  limits.maxVertexInputAttributes = draw::kMaxVertexAttributes;
+  limits.maxVertexInputBindings = draw::kMaxVertexBindings;
+  limits.maxVertexInputAttributeOffset = limits.maxVertexInputBindingStride = kMaxVertexOffset;
+  limits.maxDrawIndexedIndexValue = limits.maxDrawIndirectCount = UINT32_MAX;
+  limits.maxVertexOutputComponents = limits.maxFragmentInputComponents = abi::kComponents;
+  limits.maxClipDistances = limits.maxCullDistances = limits.maxCombinedClipAndCullDistances =
+      abi::kMaxDistances;
+  limits.maxFragmentOutputAttachments = draw::kMaxColorAttachments;
+  limits.maxFragmentDualSrcAttachments = 1;
+  limits.maxFragmentCombinedOutputResources = limits.maxPerStageResources;
+  limits.minInterpolationOffset = -0.5f;
+  limits.maxInterpolationOffset = 0.5f;
+  limits.subPixelInterpolationOffsetBits = draw::kSubPixelBits;
+  limits.maxSampleMaskWords = 1;
+}
+
+void limitRasterisation(VkPhysicalDeviceLimits& limits) {
+  constexpr float kStep = 2.0f / (1 << draw::kSubPixelBits);  // each side moves by half of it
+  limits.subPixelPrecisionBits = limits.viewportSubPixelBits = draw::kSubPixelBits;
+  limits.maxViewports = 1;
+  std::ranges::fill(limits.maxViewportDimensions, draw::kMaxSide);
+  limits.viewportBoundsRange[0] = -2.0f * draw::kMaxSide;
+  limits.viewportBoundsRange[1] = 2.0f * draw::kMaxSide - 1;
+  limits.pointSizeRange[0] = limits.lineWidthRange[0] = 1;
+  limits.pointSizeRange[1] = draw::kMaxPointSize;
+  limits.lineWidthRange[1] = draw::kMaxLineWidth;
+  limits.pointSizeGranularity = limits.lineWidthGranularity = kStep;
+  limits.strictLines = limits.standardSampleLocations = VK_TRUE;
+  limits.maxColorAttachments = draw::kMaxColorAttachments;
+  limits.maxFramebufferWidth = limits.maxFramebufferHeight = draw::kMaxSide;
+  limits.maxFramebufferLayers = abi::kMaxImageLayers;
+  limits.framebufferColorSampleCounts = limits.framebufferNoAttachmentsSampleCounts = kAttachmentSampleCounts;
+  limits.framebufferDepthSampleCounts = limits.framebufferStencilSampleCounts = kAttachmentSampleCounts;
+}
+
+void describeDrawing(ExtendedProperties& all) {
+  all.supportedStages = all.subgroupSupportedStages |=
+      VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+  all.framebufferIntegerColorSampleCounts = kAttachmentSampleCounts;
+  all.maxMultiviewViewCount = draw::kMaxViews;
+  all.maxMultiviewInstanceIndex = UINT32_MAX;
+  all.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_ALL_CLIP_PLANES;
+  all.supportedStencilResolveModes =
+      VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT;
+  all.supportedDepthResolveModes = all.supportedStencilResolveModes | VK_RESOLVE_MODE_AVERAGE_BIT;
+  all.independentResolve = all.independentResolveNone = VK_TRUE;
+  all.shaderInputAttachmentArrayNonUniformIndexingNative = VK_TRUE;
+}
+
 void describeDriver(const Device& device, ExtendedProperties& all) {
   std::snprintf(all.driverName, sizeof all.driverName, "Raylathe");
   std::snprintf(all.driverInfo, sizeof all.driverInfo, "%d.%d.%d", RL_VERSION_MAJOR, RL_VERSION_MINOR,
@@ -95,7 +147,7 @@ void describeDriver(const Device& device, ExtendedProperties& all) {
 
 void describeShaders(const Device& device, ExtendedProperties& all) {
   // Vulkan gives these three a second name in VkPhysicalDeviceVulkan11Properties.
-  all.supportedStages = all.subgroupSupportedStages = kAllStages;
+  all.supportedStages = all.subgroupSupportedStages = kLaunchedStages;
   all.quadOperationsInAllStages = all.subgroupQuadOperationsInAllStages = VK_TRUE;
   all.supportedOperations = all.subgroupSupportedOperations =
       VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
@@ -103,7 +155,7 @@ void describeShaders(const Device& device, ExtendedProperties& all) {
       VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT | VK_SUBGROUP_FEATURE_CLUSTERED_BIT |
       VK_SUBGROUP_FEATURE_QUAD_BIT;
   all.subgroupSize = all.minSubgroupSize = all.maxSubgroupSize = device.subgroupSize();
-  all.requiredSubgroupSizeStages = kAllStages;
+  all.requiredSubgroupSizeStages = kLaunchedStages;
   all.maxComputeWorkgroupSubgroups = kMaxWorkgroupInvocations / device.subgroupSize();
 }
 
@@ -196,7 +248,11 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProp
       .deviceType =
           device->backEnd->discrete() ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_CPU,
       .limits = kLimits};
-  if (!device->backEnd->discrete()) properties->limits.sparseAddressSpaceSize = kSparseAddressSpace;
+  if (!device->backEnd->discrete()) {
+    properties->limits.sparseAddressSpaceSize = kSparseAddressSpace;
+    limitGraphicsStages(properties->limits);
+    limitRasterisation(properties->limits);
+  }
   device->backEnd->name().copy(properties->deviceName, sizeof properties->deviceName - 1);
   std::ranges::copy(buildId(), properties->pipelineCacheUUID);
 }
@@ -210,6 +266,7 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDevicePro
   describeDescriptors(all);
   describeBuffers(all);
   describeRayTracing(*device->backEnd, all);
+  if (!device->backEnd->discrete()) describeDrawing(all);
   for (auto* next = static_cast<VkBaseOutStructure*>(properties->pNext); next; next = next->pNext)
     copyProperties(all, *next);
 }

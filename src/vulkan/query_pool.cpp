@@ -11,20 +11,27 @@
 namespace rl::vulkan {
 namespace {
 
-using Values = std::vector<std::optional<uint64_t>>;
+using Values = std::vector<QueryValues>;
+
+// In the order of Vulkan's bits.
+constexpr uint64_t Tally::* kStatistics[] = {
+    &Tally::inputVertices,       &Tally::inputPrimitives,    &Tally::vertexInvocations,   nullptr, nullptr,
+    &Tally::clippingInvocations, &Tally::clippingPrimitives, &Tally::fragmentInvocations, nullptr, nullptr,
+    &Tally::computeInvocations};
 
 void recordTimestamp(VkCommandBuffer commands, VkQueryPool pool, uint32_t query) {
-  commands->record([=]() -> Status {
-    RL_TRY(commands->backEnd().finish());
-    pool->write(query, std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+  commands->record([=](Execution& execution) -> Status {
+    RL_TRY(execution.finish());
+    const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
+    for (uint32_t view = 0; view < execution.viewCount(); ++view) pool->write(query + view, now.count());
     return {};
   });
 }
 
 // Runs under the monitor's lock. Gives whether all the queries were available.
-bool take(Values& values, std::span<const std::optional<uint64_t>> current) {
+bool take(Values& values, std::span<const QueryValues> current) {
   values.assign(current.begin(), current.end());
-  return std::ranges::all_of(values, [](std::optional<uint64_t> value) { return value.has_value(); });
+  return std::ranges::none_of(values, &QueryValues::empty);
 }
 
 Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& values, MemoryRange to,
@@ -36,12 +43,12 @@ Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& v
     return transfers.upload(to.address + offset,
                             std::as_bytes(std::span(&value, 1)).first(width));  // little-endian
   };
-  for (uint64_t first = 0; const std::optional<uint64_t>& value : values) {
-    const uint64_t last = first + pool.leadingZeros() * width;
-    if (value || flags & VK_QUERY_RESULT_PARTIAL_BIT)
-      for (uint64_t at = first; at <= last; at += width)
-        RL_TRY(store(at, at == last ? value.value_or(0) : 0));
-    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) RL_TRY(store(last + width, value.has_value()));
+  const uint32_t count = pool.valuesPerQuery();
+  for (uint64_t first = 0; const QueryValues& query : values) {
+    const bool isAvailable = !query.empty();
+    if (isAvailable || flags & VK_QUERY_RESULT_PARTIAL_BIT)
+      for (uint32_t i = 0; i < count; ++i) RL_TRY(store(first + i * width, isAvailable ? query[i] : 0));
+    if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) RL_TRY(store(first + count * width, isAvailable));
     first += stride;
   }
   return {};
@@ -49,22 +56,32 @@ Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& v
 
 }  // namespace
 
-void QueryPool::countInvocations(uint32_t query, uint64_t count) {
-  if (statistics_ & VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT) counters_[query] += count;
+QueryPool::QueryPool(Monitor& monitor, const VkQueryPoolCreateInfo& info)
+    : monitor_(monitor), values_(info.queryCount) {
+  if (info.queryType == VK_QUERY_TYPE_OCCLUSION) counters_ = {&Tally::passedSamples};
+  if (info.queryType != VK_QUERY_TYPE_PIPELINE_STATISTICS) return;
+  for (size_t bit = 0; bit < std::size(kStatistics); ++bit)
+    if (info.pipelineStatistics >> bit & 1) counters_.push_back(kStatistics[bit]);
 }
 
 void QueryPool::write(uint32_t query, uint64_t value) {
-  monitor_.change([&] { values_[query] = value; });
+  monitor_.change([&] { values_.at(query).assign(valuesPerQuery(), value); });
+}
+
+void QueryPool::writeTotal(uint32_t query, std::span<const Tally> parts) {
+  QueryValues totals(valuesPerQuery());
+  for (const Tally& part : parts)
+    for (size_t i = 0; i < counters_.size(); ++i) totals[i] += counters_[i] ? part.*counters_[i] : 0;
+  monitor_.change([&] { values_.at(query) = std::move(totals); });
 }
 
 void QueryPool::reset(uint32_t first, uint32_t count) {
-  monitor_.change([&] { std::fill_n(values_.begin() + first, count, std::nullopt); });
+  monitor_.change([&] { std::fill_n(values_.begin() + first, count, QueryValues()); });
 }
 
 VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo* info, const VkAllocationCallbacks*,
                            VkQueryPool* pool) {
-  const bool isStatistics = info->queryType == VK_QUERY_TYPE_PIPELINE_STATISTICS;
-  return create(pool, device->monitor(), info->queryCount, isStatistics ? info->pipelineStatistics : 0);
+  return create(pool, device->monitor(), *info);
 }
 
 void vkDestroyQueryPool(VkDevice, VkQueryPool pool, const VkAllocationCallbacks*) { delete pool; }
@@ -90,19 +107,13 @@ void vkCmdResetQueryPool(VkCommandBuffer commands, VkQueryPool pool, uint32_t fi
   commands->record([=] { pool->reset(first, count); });
 }
 
-// Without drawing, only a query of statistics has a beginning and an end.
+// Occlusion queries are always precise.
 void vkCmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags) {
-  commands->state().statistics = {pool, query};
-  commands->record([=] { pool->begin(query); });
+  commands->record([=](Execution& execution) { execution.beginQuery(pool, query); });
 }
 
 void vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query) {
-  commands->state().statistics = {};
-  commands->record([=]() -> Status {
-    RL_TRY(commands->backEnd().finish());
-    pool->end(query);
-    return {};
-  });
+  commands->record([=](Execution& execution) { return execution.endQuery(pool, query); });
 }
 
 void vkCmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits, VkQueryPool pool,

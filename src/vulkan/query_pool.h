@@ -1,39 +1,40 @@
 #pragma once
 
-#include <bit>
-#include <optional>
 #include <vector>
 
+#include "device/drawing.h"
 #include "vulkan/monitor.h"
 
 namespace rl::vulkan {
 
-// Every supported kind of query has one value. Statistics of drawing are zeros before it.
+// All that queries count.
+struct Tally : draw::Counters {
+  uint64_t computeInvocations = 0;
+};
+
+// Empty until the query is available.
+using QueryValues = std::vector<uint64_t>;
+
 class QueryPool {
  public:
-  QueryPool(Monitor& monitor, uint32_t count, VkQueryPipelineStatisticFlags statistics)
-      : monitor_(monitor), values_(count), counters_(statistics ? count : 0), statistics_(statistics) {}
+  QueryPool(Monitor& monitor, const VkQueryPoolCreateInfo& info);
 
-  uint32_t leadingZeros() const { return statistics_ ? std::popcount(statistics_) - 1 : 0; }
-
-  // Only the queue that runs the query calls these.
-  void begin(uint32_t query) { counters_.at(query) = 0; }
-  void countInvocations(uint32_t query, uint64_t count);
-  void end(uint32_t query) { write(query, counters_.at(query)); }
+  uint32_t valuesPerQuery() const { return std::max<uint32_t>(counters_.size(), 1); }
 
   void write(uint32_t query, uint64_t value);
+  // For a query of occlusion or statistics.
+  void writeTotal(uint32_t query, std::span<const Tally> parts);
   void reset(uint32_t first, uint32_t count);
 
   // Call it under the monitor's lock.
-  std::span<const std::optional<uint64_t>> values(uint32_t first, uint32_t count) const {
+  std::span<const QueryValues> values(uint32_t first, uint32_t count) const {
     return std::span(values_).subspan(first, count);
   }
 
  private:
   Monitor& monitor_;
-  std::vector<std::optional<uint64_t>> values_;
-  std::vector<uint64_t> counters_;
-  VkQueryPipelineStatisticFlags statistics_;
+  std::vector<QueryValues> values_;
+  std::vector<uint64_t Tally::*> counters_;  // null for a stage that no device has
 };
 
 }  // namespace rl::vulkan

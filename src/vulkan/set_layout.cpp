@@ -17,7 +17,7 @@ Result<uint32_t> descriptorSize(VkDescriptorType type) {
       return sizeof(abi::SamplerDescriptor);
     case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
       return sizeof(abi::ImageDescriptor) + sizeof(abi::SamplerDescriptor);
-    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:  // no shader can read it, but a layout may hold one
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:

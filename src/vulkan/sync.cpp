@@ -33,7 +33,12 @@ void recordSet(VkCommandBuffer commands, VkEvent event, bool isSet) {
   });
 }
 
+void recordBarrier(VkCommandBuffer commands) {
+  commands->record([](Execution& execution) { return execution.flushDraws(); });
+}
+
 void recordWait(VkCommandBuffer commands, std::span<const VkEvent> events) {
+  recordBarrier(commands);
   commands->record([&monitor = commands->device().monitor(), events = commands->keep(events)] {
     return monitor.waitOnQueue([&] { return std::ranges::all_of(events, &Flag::isSet); });
   });
@@ -111,8 +116,8 @@ VkResult vkResetEvent(VkDevice device, VkEvent event) {
   return VK_SUCCESS;
 }
 
-// A device finishes each command before it starts the next, and images have one layout. So stages, access
-// masks and barriers need no work.
+// Only the draws of one subpass overlap, and images have one layout. So stages and access masks do not
+// matter, and neither does a barrier outside a render pass.
 
 void vkCmdSetEvent(VkCommandBuffer commands, VkEvent event, VkPipelineStageFlags) {
   recordSet(commands, event, true);
@@ -141,10 +146,12 @@ void vkCmdWaitEvents2(VkCommandBuffer commands, uint32_t count, const VkEvent* e
   recordWait(commands, {events, count});
 }
 
-void vkCmdPipelineBarrier(VkCommandBuffer, VkPipelineStageFlags, VkPipelineStageFlags, VkDependencyFlags,
-                          uint32_t, const VkMemoryBarrier*, uint32_t, const VkBufferMemoryBarrier*, uint32_t,
-                          const VkImageMemoryBarrier*) {}
+void vkCmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags, VkPipelineStageFlags,
+                          VkDependencyFlags, uint32_t, const VkMemoryBarrier*, uint32_t,
+                          const VkBufferMemoryBarrier*, uint32_t, const VkImageMemoryBarrier*) {
+  recordBarrier(commands);
+}
 
-void vkCmdPipelineBarrier2(VkCommandBuffer, const VkDependencyInfo*) {}
+void vkCmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo*) { recordBarrier(commands); }
 
 }  // namespace rl::vulkan
