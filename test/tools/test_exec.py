@@ -29,7 +29,7 @@ class Exec(CommandTest):
     def test_what_cannot_run_is_named(self) -> None:
         self.assertIn("cannot run ./gone: No such file", self.refused("exec", "--", "./gone", status=127))
         self.assertIn("Permission denied", self.refused("exec", "--", "./" + self.write("text", ""), status=126))
-        self.assertIn("exec -- PROGRAM", self.refused("exec", status=2))
+        self.assertIn("exec [OPTION...] -- PROGRAM", self.refused("exec", status=2))
 
     def test_a_missing_driver_is_named(self) -> None:
         (self.folder / "bin").mkdir()

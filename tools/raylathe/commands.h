@@ -69,8 +69,16 @@ struct CompileOptions {
 
 Status compile(const CompileOptions& options);
 
-// Replaces this process. If it cannot, it says why and returns the status that a shell would.
-int exec(std::vector<std::string> command);
+struct ExecOptions {
+  std::vector<std::string> command;
+  std::map<std::string, std::string> settings;  // for the driver, by their names in the environment
+  uint64_t frames = 0;                          // 0 for all
+  std::optional<std::string> capture;
+};
+
+// Replaces this process, unless it takes frames. If it cannot, it says why and returns the status that a
+// shell would.
+int exec(const ExecOptions& options);
 
 // Writes a line on standard error, after the command's name.
 void report(const std::string& message);

@@ -7,11 +7,12 @@
 
 #include "commands.h"
 #include "files.h"
+#include "frames.h"
 
 namespace rl::tool {
 namespace {
 
-constexpr int kNoDriver = 125;
+constexpr int kOwnFailure = 125;
 constexpr int kCannotRun = 126;
 constexpr int kNotFound = 127;
 
@@ -30,19 +31,29 @@ Status selectDriver() {
   return {};
 }
 
-}  // namespace
-
-int exec(std::vector<std::string> command) {
-  if (Status selected = selectDriver(); !selected) {
-    report(selected.error().message);
-    return kNoDriver;
-  }
+int replaceProcess(std::vector<std::string> command) {
   std::vector<char*> arguments(command.size() + 1);
   for (size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
   execvp(arguments[0], arguments.data());
   int cause = errno;
   report("cannot run " + command[0] + ": " + std::strerror(cause));
   return cause == ENOENT ? kNotFound : kCannotRun;
+}
+
+Result<int> runOnDriver(const ExecOptions& options) {
+  RL_TRY(selectDriver());
+  for (const auto& [name, value] : options.settings) setenv(name.c_str(), value.c_str(), 1);
+  auto program = [&] { return replaceProcess(options.command); };
+  return options.frames || options.capture ? watchFrames(options, program) : program();
+}
+
+}  // namespace
+
+int exec(const ExecOptions& options) {
+  const Result<int> status = runOnDriver(options);
+  if (status) return *status;
+  report(status.error().message);
+  return kOwnFailure;
 }
 
 }  // namespace rl::tool

@@ -1,12 +1,11 @@
 #include "film.h"
 
-#include <stb/stb_image_write.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "elements.h"
+#include "png.h"
 #include "support/align.h"
 
 namespace rl::tool {
@@ -136,14 +135,7 @@ Result<std::string> Film::png(ToneMap toneMap) const {
                            encode);
     return Status();
   }));
-
-  std::string file;
-  auto append = [](void* text, void* data, int size) {
-    static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
-  };
-  if (!stbi_write_png_to_func(append, &file, size_.width, size_.height, kChannels, pixels.data(), 0))
-    return makeError(ErrorKind::OutOfMemory, "out of memory while encoding the picture");
-  return file;
+  return encodePng(size_.width, size_.height, pixels);
 }
 
 }  // namespace rl::tool

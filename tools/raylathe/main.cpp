@@ -17,7 +17,8 @@ namespace {
 
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
-constexpr const char* kExecUsage = "name the program like this: raylathe exec -- PROGRAM [ARGUMENT...]";
+constexpr const char* kExecUsage =
+    "name the program like this: raylathe exec [OPTION...] -- PROGRAM [ARGUMENT...]";
 constexpr const char* kTargetHelp = "host, avx2, avx512, neon, scalar, or ptx for an NVIDIA GPU";
 
 // Numbers above 0, joined by x or by commas. Empty if the text is anything else.
@@ -164,6 +165,26 @@ CLI::App* addCompile(CLI::App& app, CompileOptions& options) {
   return command;
 }
 
+void addExec(CLI::App& app, ExecOptions& options) {
+  CLI::App* command = app.add_subcommand("exec", "Run a Vulkan program on this driver alone");
+  command->footer(kExecUsage);
+  command->add_option("--frames", options.frames, "End the program when it has presented this many frames")
+      ->check(CLI::Range(1, INT32_MAX).description(""))
+      ->type_name("N");
+  command->add_option("--capture", options.capture, "Save each presented frame in this folder, as PNG")
+      ->type_name("DIR");
+}
+
+// CLI11 would split a word like [a,b], so a program and its arguments do not pass through it.
+std::vector<std::string> takeProgram(int& argc, char** argv) {
+  if (argc < 3 || argv[1] != std::string_view("exec")) return {};
+  char** const end = argv + argc;
+  const bool hasDashes = argv[2][0] == '-';
+  char** const cut = hasDashes ? std::find(argv + 2, end, std::string_view("--")) : argv + 2;
+  argc = cut - argv;
+  return {hasDashes && cut != end ? cut + 1 : cut, end};
+}
+
 int exitStatus(const Status& status) {
   if (status) return 0;
   report(status.error().message);
@@ -178,14 +199,8 @@ int runCommandLine(int argc, char** argv) {
   CompileOptions compileOptions;
   const CLI::App* runCommand = addRun(app, runOptions);
   const CLI::App* compileCommand = addCompile(app, compileOptions);
-  app.add_subcommand("exec", "Run a Vulkan program on this driver alone")->footer(kExecUsage);
-
-  // CLI11 would split a word like [a,b], so a program's arguments do not pass through it.
-  std::vector<std::string> words(argv, argv + argc);
-  if (argc > 2 && words[1] == "exec") {
-    if (argc > 3 && words[2] == "--") return exec({words.begin() + 3, words.end()});
-    if (!words[2].starts_with('-')) return exec({words.begin() + 2, words.end()});
-  }
+  ExecOptions execOptions{.command = takeProgram(argc, argv)};
+  addExec(app, execOptions);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -193,6 +208,7 @@ int runCommandLine(int argc, char** argv) {
   }
   if (runCommand->parsed()) return exitStatus(run(runOptions));
   if (compileCommand->parsed()) return exitStatus(compile(compileOptions));
+  if (!execOptions.command.empty()) return exec(execOptions);
   report(kExecUsage);
   return kBadUsage;
 }

@@ -1,0 +1,37 @@
+// Programs that the command starts.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+
+#include "support/result.h"
+
+namespace rl::tool {
+
+// Ends a process: by asking, and a second later by force. `hasEnded` is asked until then, and first for a
+// `patience` of that many seconds.
+void endProcess(pid_t process, const std::function<bool()>& hasEnded, int patience = 0);
+
+// It is asked to end if the command is killed.
+class Child {
+ public:
+  // Runs `body` in the new process, which exits with its result.
+  static Result<Child> start(const std::function<int()>& body);
+
+  // As a shell would give it. Nothing while the child runs.
+  std::optional<int> exitStatus();
+
+  void end(int patience = 0) {
+    endProcess(process_, [&] { return exitStatus().has_value(); }, patience);
+  }
+
+ private:
+  explicit Child(pid_t process) : process_(process) {}
+
+  pid_t process_;
+  std::optional<int> exitStatus_;
+};
+
+}  // namespace rl::tool
