@@ -1,5 +1,6 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 find_path(VULKAN_HEADERS vulkan/vk_icd.h REQUIRED)
+find_path(XCB_HEADERS xcb/shm.h REQUIRED)
 find_file(VULKAN_REGISTRY vk.xml HINTS ${VULKAN_HEADERS}/../share/vulkan/registry REQUIRED)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -12,7 +13,7 @@ add_custom_command(OUTPUT ${tables}
 
 rl_layer(vulkan USES rl_runtime rl_bvh rl_support)
 target_sources(rl_vulkan PRIVATE ${tables})
-target_include_directories(rl_vulkan SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${VULKAN_HEADERS})
+target_include_directories(rl_vulkan SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${VULKAN_HEADERS} ${XCB_HEADERS})
 target_compile_definitions(rl_vulkan PRIVATE VK_NO_PROTOTYPES RL_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   RL_VERSION_MINOR=${PROJECT_VERSION_MINOR} RL_VERSION_PATCH=${PROJECT_VERSION_PATCH})
 # Vulkan's chains of structures are read through VkBaseInStructure, whatever their types.

@@ -178,7 +178,7 @@ def property_cases(registry: Registry) -> Iterator[str]:
 
 
 def header(registry: Registry) -> Iterator[str]:
-    yield "#pragma once\n#include <vulkan/vulkan_core.h>\nnamespace rl::vulkan {"
+    yield '#pragma once\n#include "vulkan/x11_declarations.h"\nnamespace rl::vulkan {'
     yield f"constexpr uint32_t kApiVersion = {version_constant(registry.version)} | VK_HEADER_VERSION;"
     yield from extension_list(registry, "instance")
     yield from extension_list(registry, "device")

@@ -5,6 +5,7 @@
 #include "vulkan/errors.h"
 #include "vulkan/formats.h"
 #include "vulkan/memory.h"
+#include "vulkan/swapchain.h"
 
 rl::DeviceImage VkImage_T::plane(VkImageAspectFlags aspects) const {
   rl::DeviceImage result = (planes.front().first & aspects ? planes.front() : planes.back()).second;
@@ -22,6 +23,8 @@ VkResult createView(View** view, const Result<abi::ImageDescriptor>& descriptor,
 
 Footprint footprintOf(VkImage image) { return {image->size, kImageAlignment, image->sparse != nullptr}; }
 
+}  // namespace
+
 Status layOutPlanes(const VkImageCreateInfo& info, VkImage_T& image) {
   for (const auto& [aspect, format] : planesOf(info.format)) {
     const ImageLayout layout =
@@ -32,8 +35,6 @@ Status layOutPlanes(const VkImageCreateInfo& info, VkImage_T& image) {
   }
   return {};
 }
-
-}  // namespace
 
 VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkAllocationCallbacks*,
                        VkImage* image) {
@@ -79,8 +80,14 @@ VkResult vkBindImageMemory(VkDevice, VkImage image, VkDeviceMemory handle, VkDev
 }
 
 VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMemoryInfo* infos) {
-  for (const VkBindImageMemoryInfo& info : std::span(infos, count))
-    vkBindImageMemory(device, info.image, info.memory, info.memoryOffset);
+  for (const VkBindImageMemoryInfo& info : std::span(infos, count)) {
+    const auto* alias = findExtension<VkBindImageMemorySwapchainInfoKHR>(
+        info, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+    if (alias && alias->swapchain)
+      info.image->address = alias->swapchain->images().at(alias->imageIndex)->address;
+    else
+      vkBindImageMemory(device, info.image, info.memory, info.memoryOffset);
+  }
   return VK_SUCCESS;
 }
 

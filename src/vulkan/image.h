@@ -29,6 +29,9 @@ struct VkSampler_T : rl::abi::SamplerDescriptor {};
 
 namespace rl::vulkan {
 
+// Fills in the planes and the size.
+Status layOutPlanes(const VkImageCreateInfo& info, VkImage_T& image);
+
 inline ImageRange rangeOf(const VkImageSubresourceRange& range) {
   return {range.baseMipLevel, range.levelCount, range.baseArrayLayer, range.layerCount};
 }

@@ -44,6 +44,7 @@ Status apply(const SparseBinding& binding) {
 Status execute(const Submission& submission) {
   for (const SparseBinding& binding : submission.bindings) RL_TRY(apply(binding));
   for (VkCommandBuffer commands : submission.commandBuffers) RL_TRY(commands->execute());
+  for (const auto& present : submission.presentations) RL_TRY(present());
   return {};
 }
 

@@ -25,6 +25,7 @@ struct Submission {
   std::vector<VkCommandBuffer> commandBuffers;
   std::vector<SemaphorePoint> signals;
   std::vector<SparseBinding> bindings;
+  std::vector<std::function<Status()>> presentations;
   VkFence fence = VK_NULL_HANDLE;
 };
 
