@@ -10,15 +10,15 @@
 
 namespace rl::abi {
 
-constexpr uint32_t kBlockSize = 256;  // invocations
-constexpr uint32_t kLocations = 32;   // of vertex attributes, and of what passes between the stages
+constexpr uint32_t kBlockInvocations = 256;  // invocations
+constexpr uint32_t kLocations = 32;          // of vertex attributes, and of what passes between the stages
 constexpr uint32_t kComponents = 4 * kLocations;
 constexpr uint32_t kMaxDistances = 8;  // to clip planes, and as many to cull planes
 constexpr uint32_t kColourAttachments = 8;
 
 // The spare words spread rows over the cache's sets. Words past a block's count may be overwritten.
 struct alignas(64) Row {
-  uint32_t words[kBlockSize + 16];
+  uint32_t words[kBlockInvocations + 16];
 };
 
 // --- Vertex shaders.
@@ -100,7 +100,7 @@ struct FragmentBlock {
   uint32_t samples;      // 1 or 4
   uint32_t isPerSample;  // 0 or 1, and 0 with one sample; inputs are then taken at the batch's sample
   uint32_t viewIndex;
-  FragmentBatch batches[kBlockSize / kBatchLanes];
+  FragmentBatch batches[kBlockInvocations / kBatchLanes];
   Row outputs[kFragmentOutputs];
 };
 

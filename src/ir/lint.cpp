@@ -3,8 +3,10 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "abi/dispatch.h"
+#include "abi/graphics.h"
 #include "ir/pushed.h"
 #include "ir/shader.h"
+#include "ir/stage_inputs.h"
 #include "ir/views.h"
 
 using namespace llvm;
@@ -104,7 +106,22 @@ bool isAllowedIn(Op op, Stage stage) {
     case Op::Barrier:
       return stage == Stage::Compute;
     case Op::RootLocal:
-      return stage != Stage::Compute;
+      return isOfRayPipeline(stage);
+    case Op::Input:
+    case Op::Output:
+    case Op::StageValue:
+    case Op::StageBlock:
+      return isGraphics(stage);
+    case Op::InputAt:
+    case Op::Demote:
+    case Op::Terminate:
+    case Op::IsHelper:
+      return stage == Stage::Fragment;
+    case Op::Derivative:
+      return stage == Stage::Fragment || stage == Stage::Compute;
+    case Op::VertexInput:
+    case Op::TessellationCoordinate:
+      return false;
     case Op::Trace:
       return canTrace;
     case Op::Call:
@@ -119,6 +136,39 @@ bool isAllowedIn(Op op, Stage stage) {
     default:
       return true;
   }
+}
+
+bool isWord(const Type* type) { return type->isFloatTy() || type->isIntegerTy(32); }
+
+const char* faultOfInput(const CallInst& input, Stage stage) {
+  const auto *attribute = dyn_cast<ConstantInt>(input.getArgOperand(0)),
+             *component = dyn_cast<ConstantInt>(input.getArgOperand(1));
+  if (!attribute || !component) return "a place that is no constant";
+  uint64_t rows = stage == Stage::Vertex ? abi::kComponents : abi::kVertexOutputs;
+  if (4 * attribute->getZExtValue() + component->getZExtValue() >= rows) return "a place out of range";
+  auto mode = Interpolation(cast<ConstantInt>(input.getArgOperand(2))->getZExtValue());
+  if (mode <= Interpolation::PerVertex && isa<InputOp>(input))
+    return isWord(input.getType()) ? nullptr : "a type that is no word";
+  bool canInterpolate = stage == Stage::Fragment && input.getType()->isFloatTy() &&
+                        mode > Interpolation::PerVertex && mode <= Interpolation::LinearSample;
+  return canInterpolate ? nullptr : "the wrong interpolation";
+}
+
+// What is wrong with an operation of a graphics stage, or null. Push analysis alone takes more.
+const char* faultInStage(const CallInst& call, Stage stage) {
+  if (isa<InputOp, InputAtOp>(call)) return faultOfInput(call, stage);
+  if (const auto* output = dyn_cast<OutputOp>(&call)) {
+    if (!isWord(output->value()->getType())) return "a type that is no word";
+    uint32_t rows = stage == Stage::Vertex ? uint32_t{abi::kVertexOutputs} : abi::kFragmentOutputs;
+    if (output->row() >= rows) return "a place out of range";
+  } else if (const auto* read = dyn_cast<StageValueOp>(&call)) {
+    if (read->value() > StageValue::StartsAsHelper || !existsIn(read->value(), stage))
+      return "a value that the stage lacks";
+    if (read->component() >= componentsOf(read->value())) return "a component out of range";
+    if (!isWord(call.getType()) || isFloat(read->value()) != call.getType()->isFloatTy())
+      return "the wrong type for its value";
+  }
+  return nullptr;
 }
 
 Status lintParameters(const Function& shader, Stage stage) {
@@ -160,8 +210,10 @@ Status lintInstruction(const Instruction& instruction, Stage stage) {
   RL_TRY(require(!stageOf(*callee), function, "a shader cannot be called"));
   std::optional<Op> op = opOf(*callee);
   if (!op) return {};
-  return require(isAllowedIn(*op, stage), function, nameOf(*op), " is not allowed in ", stageName(stage),
-                 " shaders");
+  RL_TRY(require(isAllowedIn(*op, stage), function, nameOf(*op), " is not allowed in ", stageName(stage),
+                 " shaders"));
+  const char* fault = faultInStage(cast<CallInst>(*call), stage);
+  return require(!fault, function, nameOf(*op), " has ", fault);
 }
 
 // Walks the call graph depth first, on a stack of its own because input decides the depth.

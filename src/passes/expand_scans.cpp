@@ -66,8 +66,8 @@ Value* combine(IRBuilderBase& builder, ScanOperator scanOperator, Value* a, Valu
 }
 
 Value* createLane(IRBuilderBase& builder) {
-  if (ir::stageOf(*builder.GetInsertBlock()->getParent()) != Stage::Compute)
-    return ir::createOp(builder, ir::Op::SubgroupLane);
+  std::optional<Stage> stage = ir::stageOf(*builder.GetInsertBlock()->getParent());
+  if (!stage || isOfRayPipeline(*stage)) return ir::createOp(builder, ir::Op::SubgroupLane);
   return ir::createOp(builder, ir::Op::Builtin,
                       {builder.getInt32(uint32_t(ir::Builtin::SubgroupLane)), builder.getInt32(0)});
 }

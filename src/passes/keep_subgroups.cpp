@@ -31,10 +31,26 @@ void meetInBlock(BasicBlock& block) {
   }
 }
 
+bool crossesLanesAfterStop(Function& function) {
+  SmallSetVector<BasicBlock*, 16> later;
+  for (BasicBlock& block : function) {
+    auto stop = find_if(block, partsLanes);
+    if (std::any_of(stop, block.end(), isCrossLane)) return true;
+    if (stop != block.end()) later.insert_range(successors(&block));
+  }
+  for (size_t next = 0; next < later.size(); ++next) {
+    if (any_of(*later[next], isCrossLane)) return true;
+    later.insert_range(successors(later[next]));
+  }
+  return false;
+}
+
 }  // namespace
 
 PreservedAnalyses KeepSubgroupsPass::run(Function& function, FunctionAnalysisManager& analyses) const {
   if (none_of(instructions(function), isCrossLane)) return PreservedAnalyses::all();
+  if (!alwaysMeet && ir::stageOf(function) == Stage::Fragment && !crossesLanesAfterStop(function))
+    return PreservedAnalyses::all();
   function.addFnAttr(ir::kKeepsSubgroups);
   if (!alwaysMeet && none_of(instructions(function), partsLanes)) return PreservedAnalyses::all();
 

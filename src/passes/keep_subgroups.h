@@ -4,6 +4,9 @@
 // at a stop meet at a yield placed before the operation. A loop gets a yield at its latch as well; without
 // it, lanes that have begun the next iteration would count as earlier than those still in this one.
 //
+// A fragment shader starts in whole subgroups anyway, so it needs none of this if all its cross-lane
+// operations come before its stops.
+//
 // Loops must have single latches. Barriers part no lanes, as the whole workgroup reaches them together.
 #pragma once
 

@@ -80,7 +80,7 @@ PreservedAnalyses LowerRayStagesPass::run(Module& module, ModuleAnalysisManager&
   analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager().clear();
   for (Function* original : ir::shadersOf(module)) {
     Stage stage = *ir::stageOf(*original);
-    if (stage == Stage::Compute) continue;
+    if (!isOfRayPipeline(stage)) continue;
     Function& shader = removeParameters(*original, stage);
     captureIncomingValues(shader, stage);
     lowerEnds(shader, stage);

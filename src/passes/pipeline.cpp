@@ -17,6 +17,7 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   RL_TRY(
       runner.run("function(lower-local-root-signature,sroa<modify-cfg>,early-cse,simplifycfg,"
                  "loop-simplify,lcssa,loop(loop-unroll-full),sroa<modify-cfg>),inline-callees"));
+  RL_TRY(runner.run("function(hoist-derivatives,lower-discards)"));
   RL_TRY(runner.runOnModule(InlineRaytracingPass{.slots = slots}));
   RL_TRY(
       runner.run("function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,"
@@ -28,7 +29,8 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
 }
 
 Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const RootSignature& root,
-                                                   PushMode mode) {
+                                                   PushMode mode,
+                                                   llvm::function_ref<Status()> deliverInputs) {
   PushInfo info;
   PushAnalysisPass analysis{.options = PushOptions::of(root), .result = &info};
   analysis.options.compilerMode =
@@ -36,6 +38,7 @@ Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const Roo
           ? mode
           : modeThatPushesMost(*ir::shadersOf(runner.module()).front(), analysis.options);
   RL_TRY(runner.runOnModule(std::move(analysis)));
+  if (deliverInputs) RL_TRY(deliverInputs());
   RL_TRY(runner.run("deliver-pushed"));
   return std::move(info.block);
 }

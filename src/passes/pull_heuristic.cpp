@@ -51,8 +51,7 @@ uint64_t takenRegisters(Function& shader) {
 }  // namespace
 
 uint32_t pushThresholdOf(Function& shader, const PushOptions& options) {
-  if (!options.usesPullHeuristic ||
-      shader.getFnAttribute(ir::kGraphicsStage).getValueAsString() != "fragment" || shader.size() != 1 ||
+  if (!options.usesPullHeuristic || ir::stageNameOf(shader) != "fragment" || shader.size() != 1 ||
       shader.getInstructionCount() >= kShortShader)
     return options.threshold;
   uint64_t useful = usefulRegisters(shader.front(), options.threadsPerCore);

@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "ir/shader.h"
 #include "passes/pull_heuristic.h"
 #include "passes/push_constants.h"
 #include "passes/push_inputs.h"
@@ -12,11 +11,7 @@ using namespace llvm;
 namespace rl::passes {
 namespace {
 
-// Empty for a function that is no entry point.
-StringRef stageNameOf(const Function& function) {
-  return function.getFnAttribute(function.hasFnAttribute(ir::kStage) ? ir::kStage : ir::kGraphicsStage)
-      .getValueAsString();
-}
+using ir::stageNameOf;
 
 PushInfo push(Function& shader, const PushOptions& options) {
   PushInfo info{.mode = options.modeFor(stageNameOf(shader))};

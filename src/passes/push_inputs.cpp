@@ -62,10 +62,7 @@ bool indexesConstantBuffer(Instruction& input) {
 }  // namespace
 
 InputPusher::InputPusher(Function& shader, PushedParameters& parameters, PushInfo& info)
-    : shader_(shader),
-      parameters_(parameters),
-      info_(info),
-      stage_(shader.getFnAttribute(ir::kGraphicsStage).getValueAsString()) {
+    : shader_(shader), parameters_(parameters), info_(info), stage_(ir::stageNameOf(shader)) {
   if (stage_ == "domain")
     for (uint32_t axis = 0; axis < 3; ++axis)
       coordinates_.push_back(
@@ -126,7 +123,6 @@ void InputPusher::push(Instruction& pull, std::optional<uint32_t> index, Interpo
 }
 
 void InputPusher::push(Instruction& instruction) {
-  if (stage_.empty()) return;
   if (auto* input = dyn_cast<ir::InputOp>(&instruction))
     return push(instruction, indexOf(*input), input->interpolation());
   if (auto* input = dyn_cast<ir::VertexInputOp>(&instruction))

@@ -11,8 +11,10 @@
 
 #include "cpu/codegen/describe_shader.h"
 #include "cpu/codegen/lower_continuations.h"
+#include "cpu/codegen/lower_stage_io.h"
 #include "cpu/codegen/registry.h"
 #include "cpu/codegen/vectorise.h"
+#include "ir/shader.h"
 #include "passes/keep_subgroups.h"
 #include "passes/pipeline.h"
 
@@ -36,6 +38,7 @@ Result<std::unique_ptr<TargetMachine>> createTargetMachine(const Machine& machin
 
 // With no rays there is nothing to regroup for, unless workgroups are too small to fill a batch.
 bool suitsLockstep(const ShaderLayout& layout) {
+  if (isGraphics(layout.stage)) return layout.sites.size() == 1;
   auto [width, height, depth] = layout.workgroupSize;
   return layout.stage == Stage::Compute && !layout.stopsFor(abi::Action::Traverse) &&
          (layout.keepsSubgroups || 2 * width * height * depth > layout.lanes);
@@ -51,8 +54,8 @@ void useCycleCounter(Module& module) {
 bool suitsPairs(const ShaderLayout& layout, Module& module) {
   constexpr unsigned kMostInstructions = 1500;
   auto [width, height, depth] = layout.workgroupSize;
-  return layout.runsInLockstep && !layout.keepsSubgroups && width * height * depth % abi::kMaxLanes == 0 &&
-         module.getInstructionCount() <= kMostInstructions;
+  return layout.stage == Stage::Compute && layout.runsInLockstep && !layout.keepsSubgroups &&
+         width * height * depth % abi::kMaxLanes == 0 && module.getInstructionCount() <= kMostInstructions;
 }
 
 // Rows of fewer than four lanes are not worth telling apart.
@@ -65,9 +68,18 @@ unsigned rowLanesOf(const ShaderLayout& layout) {
 
 bool entryIsFull(const ShaderLayout& layout) {
   auto [width, height, depth] = layout.workgroupSize;
-  return layout.runsInLockstep && width * height * depth % layout.lanes == 0 &&
-         std::ranges::count(layout.sites, 0u, &ShaderLayout::Site::function) == 1 &&
+  bool hasFullBatches = isGraphics(layout.stage)
+                            ? layout.stage == Stage::Fragment
+                            : layout.runsInLockstep && width * height * depth % layout.lanes == 0;
+  return hasFullBatches && std::ranges::count(layout.sites, 0u, &ShaderLayout::Site::function) == 1 &&
          layout.sites[0].function == 0;
+}
+
+Status lowerStageIo(passes::PassRunner& runner, StageUse& use, std::string& report) {
+  if (!isGraphics(*ir::stageOf(*ir::shadersOf(runner.module()).front()))) return {};
+  raw_string_ostream stream(report);
+  RL_TRY(runner.runOnFunctions(LowerStageIoPass{.result = &use, .report = &stream}));
+  return runner.run("early-cse");
 }
 
 }  // namespace
@@ -96,18 +108,26 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
   RL_TRY(runner.run("bound-ids"));
   RL_TRY(passes::prepareShader(runner, root));
   if (options.beforeSplit) options.beforeSplit(module);
-  std::vector<abi::PushedWord> pushed = RL_TRY(passes::pushConstants(runner, root, PushMode::Default));
+  StageUse use;
+  std::string useReport;
+  std::vector<abi::PushedWord> pushed = RL_TRY(passes::pushConstants(
+      runner, root, PushMode::Default, [&] { return lowerStageIo(runner, use, useReport); }));
+  if (isScalar) RL_TRY(runner.run("expand-derivatives"));
   RL_TRY(runner.runOnFunctions(passes::KeepSubgroupsPass{.alwaysMeet = isScalar}));
   RL_TRY(runner.run(isScalar ? "expand-scans,exchange-at-stops" : "expand-scans,scope-atomics"));
   RL_TRY(passes::splitShader(runner, options.report));
 
   ShaderLayout layout = describeShader(module);
   layout.pushed = std::move(pushed);
-  if (!isScalar && !layout.keepsSubgroups) layout.lanes = machine.lanes;
+  layout.use = std::move(use);
+  if (options.report) *options.report << useReport;
+  // A batch of fragments is of one primitive.
+  if (!isScalar && !layout.keepsSubgroups && layout.stage != Stage::Fragment) layout.lanes = machine.lanes;
   layout.runsInLockstep = !isScalar && suitsLockstep(layout);
   if (machine.pairsVectors && suitsPairs(layout, module)) layout.lanes = abi::kMaxLanes;
-  RL_TRY(
-      runner.runOnModule(LowerContinuationsPass{.lockstepLanes = layout.runsInLockstep ? layout.lanes : 0}));
+  RL_TRY(runner.runOnModule(LowerContinuationsPass{
+      .lockstepLanes = layout.runsInLockstep ? layout.lanes : 0,
+      .startsInSubgroups = !isScalar && layout.stage == Stage::Fragment && entryIsFull(layout)}));
   if (!isScalar && !layout.runsInLockstep)
     RL_TRY(runner.run("function(loop-simplify,lcssa,unroll-frame-loops)"));
   RL_TRY(

@@ -16,6 +16,7 @@ ShaderLayout describeShader(Module& module) {
       .workgroupMemory = ir::numberOf(shader, ir::kWorkgroupMemorySize),
       .frameSize = uint32_t(alignTo(ir::numberOf(shader, ir::kFrameSize), abi::kFrameAlignment)),
       .keepsSubgroups = shader.hasFnAttribute(ir::kKeepsSubgroups)};
+  if (isGraphics(layout.stage)) layout.workgroupSize = {abi::kBlockInvocations, 1, 1};
   auto siteAt = [&](size_t site) -> ShaderLayout::Site& {
     layout.sites.resize(std::max(layout.sites.size(), site + 1));
     return layout.sites[site];

@@ -77,7 +77,8 @@ bool Divergence::isSource(const Instruction& instruction) const {
   if (isa<AllocaInst>(instruction)) return !interleavedVariable(&instruction);
   if (isa<LoadInst, StoreInst>(instruction))
     return interleavedVariable(getLoadStorePointerOperand(&instruction));
-  if (std::optional<ir::Op> op = ir::opOf(instruction)) return op == ir::Op::SubgroupLane;
+  if (std::optional<ir::Op> op = ir::opOf(instruction))
+    return op == ir::Op::SubgroupLane || op == ir::Op::Derivative;
   // The twin of a general routine is the quicker one, even for uniform operands.
   if (callsGeneralRoutine(instruction)) return true;
   return instruction.mayWriteToMemory() && !isa<FenceInst>(instruction);

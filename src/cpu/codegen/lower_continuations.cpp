@@ -16,8 +16,11 @@ using ir::Builtin;
 
 class LaunchValues {
  public:
-  LaunchValues(const ShaderLayout& layout, CallInst* position)
-      : layout_(layout), function_(*position->getFunction()), builder_(position) {}
+  LaunchValues(const ShaderLayout& layout, CallInst* position, bool isWholeSubgroup)
+      : layout_(layout),
+        isWholeSubgroup_(isWholeSubgroup),
+        function_(*position->getFunction()),
+        builder_(position) {}
 
   // Null for other operations.
   Value* lower(const CallInst& call, ir::Op op) {
@@ -37,6 +40,8 @@ class LaunchValues {
         return builtin(cast<ir::BuiltinOp>(call).builtin(), cast<ir::BuiltinOp>(call).component());
       case ir::Op::SubgroupLane:
         return loadWord(kInvocationParameter, offsetof(Invocation, subgroupLane));
+      case ir::Op::StageBlock:
+        return load(builder_.getPtrTy(), kWorkgroupParameter, offsetof(abi::Workgroup, memory));
       case ir::Op::WorkgroupMemory:
         return layout_.runsInLockstep
                    ? load(builder_.getPtrTy(), kWorkgroupParameter, offsetof(abi::Workgroup, memory))
@@ -96,7 +101,17 @@ class LaunchValues {
     }
   }
 
+  // Where all lanes are active, a shuffle shows the vectoriser that they agree.
+  Value* commonSubgroupId() {
+    IRBuilderBase::InsertPointGuard guard(builder_);
+    builder_.SetInsertPointPastAllocas(&function_);
+    Value* own = builder_.CreateUDiv(builtin(Builtin::LocalIndex, 0), constant(abi::kSubgroupSize));
+    return ir::createOp(builder_, ir::Op::SubgroupShuffle, {own, constant(0)});
+  }
+
   Value* builtin(Builtin which, unsigned axis) {
+    if (isWholeSubgroup_ && which == Builtin::SubgroupLane) return plusLane(constant(0));
+    if (isWholeSubgroup_ && which == Builtin::SubgroupId) return commonSubgroupId();
     if (Value* value = layout_.runsInLockstep ? builtinInLockstep(which, axis) : nullptr) return value;
     return passes::createBuiltin(builder_,
                                  {function_.getArg(kGlobalsParameter), function_.getArg(kInvocationParameter),
@@ -105,6 +120,7 @@ class LaunchValues {
   }
 
   const ShaderLayout& layout_;
+  bool isWholeSubgroup_;
   Function& function_;
   IRBuilder<> builder_;
 };
@@ -136,9 +152,11 @@ PreservedAnalyses LowerContinuationsPass::run(Module& module, ModuleAnalysisMana
       if (parameter.getArgNo() != kFrameParameter || !frameEscapes) parameter.addAttr(Attribute::NoAlias);
     }
     passes::returnOutcomes(function, std::identity());
+    bool isWholeSubgroup = startsInSubgroups && !lockstepLanes && name == layout.functions[0];
     for (CallInst* call : ir::collect<CallInst>(function))
       if (std::optional<ir::Op> op = ir::opOf(*call))
-        if (Value* value = LaunchValues(layout, call).lower(*call, *op)) ir::replace(call, value);
+        if (Value* value = LaunchValues(layout, call, isWholeSubgroup).lower(*call, *op))
+          ir::replace(call, value);
   }
   return PreservedAnalyses::none();
 }

@@ -12,7 +12,8 @@ namespace rl::cpu {
 enum Parameter : unsigned { kGlobalsParameter, kWorkgroupParameter, kInvocationParameter, kFrameParameter };
 
 struct LowerContinuationsPass : llvm::PassInfoMixin<LowerContinuationsPass> {
-  unsigned lockstepLanes = 0;  // if not 0, rl.subgroup.lane remains, and numbers that many lanes
+  unsigned lockstepLanes = 0;      // if not 0, rl.subgroup.lane remains, and numbers that many lanes
+  bool startsInSubgroups = false;  // each batch of the entry is one whole subgroup, in order
 
   // Takes nothing, or the lanes.
   static llvm::Expected<LowerContinuationsPass> parse(llvm::StringRef parameters);

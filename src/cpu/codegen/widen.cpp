@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "cpu/codegen/wide_atomics.h"
-#include "ir/ops.h"
+#include "ir/stage_inputs.h"
 
 using namespace llvm;
 
@@ -124,6 +124,7 @@ Value* Widener::widenValue(Instruction& instruction) {
 }
 
 Value* Widener::widenSubgroupOperation(CallInst& call) {
+  if (isa<ir::DerivativeOp>(call)) return widenDerivative(call);
   if (ir::opOf(call) == ir::Op::Never) return builder_.getFalse();
   if (ir::opOf(call) == ir::Op::SubgroupLane) return builder_.laneNumbers(builder_.getInt32Ty());
   Value* value = values_.wide(call.getArgOperand(0));
@@ -138,6 +139,20 @@ Value* Widener::widenSubgroupOperation(CallInst& call) {
     shuffled = builder_.CreateInsertElement(shuffled, share, lane);
   }
   return shuffled;
+}
+
+Value* Widener::widenDerivative(CallInst& call) {
+  const auto& derivative = cast<ir::DerivativeOp>(call);
+  auto neighbours = [&](Value* wide, uint32_t step) {
+    SmallVector<int> sources;
+    for (unsigned lane : seq(builder_.lanes())) sources.push_back((lane & ~derivative.clearedBits()) + step);
+    return builder_.CreateShuffleVector(wide, sources);
+  };
+  Value* value = values_.wide(derivative.value());
+  Value *before = neighbours(value, 0), *hasBefore = neighbours(mask_, 0);
+  Value* difference = builder_.CreateFSub(neighbours(value, derivative.step()), before);
+  Value* hasBoth = builder_.CreateAnd(neighbours(mask_, derivative.step()), hasBefore);
+  return builder_.blend(hasBoth, difference, Constant::getNullValue(value->getType()));
 }
 
 Value* Widener::widenArithmetic(Instruction& instruction) {

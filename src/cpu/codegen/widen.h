@@ -30,6 +30,7 @@ class Widener {
   void define(llvm::Instruction& instruction);
   llvm::Value* widenValue(llvm::Instruction& instruction);
   llvm::Value* widenSubgroupOperation(llvm::CallInst& call);
+  llvm::Value* widenDerivative(llvm::CallInst& call);
   llvm::Value* widenArithmetic(llvm::Instruction& instruction);
   llvm::Value* widenDivision(llvm::Instruction& division);
   llvm::Value* widenAtomic(llvm::AtomicRMWInst& atomic);

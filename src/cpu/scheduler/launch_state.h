@@ -23,6 +23,8 @@ struct WorkerPlan {
   uint64_t memorySize() const { return queueStart() + uint64_t(queues) * queueStride + abi::kReadAhead; }
 };
 
+WorkerPlan planWorkers(const Program& program, uint32_t stackSize);
+
 struct LaunchState {
   const Program& program;
   abi::DispatchGlobals globals;  // shaders get theirs from ShaderGlobals
@@ -30,7 +32,8 @@ struct LaunchState {
   Traverser traverse;
   WorkerPlan plan;
   Supply supply;
-  Extent end;  // invocations at or past this ID do not run
+  Extent end;              // invocations at or past this ID do not run
+  abi::Workgroup block{};  // its memory is the block of a vertex or fragment shader
 };
 
 // Invocations, frames and slots are named by their offset in a worker's memory.

@@ -61,7 +61,7 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
                         .exchanges = stop == abi::Action::Exchange,
                         .grouping = grouping});
   }
-  frames_.add(layout.stage, layout.frameSize);
+  if (!isGraphics(layout.stage)) frames_.add(layout.stage, layout.frameSize);
   shaders_.push_back(shader);
   return entry;
 }
@@ -89,7 +89,7 @@ uint32_t Program::addPushedBlock(const std::vector<abi::PushedWord>& words) {
 }
 
 const ShaderLayout* Program::computeShader() const {
-  return !shaders_.empty() && shaders_[0]->layout.stage == Stage::Compute ? &shaders_[0]->layout : nullptr;
+  return !shaders_.empty() && !isOfRayPipeline(shaders_[0]->layout.stage) ? &shaders_[0]->layout : nullptr;
 }
 
 }  // namespace rl::cpu

@@ -53,7 +53,8 @@ class Program : public Pipeline {
 
   std::span<const Site> sites() const { return sites_; }
 
-  // Null for a ray-tracing pipeline. Its entry is site 1.
+  // Also a vertex or fragment shader, which runs like one. Null for a ray-tracing pipeline. Its entry is
+  // site 1.
   const ShaderLayout* computeShader() const;
 
   const FrameSizes& frames() const { return frames_; }

@@ -37,6 +37,8 @@ uint32_t invocationsInFlight(const Program& program) {
   return std::max<uint32_t>(count, volumeOf(shader->workgroupSize) + abi::kSubgroupSize);
 }
 
+}  // namespace
+
 WorkerPlan planWorkers(const Program& program, uint32_t stackSize) {
   const ShaderLayout* shader = program.computeShader();
   WorkerPlan plan{.stackStart = abi::kTraceSlotOffset + (shader ? 0 : abi::kSlotSize)};
@@ -52,8 +54,6 @@ WorkerPlan planWorkers(const Program& program, uint32_t stackSize) {
   }
   return plan;
 }
-
-}  // namespace
 
 Result<Pages> Scheduler::borrowMemory(size_t size) {
   Pages memory;

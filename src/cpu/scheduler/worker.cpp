@@ -70,7 +70,7 @@ inline void Worker::fill(abi::Batch& batch, const Site& site, std::span<const ui
   std::memcpy(batch.invocations, invocations.data(), sizeof batch.invocations);
   if (count < lanes) [[unlikely]]
     std::fill(batch.invocations + count, batch.invocations + lanes, invocations[0]);
-  if (site.stage == Stage::Compute || site.stage == Stage::RayGeneration) {
+  if (!isOfRayPipeline(site.stage) || site.stage == Stage::RayGeneration) {
     const uint32_t stackStart = launch_.plan.stackStart;
     for (size_t lane = 0; lane < abi::kMaxLanes; ++lane)
       batch.frames[lane] = batch.invocations[lane] + stackStart;

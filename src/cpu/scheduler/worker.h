@@ -35,7 +35,7 @@ class Worker {
   void runBatches(const Site& site, std::span<const uint32_t> invocations);
   bool runTeams();
   void call(const Site& site, abi::Batch& batch) {
-    site.function(globals_.of(site), nullptr, memory_.base, &batch);
+    site.function(globals_.of(site), &launch_.block, memory_.base, &batch);
   }
   void obeyAll(const Site& site, const Run& run);
   void obey(const Site& site, uint32_t outcome, std::span<const uint32_t> invocations);

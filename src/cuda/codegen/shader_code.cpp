@@ -33,6 +33,8 @@ PushMode pushModeFor(Function& shader) {
 }
 
 Status lower(Module& module, const RootSignature& root, const CompileOptions& options, ShaderCode& code) {
+  if (Stage stage = *ir::stageOf(*ir::shadersOf(module).front()); isGraphics(stage))
+    return unsupported("a ", stageName(stage), " shader is not supported on a GPU, which does not draw");
   passes::PassRunner runner(module, options.checksEachPass);
   registerPasses(runner.builder());
   RL_TRY(runner.run("allow-approximation"));

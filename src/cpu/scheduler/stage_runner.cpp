@@ -1,0 +1,129 @@
+#include "cpu/scheduler/stage_runner.h"
+
+#include <cstring>
+
+#include "cpu/scheduler/worker.h"
+#include "support/pages.h"
+
+namespace rl::cpu {
+namespace {
+
+// A thread's memory starts with a page of zeros and a page for lost writes.
+constexpr size_t kSpareRoom = 2 * abi::kSparePageSize, kWorkStart = 2 * kSpareRoom;
+static_assert(kSpareRoom >= abi::kSparePageSize + std::max(abi::kReadAhead, abi::kScratchBeforeMemory));
+
+}  // namespace
+
+struct BoundShader::State {
+  std::shared_ptr<const Shader> shader;
+  // The pushed words from last to first, and then the root words.
+  std::vector<uint32_t> words;
+  std::optional<Program> program;  // unless the shader runs in lockstep
+
+  std::span<const uint32_t> pushed() const { return {words.data(), shader->layout.pushed.size()}; }
+  std::span<const uint32_t> rootWords() const { return std::span(words).subspan(pushed().size()); }
+};
+
+const StageUse& stageUseOf(const CompiledShader& shader) {
+  return static_cast<const Shader&>(shader).layout.use;
+}
+
+BoundShader::BoundShader(std::shared_ptr<const CompiledShader> shader, std::span<const uint32_t> rootWords) {
+  auto state = std::make_shared<State>(std::static_pointer_cast<const Shader>(std::move(shader)));
+  const ShaderLayout& layout = state->shader->layout;
+  state->words.resize(layout.pushed.size() + rootWords.size());
+  uint32_t* root = state->words.data() + layout.pushed.size();
+  std::ranges::copy(rootWords, root);
+  if (layout.runsInLockstep)
+    for (size_t i = 0; i < layout.pushed.size(); ++i) *(root - 1 - i) = abi::gather(layout.pushed[i], root);
+  else
+    state->program.emplace(std::array{ShaderGroup{.main = state->shader}});
+  state_ = std::move(state);
+}
+
+const StageUse& BoundShader::use() const { return state_->shader->layout.use; }
+
+bool BoundShader::tracesRays() const { return state_->shader->layout.stopsFor(abi::Action::Traverse); }
+
+class StageRunner::Thread {
+ public:
+  explicit Thread(Traverser traverse) : traverse_(traverse) {}
+
+  Status run(const BoundShader::State& bound, void* block, uint32_t invocations) {
+    if (invocations == 0) return {};
+    return bound.program ? runWithStops(bound, block, invocations) : runInLockstep(bound, block, invocations);
+  }
+
+ private:
+  Status reserve(size_t size) {
+    if (memory_.size() < kWorkStart + size) memory_ = RL_TRY(Pages::map(kWorkStart + size, false));
+    return {};
+  }
+
+  std::byte* discardPage() const { return memory_.data() + kSpareRoom; }
+  std::byte* work() const { return memory_.data() + kWorkStart; }
+
+  // The same as ShaderGlobals gives, without gathering again for each block.
+  const abi::DispatchGlobals* placeGlobals(const BoundShader::State& bound) {
+    const std::span<const uint32_t> pushed = bound.pushed(), root = bound.rootWords();
+    const size_t before = alignUp(pushed.size_bytes(), alignof(abi::DispatchGlobals));
+    const size_t size = before + sizeof(abi::DispatchGlobals) + root.size_bytes() + abi::kReadAhead;
+    if (globals_.size() < size) globals_.resize(size);
+    auto* globals = new (globals_.data() + before)
+        abi::DispatchGlobals{.zeroPage = uint64_t(memory_.data()), .discardPage = uint64_t(discardPage())};
+    std::ranges::copy_backward(pushed, reinterpret_cast<uint32_t*>(globals));
+    std::ranges::copy(root, reinterpret_cast<uint32_t*>(globals + 1));
+    return globals;
+  }
+
+  Status runInLockstep(const BoundShader::State& bound, void* block, uint32_t invocations) {
+    const ShaderLayout& layout = bound.shader->layout;
+    const uint32_t lanes = layout.lanes;
+    RL_TRY(reserve(size_t{lanes} * layout.frameSize + abi::kReadAhead));
+    const abi::DispatchGlobals* globals = placeGlobals(bound);
+    const abi::BatchFunction function = bound.shader->functions[layout.sites[0].function];
+    for (uint32_t lane = 0; lane < abi::kMaxLanes; ++lane) batch_.frames[lane] = lane * layout.frameSize;
+    abi::Workgroup workgroup{.memory = uint64_t(block)};
+    for (uint32_t first = 0; first < invocations; first += lanes) {
+      workgroup.firstIndex = first;
+      batch_.activeLanes = (1u << std::min(lanes, invocations - first)) - 1;
+      function(globals, &workgroup, work(), &batch_);
+    }
+    return {};
+  }
+
+  // The block is a dispatch of one workgroup.
+  Status runWithStops(const BoundShader::State& bound, void* block, uint32_t invocations) {
+    const uint32_t stackSize = bound.shader->layout.frameSize;
+    LaunchState state{.program = *bound.program,
+                      .globals = globalsOf({}, stackSize),
+                      .rootWords = bound.rootWords(),
+                      .traverse = traverse_,
+                      .plan = planWorkers(*bound.program, stackSize),
+                      .supply = Supply({1, 1, 1}, {invocations, 1, 1}, {}, 1),
+                      .end = {invocations, 1, 1},
+                      .block = {.memory = uint64_t(block)}};
+    RL_TRY(reserve(state.plan.memorySize()));
+    ShaderGlobals globals(state, discardPage());
+    return Worker(state, globals, work()).run();
+  }
+
+  Traverser traverse_;
+  Pages memory_;
+  std::vector<std::byte> globals_;
+  abi::Batch batch_{};
+};
+
+StageRunner::StageRunner(Traverser traverse) : thread_(std::make_unique<Thread>(traverse)) {}
+StageRunner::StageRunner(StageRunner&&) noexcept = default;
+StageRunner::~StageRunner() = default;
+
+Status StageRunner::run(const BoundShader& shader, abi::VertexBlock& block) {
+  return thread_->run(*shader.state_, &block, block.count);
+}
+
+Status StageRunner::run(const BoundShader& shader, abi::FragmentBlock& block) {
+  return thread_->run(*shader.state_, &block, block.count * abi::kBatchLanes);
+}
+
+}  // namespace rl::cpu
