@@ -1,6 +1,6 @@
 find_package(Vulkan REQUIRED COMPONENTS glslangValidator)
 
-file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*.comp shaders/*.r*)
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*.comp shaders/*.frag shaders/*.vert shaders/*.r*)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/shaders)
 foreach(shader IN LISTS shaders)
   add_custom_command(OUTPUT ${shader}.spv

@@ -211,7 +211,8 @@ TEST_F(Device, HasWhatProgramsThatNeverDrawTakeForGranted) {
   EXPECT_NE(make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, layout), nullptr);
 }
 
-TEST_F(Device, RefusesToDraw) {
+TEST_F(Device, AGpuRefusesToDraw) {
+  if (!isDiscrete()) GTEST_SKIP() << "the CPU draws";
   const VkSubpassDescription subpass{};
   const VkRenderPassCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, .subpassCount = 1, .pSubpasses = &subpass};

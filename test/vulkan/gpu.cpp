@@ -14,6 +14,7 @@ constexpr VkBufferUsageFlags kEveryBufferUsage =
     VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
     VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
     VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+    VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
     VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR | VK_BUFFER_USAGE_MICROMAP_STORAGE_BIT_EXT |
     VK_BUFFER_USAGE_MICROMAP_BUILD_INPUT_READ_ONLY_BIT_EXT |
@@ -184,27 +185,29 @@ Buffer Gpu::buffer(size_t size, uint8_t fill) {
 VkImage Gpu::image(VkFormat format, VkExtent3D extent, uint32_t levels, uint32_t layers) {
   const VkImageCreateFlags flags =
       layers % 6 == 0 && extent.width == extent.height ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0;
-  VkImage handle = make(vkCreateImage, vkDestroyImage,
-                        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, flags,
-                         extent.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D, format, extent, levels,
-                         layers, VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_TILING_OPTIMAL,
-                         VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                             VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT});
+  return boundImage({VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, flags,
+                     extent.depth > 1 ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D, format, extent, levels, layers,
+                     VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_TILING_OPTIMAL,
+                     VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT});
+}
+
+VkImage Gpu::boundImage(const VkImageCreateInfo& info, VkImageAspectFlags aspects) {
+  VkImage handle = make(vkCreateImage, vkDestroyImage, info);
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device, handle, &needs);
   VkDeviceMemory memory = allocate(needs.alignment + needs.size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
   CHECK_VK(vkBindImageMemory(device, handle, memory, needs.alignment));
-  makeGeneral(handle);
+  makeGeneral(handle, aspects);
   return handle;
 }
 
-void Gpu::makeGeneral(VkImage image) {
+void Gpu::makeGeneral(VkImage image, VkImageAspectFlags aspects) {
   const VkImageMemoryBarrier change{
       .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
       .newLayout = VK_IMAGE_LAYOUT_GENERAL,
       .image = image,
-      .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0,
-                           VK_REMAINING_ARRAY_LAYERS}};
+      .subresourceRange = {aspects, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
   run([&](VkCommandBuffer commands) {
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
                          0, nullptr, 0, nullptr, 1, &change);
@@ -245,8 +248,10 @@ VkDescriptorSetLayout Gpu::setLayout(const std::vector<Binding>& bindings,
   std::vector<VkDescriptorSetLayoutBinding> infos;
   std::vector<VkDescriptorBindingFlags> flags;
   for (const Binding& binding : bindings) {
-    infos.push_back(
-        {binding.number, binding.type, binding.count, VK_SHADER_STAGE_ALL, binding.immutableSamplers});
+    const VkShaderStageFlags stages = binding.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+                                          ? VK_SHADER_STAGE_FRAGMENT_BIT
+                                          : VK_SHADER_STAGE_ALL;
+    infos.push_back({binding.number, binding.type, binding.count, stages, binding.immutableSamplers});
     flags.push_back(binding.flags);
     if (binding.flags & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT)
       layoutFlags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
@@ -265,7 +270,7 @@ VkDescriptorSet Gpu::allocateSet(VkDescriptorSetLayout layout, uint32_t variable
                                           {VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK, kPlenty}};
   const VkDescriptorPoolInlineUniformBlockCreateInfo blocks{
       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO, nullptr, 16};
-  for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC; ++type)
+  for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT; ++type)
     sizes.push_back({VkDescriptorType(type), kPlenty});
   VkDescriptorPool pool =
       make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
@@ -310,6 +315,7 @@ VkShaderModule Gpu::module(const Words& spirv) {
 
 VkPipelineShaderStageCreateInfo Gpu::stage(const std::string& file, const VkSpecializationInfo* constants) {
   const std::map<std::string, VkShaderStageFlagBits> stages{
+      {".vert", VK_SHADER_STAGE_VERTEX_BIT},           {".frag", VK_SHADER_STAGE_FRAGMENT_BIT},
       {".comp", VK_SHADER_STAGE_COMPUTE_BIT},          {".rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR},
       {".rmiss", VK_SHADER_STAGE_MISS_BIT_KHR},        {".rchit", VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
       {".rint", VK_SHADER_STAGE_INTERSECTION_BIT_KHR}, {".rcall", VK_SHADER_STAGE_CALLABLE_BIT_KHR}};
@@ -353,15 +359,20 @@ void Gpu::bind(VkCommandBuffer commands, const Program& program, const Arguments
   if (set) vkCmdBindDescriptorSets(commands, point, program.layout, 0, 1, &set, 0, nullptr);
 }
 
-VkCommandBuffer Gpu::record(const Recorder& recorder, VkCommandBufferLevel level) {
+VkCommandBuffer Gpu::begin(VkCommandBufferLevel level, VkCommandBufferUsageFlags usage,
+                           const VkCommandBufferInheritanceInfo& inheritance) {
   const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                          commandPool_, level, 1};
   VkCommandBuffer commands;
   CHECK_VK(vkAllocateCommandBuffers(device, &info, &commands));
-  const VkCommandBufferInheritanceInfo inheritance{VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
-  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                       VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, &inheritance};
-  CHECK_VK(vkBeginCommandBuffer(commands, &begin));
+  const VkCommandBufferBeginInfo start{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr, usage,
+                                       &inheritance};
+  CHECK_VK(vkBeginCommandBuffer(commands, &start));
+  return commands;
+}
+
+VkCommandBuffer Gpu::record(const Recorder& recorder, VkCommandBufferLevel level) {
+  VkCommandBuffer commands = begin(level, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
   recorder(commands);
   barrier(commands);
   CHECK_VK(vkEndCommandBuffer(commands));
@@ -378,9 +389,9 @@ VkSemaphore Gpu::timeline(uint64_t value) {
   return make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type});
 }
 
-VkQueryPool Gpu::queryPool(VkQueryType type, uint32_t count) {
+VkQueryPool Gpu::queryPool(VkQueryType type, uint32_t count, VkQueryPipelineStatisticFlags statistics) {
   VkQueryPool pool = make(vkCreateQueryPool, vkDestroyQueryPool,
-                          {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, type, count});
+                          {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, type, count, statistics});
   vkResetQueryPool(device, pool, 0, count);
   return pool;
 }

@@ -122,7 +122,8 @@ class Gpu : public testing::Test {
 
   // In the general layout. It is a volume if its depth is more than 1.
   VkImage image(VkFormat format, VkExtent3D extent, uint32_t levels = 1, uint32_t layers = 1);
-  void makeGeneral(VkImage image);
+  VkImage boundImage(const VkImageCreateInfo& info, VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT);
+  void makeGeneral(VkImage image, VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT);
   VkImageView view(VkImage image, VkFormat format, uint32_t level = 0, uint32_t layer = 0,
                    VkComponentMapping swizzle = {});
   void fill(VkImage image, const Buffer& texels, VkExtent3D extent, uint32_t layers = 1);
@@ -151,11 +152,14 @@ class Gpu : public testing::Test {
                    VkDescriptorSet set = VK_NULL_HANDLE,
                    VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_COMPUTE);
 
+  VkCommandBuffer begin(VkCommandBufferLevel level, VkCommandBufferUsageFlags usage = 0,
+                        const VkCommandBufferInheritanceInfo& inheritance = {
+                            VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO});
   VkCommandBuffer record(const Recorder& recorder,
                          VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY);
   VkFence fence(VkFenceCreateFlags flags = 0);
   VkSemaphore timeline(uint64_t value = 0);
-  VkQueryPool queryPool(VkQueryType type, uint32_t count);
+  VkQueryPool queryPool(VkQueryType type, uint32_t count, VkQueryPipelineStatisticFlags statistics = 0);
   VkFence submit(VkCommandBuffer commands);
   VkResult wait(VkFence fence, uint64_t nanoseconds = 60'000'000'000);
   void run(const Recorder& recorder) { CHECK_VK(wait(submit(record(recorder)))); }
