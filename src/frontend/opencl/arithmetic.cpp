@@ -5,6 +5,8 @@
 
 #include <numbers>
 
+#include "frontend/common/integers.h"
+#include "frontend/common/reals.h"
 #include "ir/ops.h"
 
 using namespace llvm;
@@ -26,33 +28,11 @@ const char* nativeFunctionFor(const Function& intrinsic) {
 
 constexpr StringLiteral kGuarded = "rl.guarded";
 
-// A divisor that would trap becomes 1.
 void guardDivisor(IRBuilderBase& builder, Instruction& division) {
-  Value *x = division.getOperand(0), *y = division.getOperand(1);
-  Type* type = y->getType();
-  Value* traps = builder.CreateIsNull(y);
-  if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {
-    Value* lowest = ConstantInt::get(type, APInt::getSignedMinValue(type->getScalarSizeInBits()));
-    Value* isMinusOne = builder.CreateICmpEQ(y, Constant::getAllOnesValue(type));
-    if (!isa<Constant>(isMinusOne) || !cast<Constant>(isMinusOne)->isNullValue())
-      traps = builder.CreateOr(traps, builder.CreateAnd(builder.CreateICmpEQ(x, lowest), isMinusOne));
-  }
-  division.setOperand(1, builder.CreateSelect(traps, ConstantInt::get(type, 1), y));
+  auto opcode = frontend::Binop(division.getOpcode());
+  division.setOperand(1,
+                      frontend::safeDivisor(builder, opcode, division.getOperand(0), division.getOperand(1)));
   division.setMetadata(kGuarded, MDNode::get(division.getContext(), {}));
-}
-
-// Through a float that is rounded to odd, so that the result is rounded only once.
-Value* narrowToHalf(IRBuilderBase& builder, Value* exact, Type* halfType) {
-  Type* type = halfType->getWithNewType(builder.getFloatTy());
-  Type* bitsType = halfType->getWithNewType(builder.getInt32Ty());
-  Value* nearest = builder.CreateFPTrunc(exact, type);
-  Value* size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, exact);
-  Value* nearestSize =
-      builder.CreateFPExt(builder.CreateUnaryIntrinsic(Intrinsic::fabs, nearest), exact->getType());
-  Value* bits = builder.CreateBitCast(nearest, bitsType);
-  bits = builder.CreateSub(bits, builder.CreateZExt(builder.CreateFCmpOGT(nearestSize, size), bitsType));
-  bits = builder.CreateOr(bits, builder.CreateZExt(builder.CreateFCmpONE(nearestSize, size), bitsType));
-  return builder.CreateFPTrunc(builder.CreateBitCast(bits, type), halfType);
 }
 
 // The scalariser leaves a cast between a vector and a scalar alone.
@@ -110,11 +90,9 @@ Value* define(Instruction& instruction) {
   }
   if (!instruction.isCast()) return nullptr;
   Value* source = instruction.getOperand(0);
-  if (isa<FPToSIInst>(instruction)) return builder.CreateIntrinsic(type, Intrinsic::fptosi_sat, source);
-  if (isa<FPToUIInst>(instruction)) return builder.CreateIntrinsic(type, Intrinsic::fptoui_sat, source);
-  if (type->getScalarType()->isHalfTy() && isa<FPTruncInst>(instruction) &&
-      source->getType()->getScalarType()->isDoubleTy())
-    return narrowToHalf(builder, source, type);
+  auto cast = Instruction::CastOps(instruction.getOpcode());
+  if (frontend::needsConversion(cast, source->getType(), type))
+    return frontend::convert(builder, cast, source, type);
   return type->isVectorTy() != source->getType()->isVectorTy() ? splitBitCast(builder, source, type)
                                                                : nullptr;
 }

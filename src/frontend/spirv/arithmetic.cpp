@@ -6,10 +6,6 @@ namespace rl::spirv {
 namespace {
 
 using llvm::CmpInst;
-using Binop = llvm::Instruction::BinaryOps;
-
-unsigned bitsOf(Scalar x) { return x->getType()->getScalarSizeInBits(); }
-Scalar integer(int64_t value, Scalar model) { return llvm::ConstantInt::getSigned(model->getType(), value); }
 
 bool unary(Translator& t, Number number, auto function) { return elementwise<1>(t, 3, number, function); }
 bool binary(Translator& t, Number number, auto function) { return elementwise<2>(t, 3, number, function); }
@@ -20,16 +16,6 @@ bool plain(Translator& t, Number number, Binop opcode) {
 
 bool fusible(Translator& t, Scalar (Floats::*operation)(Scalar, Scalar) const) {
   return binary(t, Number::Float, std::bind_front(operation, Floats(t)));
-}
-
-// A divisor that would trap becomes 1.
-Scalar divide(Translator& t, Binop opcode, Scalar x, Scalar y) {
-  Scalar traps = t.b.CreateIsNull(y);
-  if (opcode == Binop::SDiv || opcode == Binop::SRem) {
-    Scalar isLowest = t.b.CreateICmpEQ(x, t.b.getInt(llvm::APInt::getSignedMinValue(bitsOf(x))));
-    traps = t.b.CreateOr(traps, t.b.CreateAnd(isLowest, t.b.CreateICmpEQ(y, integer(-1, y))));
-  }
-  return t.b.CreateBinOp(opcode, x, t.b.CreateSelect(traps, integer(1, y), y));
 }
 
 bool division(Translator& t, Binop opcode) {
@@ -51,10 +37,6 @@ bool floatRemainder(Translator& t, llvm::Intrinsic::ID rounding) {
   });
 }
 
-Scalar shifted(Translator& t, Binop opcode, Scalar x, Scalar count) {
-  return t.b.CreateBinOp(opcode, x, t.b.CreateAnd(t.b.CreateZExtOrTrunc(count, x->getType()), bitsOf(x) - 1));
-}
-
 bool shift(Translator& t, Binop opcode) {
   Leaves bases = t.numbers(3, Number::Int);
   t.define(mapLeaves([&](Scalar x, Scalar count) { return shifted(t, opcode, x, count); }, bases,
@@ -69,23 +51,16 @@ Scalar fieldMask(Translator& t, unsigned countWord) {
 bool insertBits(Translator& t) {
   t.value(3, t.resultType());
   Scalar offset = t.index(5);
-  Scalar mask = shifted(t, Binop::Shl, fieldMask(t, 6), offset);
-  return binary(t, Number::Int, [&](Scalar base, Scalar field) {
-    Scalar changes = t.b.CreateXor(base, shifted(t, Binop::Shl, field, offset));
-    return t.b.CreateXor(base, t.b.CreateAnd(changes, mask));
-  });
+  Scalar mask = fieldMask(t, 6);
+  return binary(t, Number::Int,
+                [&](Scalar base, Scalar field) { return insertField(t, base, field, offset, mask); });
 }
 
 bool extractBits(Translator& t, bool isSigned) {
   t.value(3, t.resultType());
   Scalar offset = t.index(4);
   Scalar mask = fieldMask(t, 5);
-  return unary(t, Number::Int, [&](Scalar base) {
-    Scalar field = t.b.CreateAnd(shifted(t, Binop::LShr, base, offset), mask);
-    if (!isSigned) return field;
-    Scalar sign = t.b.CreateXor(mask, t.b.CreateLShr(mask, 1));
-    return t.b.CreateSub(t.b.CreateXor(field, sign), sign);
-  });
+  return unary(t, Number::Int, [&](Scalar base) { return extractField(t, base, offset, mask, isSigned); });
 }
 
 // The result is a structure of the low half and of what `high` makes of the operands and the low half.
@@ -106,15 +81,11 @@ bool withCarry(Translator& t, Binop opcode) {
 }
 
 bool multiplyExtended(Translator& t, bool isSigned) {
-  return withHighHalf(t, Binop::Mul, [&](Scalar x, Scalar y, Scalar) {
-    llvm::Type* wide = t.b.getIntNTy(2 * bitsOf(x));
-    Scalar first = t.b.CreateIntCast(x, wide, isSigned);
-    Scalar product = t.b.CreateMul(first, t.b.CreateIntCast(y, wide, isSigned));
-    return t.b.CreateTrunc(t.b.CreateLShr(product, bitsOf(x)), x->getType());
-  });
+  return withHighHalf(t, Binop::Mul,
+                      [&](Scalar x, Scalar y, Scalar) { return highHalfOfProduct(t, x, y, isSigned); });
 }
 
-bool integerDot(Translator& t, bool isFirstSigned, bool isSecondSigned, bool accumulates) {
+bool dotProduct(Translator& t, bool isFirstSigned, bool isSecondSigned, bool accumulates) {
   llvm::Type* type = t.resultLeaf(Number::Int);
   Leaves x = t.numbers(3, Number::Int);
   Leaves y = t.like(4, x);
@@ -122,11 +93,7 @@ bool integerDot(Translator& t, bool isFirstSigned, bool isSecondSigned, bool acc
     x = reinterpret(t, x, t.b.getInt8Ty());
     y = reinterpret(t, y, t.b.getInt8Ty());
   }
-  Scalar sum = llvm::Constant::getNullValue(type);
-  for (auto [first, second] : llvm::zip(x, y)) {
-    Scalar widened = t.b.CreateIntCast(first, type, isFirstSigned);
-    sum = t.b.CreateAdd(sum, t.b.CreateMul(widened, t.b.CreateIntCast(second, type, isSecondSigned)));
-  }
+  Scalar sum = integerDot(t, type, x, isFirstSigned, y, isSecondSigned);
   if (accumulates)
     sum = t.b.CreateBinaryIntrinsic(isFirstSigned ? llvm::Intrinsic::sadd_sat : llvm::Intrinsic::uadd_sat,
                                     sum, t.scalar(5, type));
@@ -160,12 +127,12 @@ bool translateInteger(Translator& t) {
     case Op::OpISubBorrow: return withCarry(t, Binop::Sub);
     case Op::OpUMulExtended: return multiplyExtended(t, false);
     case Op::OpSMulExtended: return multiplyExtended(t, true);
-    case Op::OpUDot: return integerDot(t, false, false, false);
-    case Op::OpSDot: return integerDot(t, true, true, false);
-    case Op::OpSUDot: return integerDot(t, true, false, false);
-    case Op::OpUDotAccSat: return integerDot(t, false, false, true);
-    case Op::OpSDotAccSat: return integerDot(t, true, true, true);
-    case Op::OpSUDotAccSat: return integerDot(t, true, false, true);
+    case Op::OpUDot: return dotProduct(t, false, false, false);
+    case Op::OpSDot: return dotProduct(t, true, true, false);
+    case Op::OpSUDot: return dotProduct(t, true, false, false);
+    case Op::OpUDotAccSat: return dotProduct(t, false, false, true);
+    case Op::OpSDotAccSat: return dotProduct(t, true, true, true);
+    case Op::OpSUDotAccSat: return dotProduct(t, true, false, true);
     // clang-format on
     case Op::OpBitReverse:
       return unary(t, Number::Int,
@@ -178,11 +145,6 @@ bool translateInteger(Translator& t) {
     default:
       return false;
   }
-}
-
-Scalar isInfinite(Translator& t, Scalar x) {
-  return t.b.CreateFCmpOEQ(t.b.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x),
-                           llvm::ConstantFP::getInfinity(x->getType()));
 }
 
 bool translateFloat(Translator& t) {
@@ -242,12 +204,6 @@ bool translateComparison(Translator& t) {
 }
 
 }  // namespace
-
-Scalar lowBits(Translator& t, Scalar count, unsigned width) {
-  Scalar ones = t.b.getInt(llvm::APInt::getAllOnes(width));
-  Scalar some = t.b.CreateNot(shifted(t, Binop::Shl, ones, count));
-  return t.b.CreateSelect(t.b.CreateICmpULT(count, t.i32(width)), some, ones);
-}
 
 bool translateArithmetic(Translator& t) {
   return translateFloat(t) || translateInteger(t) || translateComparison(t) || translateLogical(t);

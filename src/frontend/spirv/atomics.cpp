@@ -17,8 +17,7 @@ llvm::SyncScope::ID syncScope(Translator& t, unsigned word) {
   auto scope = spv::Scope(t.constant(word));
   bool isNarrow =
       scope == spv::Scope::Workgroup || scope == spv::Scope::Subgroup || scope == spv::Scope::Invocation;
-  return isNarrow ? t.b.getContext().getOrInsertSyncScopeID("workgroup")
-                  : llvm::SyncScope::ID(llvm::SyncScope::System);
+  return isNarrow ? workgroupScope(t) : llvm::SyncScope::ID(llvm::SyncScope::System);
 }
 
 // Every atomic starts with a pointer, a scope and semantics.

@@ -7,6 +7,7 @@ namespace {
 
 using ir::Builtin;
 using ir::RayValue;
+using ir::StageValue;
 using spv::BuiltIn;
 
 Leaves vector(Translator& t, Builtin builtin) {
@@ -25,17 +26,49 @@ Leaves laneMask(Translator& t, std::optional<uint32_t> first, std::optional<uint
 }
 
 Leaves incoming(Translator& t, RayValue value) {
-  bool needsHit = !llvm::is_contained({RayValue::WorldOrigin, RayValue::WorldDirection, RayValue::TMin,
-                                       RayValue::T, RayValue::Flags, RayValue::CullMask},
-                                      value);
-  if (needsHit || t.interface.stage != Stage::Miss)
-    t.requireStage({Stage::Intersection, Stage::AnyHit, Stage::ClosestHit});
-  return rayValueLeaves(t, value, [&](Scalar component, llvm::Type* type) {
-    return t.op(ir::Op::IncomingValue, {t.i32(value), component}, type);
-  });
+  return rayValueLeaves(
+      value, [&](unsigned component) { return readIncoming(t, t.interface.stage, value, component); });
+}
+
+Leaves stageValue(Translator& t, StageValue value) {
+  require(existsIn(value, t.interface.stage), "not allowed in the ", stageName(t.interface.stage), " stage");
+  if (value == StageValue::SampleId) t.stage.flags.insert(ir::kRunsPerSample);
+  Leaves leaves;
+  for (unsigned i = 0; i < componentsOf(value); ++i) leaves.push_back(ir::createStageValue(t.b, value, i));
+  return leaves;
+}
+
+// Empty for one that is no built-in of drawing.
+Leaves drawingLeaves(Translator& t, BuiltIn builtin) {
+  switch (builtin) {
+      // clang-format off
+    case BuiltIn::VertexIndex: return stageValue(t, StageValue::VertexIndex);
+    case BuiltIn::InstanceIndex: return stageValue(t, StageValue::InstanceIndex);
+    case BuiltIn::BaseVertex: return stageValue(t, StageValue::BaseVertex);
+    case BuiltIn::BaseInstance: return stageValue(t, StageValue::BaseInstance);
+    case BuiltIn::DrawIndex: return stageValue(t, StageValue::DrawIndex);
+    case BuiltIn::ViewIndex: return stageValue(t, StageValue::ViewIndex);
+    case BuiltIn::FragCoord: return stageValue(t, StageValue::FragCoord);
+    case BuiltIn::PointCoord: return stageValue(t, StageValue::PointCoord);
+    case BuiltIn::FrontFacing: return {t.b.CreateIsNotNull(stageValue(t, StageValue::FrontFacing)[0])};
+    case BuiltIn::PrimitiveId: return stageValue(t, StageValue::PrimitiveId);
+    case BuiltIn::Layer: return stageValue(t, StageValue::Layer);
+    case BuiltIn::ViewportIndex: return stageValue(t, StageValue::ViewportIndex);
+    case BuiltIn::SampleId: return stageValue(t, StageValue::SampleId);
+    case BuiltIn::SamplePosition: return samplePosition(t, stageValue(t, StageValue::SampleId)[0]);
+    case BuiltIn::SampleMask: return stageValue(t, StageValue::SampleMask);
+    // clang-format on
+    case BuiltIn::HelperInvocation:
+      t.requireStage({Stage::Fragment});
+      return {t.op(ir::Op::IsHelper)};
+    default:
+      return {};
+  }
 }
 
 Leaves builtinLeaves(Translator& t, BuiltIn builtin) {
+  if (isGraphics(t.interface.stage))
+    if (Leaves leaves = drawingLeaves(t, builtin); !leaves.empty()) return leaves;
   switch (builtin) {
       // clang-format off
     case BuiltIn::GlobalInvocationId:
@@ -86,6 +119,7 @@ Value builtinValue(Translator& t, std::optional<uint32_t> builtin, const Type& t
   Leaves leaves;
   if (builtin) {
     leaves = builtinLeaves(t, BuiltIn(*builtin));
+    if (BuiltIn(*builtin) == BuiltIn::SampleMask) leaves.resize(type.scalarCount, t.i32(0));
     require(type.hasLeaves(leaves), "built-in ", nameOf(BuiltIn(*builtin)), " has the wrong type");
   } else {
     require(type.kind == Kind::Struct, "an input must be a built-in");
@@ -98,13 +132,11 @@ Value builtinValue(Translator& t, std::optional<uint32_t> builtin, const Type& t
   return {&type, leaves};
 }
 
-Leaves rayValueLeaves(Translator& t, RayValue value, const std::function<Scalar(Scalar, llvm::Type*)>& read) {
-  llvm::Type* type = value < RayValue::Flags ? t.b.getFloatTy() : t.b.getInt32Ty();
+Leaves rayValueLeaves(RayValue value, const std::function<Scalar(unsigned)>& read) {
   unsigned count = componentsOf(value);
   Leaves leaves;
   // SPIR-V has a matrix as four columns, and shader IR as three rows.
-  for (unsigned i = 0; i < count; ++i)
-    leaves.push_back(read(t.i32(count == 12 ? i % 3 * 4 + i / 3 : i), type));
+  for (unsigned i = 0; i < count; ++i) leaves.push_back(read(count == 12 ? i % 3 * 4 + i / 3 : i));
   return leaves;
 }
 

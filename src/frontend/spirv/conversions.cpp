@@ -4,19 +4,18 @@
 namespace rl::spirv {
 namespace {
 
-bool convert(Translator& t, Number from, Number to, auto function) {
+bool convertEach(Translator& t, Number from, Number to, auto function) {
   llvm::Type* type = t.resultLeaf(to);
   return elementwise<1>(t, 3, from, [&](Scalar x) { return function(x, type); });
 }
 
-bool floatToInteger(Translator& t, llvm::Intrinsic::ID saturating) {
-  return convert(t, Number::Float, Number::Int, [&](Scalar x, llvm::Type* type) {
-    return t.b.CreateIntrinsic(saturating, {type, x->getType()}, {x});
-  });
+bool floatToInteger(Translator& t, llvm::Instruction::CastOps cast) {
+  return convertEach(t, Number::Float, Number::Int,
+                     [&](Scalar x, llvm::Type* type) { return convert(t, cast, x, type); });
 }
 
 bool integerToFloat(Translator& t, llvm::Instruction::CastOps cast) {
-  return convert(t, Number::Int, Number::Float, [&](Scalar x, llvm::Type* type) {
+  return convertEach(t, Number::Int, Number::Float, [&](Scalar x, llvm::Type* type) {
     return roundsTowardsZero(t, type)
                ? integerToFloatTowardsZero(t, x, cast == llvm::Instruction::SIToFP, type)
                : t.b.CreateCast(cast, x, type);
@@ -24,8 +23,8 @@ bool integerToFloat(Translator& t, llvm::Instruction::CastOps cast) {
 }
 
 bool resizeInteger(Translator& t, bool isSigned) {
-  return convert(t, Number::Int, Number::Int,
-                 [&](Scalar x, llvm::Type* type) { return t.b.CreateIntCast(x, type, isSigned); });
+  return convertEach(t, Number::Int, Number::Int,
+                     [&](Scalar x, llvm::Type* type) { return t.b.CreateIntCast(x, type, isSigned); });
 }
 
 // Calls no intrinsic, so that OpSpecConstantOp can fold it.
@@ -50,30 +49,12 @@ bool bitcast(Translator& t) {
 
 }  // namespace
 
-Leaves reinterpret(Translator& t, const Leaves& leaves, llvm::Type* type) {
-  unsigned from = leaves[0]->getType()->getScalarSizeInBits();
-  unsigned to = type->getScalarSizeInBits();
-  require(from * leaves.size() % to == 0, "the operand and the result differ in size");
-  Leaves results;
-  for (unsigned start = 0; start < from * leaves.size(); start += to) {
-    Scalar bits = nullptr;
-    for (unsigned done = 0; done < to; done += from) {
-      Scalar piece = t.b.CreateBitCast(leaves[(start + done) / from], t.b.getIntNTy(from));
-      if (start % from) piece = t.b.CreateLShr(piece, start % from);
-      piece = t.b.CreateZExtOrTrunc(piece, t.b.getIntNTy(to));
-      bits = bits ? t.b.CreateOr(t.b.CreateShl(piece, done), bits) : piece;
-    }
-    results.push_back(t.b.CreateBitCast(bits, type));
-  }
-  return results;
-}
-
 bool translateConversion(Translator& t) {
   switch (t.opcode()) {
     case Op::OpConvertFToU:
-      return floatToInteger(t, llvm::Intrinsic::fptoui_sat);
+      return floatToInteger(t, llvm::Instruction::FPToUI);
     case Op::OpConvertFToS:
-      return floatToInteger(t, llvm::Intrinsic::fptosi_sat);
+      return floatToInteger(t, llvm::Instruction::FPToSI);
     case Op::OpConvertUToF:
       return integerToFloat(t, llvm::Instruction::UIToFP);
     case Op::OpConvertSToF:
@@ -83,8 +64,8 @@ bool translateConversion(Translator& t) {
     case Op::OpSConvert:
       return resizeInteger(t, true);
     case Op::OpFConvert:
-      return convert(t, Number::Float, Number::Float,
-                     [&](Scalar x, llvm::Type* type) { return resizeFloat(t, x, type); });
+      return convertEach(t, Number::Float, Number::Float,
+                         [&](Scalar x, llvm::Type* type) { return resizeFloat(t, x, type); });
     case Op::OpQuantizeToF16:
       return elementwise<1>(t, 3, Number::Float, [&](Scalar x) { return quantize(t, x); });
     case Op::OpBitcast:

@@ -1,6 +1,5 @@
 #include "frontend/spirv/debug_lines.h"
 
-#include <llvm/IR/DIBuilder.h>
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 namespace rl::spirv {
@@ -41,30 +40,8 @@ void DebugLines::translateDebugInfo() {
 
 void DebugLines::moveTo(Id file, uint32_t line, uint32_t column) {
   auto name = t_.binary.strings.find(file);
-  if (name == t_.binary.strings.end()) return;
-  llvm::LLVMContext& context = t_.b.getContext();
-  llvm::DILocalScope*& scope = fileScopes_[file];
-  if (!scope) {
-    llvm::DIFile* described = llvm::DIFile::get(context, name->second, "");
-    if (!t_.function.getSubprogram()) describeShader(described, line);
-    scope = llvm::DILexicalBlockFile::get(context, t_.function.getSubprogram(), described, 0);
-  }
-  t_.b.SetCurrentDebugLocation(llvm::DILocation::get(context, line, column, scope));
-}
-
-void DebugLines::describeShader(llvm::DIFile* file, uint32_t line) {
-  constexpr const char* kVersion = "Debug Info Version";
-  llvm::Module& module = *t_.function.getParent();
-  if (!module.getModuleFlag(kVersion))
-    module.addModuleFlag(llvm::Module::Warning, kVersion, llvm::DEBUG_METADATA_VERSION);
-  llvm::DIBuilder builder(module);
-  builder.createCompileUnit(llvm::dwarf::DW_LANG_C99, file, "Raylathe", true, "", 0, "",
-                            llvm::DICompileUnit::LineTablesOnly);
-  t_.function.setSubprogram(
-      builder.createFunction(file, t_.function.getName(), "", file, line,
-                             builder.createSubroutineType(builder.getOrCreateTypeArray({})), line,
-                             llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition));
-  builder.finalize();
+  if (name != t_.binary.strings.end())
+    t_.b.SetCurrentDebugLocation(lines_.locate(name->second, line, column));
 }
 
 }  // namespace rl::spirv

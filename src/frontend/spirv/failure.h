@@ -1,30 +1,10 @@
-// Any operand may be malformed, so the reader throws, and `read` turns the exception into a Result.
-// LLVM is built without exceptions: never throw from a callback that it calls.
 #pragma once
 
-#include "support/result.h"
+#include "frontend/common/failure.h"
 
 namespace rl::spirv {
 
-struct Failure {
-  Error error;
-  bool namesInstruction = false;
-};
-
-template <class... Parts>
-[[noreturn, gnu::noinline]] void invalid(const Parts&... parts) {
-  throw Failure{invalidInput(parts...)};
-}
-
-template <class... Parts>
-[[noreturn, gnu::noinline]] void refuse(const Parts&... parts) {
-  throw Failure{unsupported(parts..., " is not supported")};
-}
-
-template <class... Parts>
-void require(bool condition, const Parts&... complaint) {
-  if (!condition) invalid(complaint...);
-}
+using namespace frontend;
 
 // The value under `id`, which is a `what`.
 auto& lookUp(auto& map, uint32_t id, const char* what) {

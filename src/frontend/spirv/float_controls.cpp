@@ -5,17 +5,6 @@
 namespace rl::spirv {
 namespace {
 
-unsigned widthOf(Scalar x) { return x->getType()->getScalarSizeInBits(); }
-Scalar bitsOf(Translator& t, Scalar x) { return t.b.CreateBitCast(x, t.b.getIntNTy(widthOf(x))); }
-Scalar magnitude(Translator& t, Scalar x) { return t.b.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x); }
-
-// The next float towards zero where `wentAway` holds. From infinity that is the largest one.
-Scalar stepBack(Translator& t, Scalar nearest, Scalar wentAway) {
-  Scalar bits = bitsOf(t, nearest);
-  return t.b.CreateBitCast(t.b.CreateSub(bits, t.b.CreateZExt(wentAway, bits->getType())),
-                           nearest->getType());
-}
-
 // Whether an error that was measured in magnitudes is below zero. One that underflowed has kept its sign.
 Scalar isShortfall(Translator& t, Scalar error) {
   Scalar isNumber = t.b.CreateFCmpORD(error, error);
@@ -90,24 +79,9 @@ Scalar integerToFloatTowardsZero(Translator& t, Scalar x, bool isSigned, llvm::T
   return t.b.CreateSelect(isNegative, t.b.CreateFNeg(result), result);
 }
 
-// Floats of one sign are ordered like their bits.
-Scalar correctTowardsZero(Translator& t, Scalar nearest, Scalar x, Scalar undone) {
-  Scalar bits = bitsOf(t, x);
-  Scalar grew = t.b.CreateICmpUGT(bitsOf(t, undone), bits);
-  return stepBack(t, nearest, t.b.CreateAnd(grew, t.b.CreateFCmpORD(x, x)));
-}
-
 Scalar resizeFloat(Translator& t, Scalar x, llvm::Type* type) {
-  Scalar nearest = t.b.CreateFPCast(x, type);
-  if (!roundsTowardsZero(t, type) || widthOf(nearest) >= widthOf(x)) return nearest;
-  return correctTowardsZero(t, nearest, x, t.b.CreateFPExt(nearest, x->getType()));
-}
-
-Scalar flushDenormal(Translator& t, Scalar x) {
-  Scalar bits = bitsOf(t, x);
-  Scalar exponent = t.b.CreateAnd(bits, bitsOf(t, llvm::ConstantFP::getInfinity(x->getType())));
-  Scalar sign = t.b.CreateAnd(bits, llvm::APInt::getSignMask(widthOf(x)));
-  return t.b.CreateBitCast(t.b.CreateSelect(t.b.CreateIsNull(exponent), sign, bits), x->getType());
+  bool narrows = type->getScalarSizeInBits() < widthOf(x);
+  return roundsTowardsZero(t, type) && narrows ? narrowTowardsZero(t, x, type) : t.b.CreateFPCast(x, type);
 }
 
 Leaves flushIfAsked(Translator& t, const Leaves& leaves) {

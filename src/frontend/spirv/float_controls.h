@@ -2,6 +2,7 @@
 // modes correct each result afterwards.
 #pragma once
 
+#include "frontend/common/reals.h"
 #include "frontend/spirv/translator.h"
 
 namespace rl::spirv {
@@ -15,14 +16,10 @@ bool roundsTowardsZero(Translator& t, llvm::Type* type);
 Scalar addTowardsZero(Translator& t, Scalar x, Scalar y);
 Scalar multiplyTowardsZero(Translator& t, Scalar x, Scalar y);
 Scalar integerToFloatTowardsZero(Translator& t, Scalar x, bool isSigned, llvm::Type* type);
-// `nearest` was rounded from a function of `x`, and `undone` is the exact inverse function of `nearest`.
-Scalar correctTowardsZero(Translator& t, Scalar nearest, Scalar x, Scalar undone);
 
 // To another width, in the current instruction's rounding mode. Folds for a constant.
 Scalar resizeFloat(Translator& t, Scalar x, llvm::Type* type);
 
-// A zero of the same sign for a denormal, and otherwise `x`. Folds for a constant.
-Scalar flushDenormal(Translator& t, Scalar x);
 // Flushes those of a width for which the shader asks that, unless the current instruction only moves or
 // compares numbers. Translator::numbers does so to operands.
 Leaves flushIfAsked(Translator& t, const Leaves& leaves);

@@ -8,8 +8,6 @@
 
 namespace rl::spirv {
 
-constexpr unsigned kMaxCallDepth = 64;
-
 // Leaves the builder where the function has returned.
 void translateEntryPoint(Translator& t, DebugLines& lines, Id function);
 

@@ -1,10 +1,10 @@
 // GLSL.std.450. Its operands start at word 5.
 #include <numbers>
 
+#include "frontend/common/library.h"
 #include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/floats.h"
 #include "frontend/spirv/instructions.h"
-#include "frontend/spirv/library.h"
 #include "frontend/spirv/memory.h"
 #include "shaderlib/maths.h"
 
@@ -50,10 +50,6 @@ bool clamp(Translator& t, Number number, intrinsic::ID max, intrinsic::ID min) {
   });
 }
 
-Scalar saturate(Translator& t, Scalar x, double low) {
-  return t.b.CreateMinNum(t.b.CreateMaxNum(x, Floats::number(low, x)), Floats::number(1, x));
-}
-
 bool scaleBy(Translator& t, double factor) {
   return onFloats<1>(t, [&](Scalar x) { return Floats(t).mul(x, Floats::number(factor, x)); });
 }
@@ -68,14 +64,9 @@ Scalar integerSign(Translator& t, Scalar x) {
   return t.b.CreateOr(t.b.CreateAShr(x, x->getType()->getScalarSizeInBits() - 1), isNotZero);
 }
 
-Scalar lowestBit(Translator& t, Scalar x) {
-  Scalar zeros = t.b.CreateBinaryIntrinsic(intrinsic::cttz, x, t.b.getFalse());
-  return t.b.CreateSelect(t.b.CreateIsNull(x), llvm::Constant::getAllOnesValue(x->getType()), zeros);
-}
-
 Scalar highestBit(Translator& t, Scalar x, bool isSigned) {
   unsigned top = x->getType()->getScalarSizeInBits() - 1;
-  if (isSigned) x = t.b.CreateXor(x, t.b.CreateAShr(x, top));
+  if (isSigned) x = withoutSign(t, x);
   return t.b.CreateSub(llvm::ConstantInt::get(x->getType(), top),
                        t.b.CreateBinaryIntrinsic(intrinsic::ctlz, x, t.b.getFalse()));
 }
@@ -204,7 +195,7 @@ bool translateElementwise(Translator& t, GLSLstd450 function) {
     case GLSLstd450InverseSqrt: return onFloats<1>(t, [&](Scalar x) { return f.reciprocal(f.sqrt(x)); });
     case GLSLstd450FSign: return onFloats<1>(t, [&](Scalar x) { return floatSign(t, x); });
     case GLSLstd450SSign: return onIntegers(t, [&](Scalar x) { return integerSign(t, x); });
-    case GLSLstd450FindILsb: return onIntegers(t, [&](Scalar x) { return lowestBit(t, x); });
+    case GLSLstd450FindILsb: return onIntegers(t, [&](Scalar x) { return findBit(t, intrinsic::cttz, x); });
     case GLSLstd450FindUMsb: return onIntegers(t, [&](Scalar x) { return highestBit(t, x, false); });
     case GLSLstd450FindSMsb: return onIntegers(t, [&](Scalar x) { return highestBit(t, x, true); });
     case GLSLstd450FMix: return onFloats<3>(t, [&](auto... operands) { return mix(f, operands...); });

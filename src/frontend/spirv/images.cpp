@@ -2,9 +2,9 @@
 #include "shaderlib/images.h"
 
 #include "abi/multisample.h"
+#include "frontend/common/library.h"
 #include "frontend/spirv/image_formats.h"
 #include "frontend/spirv/instructions.h"
-#include "frontend/spirv/library.h"
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/pointers.h"
 
@@ -28,6 +28,8 @@ std::pair<abi::ImageShape, unsigned> shapeOf(const ImageTraits& image) {
       return {image.isArrayed ? abi::k1DArray : abi::k1D, 1};
     case spv::Dim::Dim2D:
       return {image.isArrayed ? abi::k2DArray : abi::k2D, 2};
+    case spv::Dim::SubpassData:
+      return {abi::k2DArray, 2};
     case spv::Dim::Dim3D:
       return {abi::k3D, 3};
     case spv::Dim::Cube:
@@ -93,28 +95,14 @@ Leaves receiveTexel(Translator& t, auto call) {
   require(t.resultType().scalarCount <= 4, "a texel has at most four components");
   Scalar texel = t.allocate(16, 4, "texel");
   call(texel);
-  Leaves leaves;
-  if (type->isIntegerTy(64)) {  // such formats have one channel
-    auto word = [&](unsigned i) {
-      return t.b.CreateZExt(t.b.CreateLoad(t.b.getInt32Ty(), ir::createOffset(t.b, texel, 4 * i)), type);
-    };
-    Scalar low = word(0), high = word(1);
-    leaves = {t.b.CreateOr(low, t.b.CreateShl(high, 32)), t.b.getInt64(0), t.b.getInt64(0), word(3)};
-    leaves.resize(t.resultType().scalarCount);
-    return leaves;
-  }
-  for (unsigned i = 0; i < t.resultType().scalarCount; ++i) {
-    Scalar word = t.b.CreateLoad(type->isIntegerTy() ? t.b.getInt32Ty() : t.b.getFloatTy(),
-                                 ir::createOffset(t.b, texel, 4 * i));
-    leaves.push_back(type->isIntegerTy() ? t.b.CreateZExtOrTrunc(word, type) : t.b.CreateFPCast(word, type));
-  }
+  Leaves leaves = loadTexel(t, texel, type);
+  leaves.resize(t.resultType().scalarCount);
   return leaves;
 }
 
 Scalar formatOf(Translator& t, const Image& image) { return t.i32(vulkanFormatOf(image.type->image.format)); }
 
-Leaves read(Translator& t) {
-  Image image = imageOf(t, t.value(3));
+Leaves read(Translator& t, const Image& image) {
   Leaves at = texelCoordinate(t, image, 4);
   return receiveTexel(t, [&](Scalar texel) {
     RL_LIBRARY(rl_image_read)(t, image.descriptor, image.shape, formatOf(t, image), at[0], at[1], at[2],
@@ -126,29 +114,25 @@ void write(Translator& t) {
   Image image = imageOf(t, t.value(1, Kind::Image));
   Leaves at = texelCoordinate(t, image, 2);
   bool isSigned = image.type->element->isSigned || wordOf(t, 4, Operand::SignExtend);
-  auto toWord = [&](Scalar x) {
-    if (x->getType()->isIntegerTy()) return t.b.CreateIntCast(x, t.b.getInt32Ty(), isSigned);
-    return t.b.CreateBitCast(t.b.CreateFPCast(x, t.b.getFloatTy()), t.b.getInt32Ty());
-  };
-  Leaves texel = t.numbers(3, Number::Any);
-  if (texel[0]->getType()->isIntegerTy(64)) texel = {texel[0], t.b.CreateLShr(texel[0], 32)};
-  texel = mapLeaves(toWord, texel);
-  texel.resize(4, t.i32(0));
+  Leaves texel = wordsOfTexel(t, t.numbers(3, Number::Any), isSigned);
   RL_LIBRARY(rl_image_write)(t, image.descriptor, image.shape, formatOf(t, image), at[0], at[1], at[2],
                              texel[0], texel[1], texel[2], texel[3]);
 }
 
-// Where a descriptor keeps a sample of a layer. One that does not exist lies outside the image.
-Scalar planeOf(Translator& t, Scalar layer, Scalar sample) {
-  Scalar exists = t.b.CreateAnd(t.b.CreateICmpULT(layer, t.i32(abi::kMaxImageLayers)),
-                                t.b.CreateICmpULT(sample, t.i32(abi::kSampleCount)));
-  return t.b.CreateSelect(exists, t.b.CreateAdd(t.b.CreateMul(layer, t.i32(abi::kSampleCount)), sample),
-                          t.i32(-1));
+// Where the coordinates of an input attachment start.
+Leaves fragmentPlace(Translator& t) {
+  t.requireStage({Stage::Fragment});
+  t.stage.flags.insert(ir::kReadsAttachments);
+  auto pixel = [&](unsigned axis) {
+    return t.b.CreateFPToSI(ir::createStageValue(t.b, ir::StageValue::FragCoord, axis), t.b.getInt32Ty());
+  };
+  return {pixel(0), pixel(1), ir::createStageValue(t.b, ir::StageValue::Layer), t.i32(0)};
 }
 
-Leaves fetch(Translator& t) {
-  Image image = imageOf(t, t.value(3));
-  Leaves offset = offsetAt(t, 5);
+bool isAttachment(const Image& image) { return image.type->image.dim == spv::Dim::SubpassData; }
+
+Leaves fetch(Translator& t, Image image) {
+  Leaves offset = isAttachment(image) ? fragmentPlace(t) : offsetAt(t, 5);
   Leaves at = mapLeaves([&](Scalar x, Scalar y) { return t.b.CreateAdd(x, y); }, texelCoordinate(t, image, 4),
                         offset);
   Scalar level = integersAt(t, wordOf(t, 5, Operand::Lod))[0];
@@ -179,11 +163,29 @@ Lookup lookupOf(Translator& t, bool compares, bool projects) {
   return {image, keepFirst(at, image.dimensions + image.type->image.isArrayed), t.i32(compares), reference};
 }
 
+// Coarse, so that a quad reads one level.
+Leaves gradientOf(Translator& t, const Lookup& lookup, unsigned axis) {
+  Leaves gradient(3, llvm::ConstantFP::getZero(t.b.getFloatTy()));
+  for (unsigned i = 0; i < lookup.image.dimensions; ++i)
+    gradient[i] = derivativeOf(t, lookup.at[i], axis, false);
+  return gradient;
+}
+
+Leaves queryLod(Translator& t) {
+  Lookup lookup = lookupOf(t, false, false);
+  Leaves dx = gradientOf(t, lookup, 0);
+  Leaves dy = gradientOf(t, lookup, 1);
+  return receiveTexel(t, [&](Scalar levels) {
+    RL_LIBRARY(rl_image_lod)(t, lookup.image.descriptor, lookup.image.sampler, lookup.image.shape,
+                             lookup.at[0], lookup.at[1], lookup.at[2], dx[0], dx[1], dx[2], dy[0], dy[1],
+                             dy[2], levels);
+  });
+}
+
 Leaves sample(Translator& t) {
-  bool compares =
-      t.opcode() == Op::OpImageSampleDrefExplicitLod || t.opcode() == Op::OpImageSampleProjDrefExplicitLod;
-  bool projects =
-      t.opcode() == Op::OpImageSampleProjExplicitLod || t.opcode() == Op::OpImageSampleProjDrefExplicitLod;
+  // The eight opcodes have a bit for each choice.
+  const unsigned form = unsigned(t.opcode()) - unsigned(Op::OpImageSampleImplicitLod);
+  const bool isExplicit = form & 1, compares = form & 2, projects = form & 4;
   unsigned maskWord = 5 + compares;
   Lookup lookup = lookupOf(t, compares, projects);
   Leaves offset = offsetAt(t, maskWord);
@@ -197,10 +199,11 @@ Leaves sample(Translator& t) {
   if (unsigned word = wordOf(t, maskWord, Operand::Lod))
     return call(RL_LIBRARY(rl_image_sample), floatsAt(t, word)[0]);
   unsigned word = wordOf(t, maskWord, Operand::Grad);
-  require(word, "it has neither Lod nor Grad");
-  Leaves dx = floatsAt(t, word);
-  Leaves dy = floatsAt(t, word + 1);
-  Scalar bias = llvm::ConstantFP::getZero(t.b.getFloatTy());
+  require(word || !isExplicit, "it has neither Lod nor Grad");
+  Leaves dx = word ? floatsAt(t, word) : gradientOf(t, lookup, 0);
+  Leaves dy = word ? floatsAt(t, word + 1) : gradientOf(t, lookup, 1);
+  word = wordOf(t, maskWord, Operand::Bias);
+  Scalar bias = word ? floatsAt(t, word)[0] : llvm::ConstantFP::getZero(t.b.getFloatTy());
   return call(RL_LIBRARY(rl_image_sample_gradient), bias, dx[0], dx[1], dx[2], dy[0], dy[1], dy[2]);
 }
 
@@ -257,15 +260,21 @@ bool translateImage(Translator& t) {
     case Op::OpImage:
       t.define(t.value(3, Kind::SampledImage).leaves[0]);
       break;
-    case Op::OpImageRead:
-      t.define(read(t));
+    case Op::OpImageRead: {
+      Image image = imageOf(t, t.value(3));
+      t.define(isAttachment(image) ? fetch(t, image) : read(t, image));
       break;
+    }
     case Op::OpImageWrite:
       write(t);
       break;
     case Op::OpImageFetch:
-      t.define(fetch(t));
+      t.define(fetch(t, imageOf(t, t.value(3))));
       break;
+    case Op::OpImageSampleImplicitLod:
+    case Op::OpImageSampleProjImplicitLod:
+    case Op::OpImageSampleDrefImplicitLod:
+    case Op::OpImageSampleProjDrefImplicitLod:
     case Op::OpImageSampleExplicitLod:
     case Op::OpImageSampleProjExplicitLod:
     case Op::OpImageSampleDrefExplicitLod:
@@ -281,6 +290,9 @@ bool translateImage(Translator& t) {
       break;
     case Op::OpImageQuerySizeLod:
       t.define(querySize(t, t.index(4)));
+      break;
+    case Op::OpImageQueryLod:
+      t.define(queryLod(t));
       break;
     case Op::OpImageQueryLevels:
       t.define(RL_LIBRARY(rl_image_levels)(t, imageOf(t, t.value(3)).descriptor));

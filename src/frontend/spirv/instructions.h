@@ -1,6 +1,8 @@
 // Each of these translates the current instruction if it belongs to its family, and says whether it did.
 #pragma once
 
+#include "frontend/common/integers.h"
+#include "frontend/common/reals.h"
 #include "frontend/spirv/translator.h"
 
 namespace rl::spirv {
@@ -9,6 +11,7 @@ bool translateArithmetic(Translator& t);
 bool translateAtomic(Translator& t);  // and barriers and clocks
 bool translateComposite(Translator& t);
 bool translateConversion(Translator& t);
+bool translateFragment(Translator& t);
 bool translateImage(Translator& t);
 bool translateLinearAlgebra(Translator& t);
 bool translateRayQuery(Translator& t);
@@ -18,14 +21,16 @@ bool translateSubgroup(Translator& t);
 // An OpExtInst of GLSL.std.450.
 void translateGlsl(Translator& t);
 
+// The current OpExecutionMode, if it is one of fragment shaders.
+bool applyFragmentMode(Translator& t);
+
+Scalar derivativeOf(Translator& t, Scalar value, unsigned axis, bool isFine);
+
+// Within its pixel.
+Leaves samplePosition(Translator& t, Scalar sample);
+
 // The composite of the result type whose parts are the operands.
 Value construct(Translator& t);
-
-// The same bits as leaves of another type, the low ones first.
-Leaves reinterpret(Translator& t, const Leaves& leaves, llvm::Type* type);
-
-// An integer of `width` bits whose lowest `count`, an i32, are set.
-Scalar lowBits(Translator& t, Scalar count, unsigned width = 32);
 
 // Whether the current instruction needs to know which invocations of a subgroup are active.
 bool isCrossLane(Translator& t);

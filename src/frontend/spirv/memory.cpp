@@ -1,6 +1,5 @@
 #include "frontend/spirv/memory.h"
 
-#include "abi/descriptors.h"
 #include "abi/dispatch.h"
 #include "frontend/spirv/builtins.h"
 #include "frontend/spirv/constants.h"
@@ -77,23 +76,13 @@ Leaves addressesOf(Translator& t, const Pointer& pointer, llvm::ArrayRef<Field> 
 }
 
 // Push constants and shader records are read in whole words.
-Scalar loadFromWords(Translator& t, const Pointer& source, const Field& field) {
+Scalar loadRootField(Translator& t, const Pointer& source, const Field& field) {
   require(!field.type->isPointerTy(), "the storage class cannot hold a handle");
   auto wordAt = [&](Scalar offset) {
     if (source.space == Space::PushConstants) return t.op(ir::Op::PushConstant, t.b.CreateLShr(offset, 2));
     return t.op(ir::Op::RootLocal, t.b.CreateAnd(offset, t.i32(~3u)), t.b.getInt32Ty());
   };
-  Scalar offset = offsetOf(t, source, field.offset);
-  Scalar bits = wordAt(offset);
-  if (field.size() == 8) {
-    Scalar high = t.b.CreateZExt(wordAt(offsetOf(t, source, field.offset + 4)), t.b.getInt64Ty());
-    high = t.b.CreateShl(high, 32);
-    bits = t.b.CreateOr(high, t.b.CreateZExt(bits, t.b.getInt64Ty()));
-  } else if (field.size() < 4) {
-    bits = t.b.CreateLShr(bits, t.b.CreateShl(t.b.CreateAnd(offset, 3), 3));
-    bits = t.b.CreateTrunc(bits, t.b.getIntNTy(field.size() * 8));
-  }
-  return t.b.CreateBitCast(bits, field.type);
+  return loadFromWords(t, field.type, offsetOf(t, source, field.offset), wordAt);
 }
 
 Leaves loadHandles(Translator& t, const Pointer& source) {
@@ -104,11 +93,8 @@ Leaves loadHandles(Translator& t, const Pointer& source) {
       return {descriptorOf(t, source, ir::DescriptorPart::Sampler)};
     case Kind::SampledImage:
       return {descriptorOf(t, source), descriptorOf(t, source, ir::DescriptorPart::Sampler)};
-    case Kind::AccelerationStructure: {
-      Scalar field =
-          ir::createOffset(t.b, descriptorOf(t, source), offsetof(abi::StructureDescriptor, address));
-      return {ir::createInvariantLoad(t.b, t.b.getInt64Ty(), field, llvm::Align(8))};
-    }
+    case Kind::AccelerationStructure:
+      return {addressOfStructure(t, descriptorOf(t, source))};
     default:
       Leaves leaves;
       for (uint32_t i = 0; source.pointee->scalarCount && i < source.pointee->count; ++i)
@@ -129,7 +115,7 @@ Leaves loadLeaves(Translator& t, const Pointer& source) {
   Fields fields = fieldsOf(t, source);
   Leaves leaves;
   if (source.space == Space::PushConstants || source.space == Space::ShaderRecord) {
-    for (const Field& field : fields) leaves.push_back(loadFromWords(t, source, field));
+    for (const Field& field : fields) leaves.push_back(loadRootField(t, source, field));
   } else {
     for (auto [field, address] : llvm::zip(fields, addressesOf(t, source, fields, false)))
       leaves.push_back(
@@ -237,8 +223,7 @@ Scalar arrayLength(Translator& t) {
           "the member is no buffer's array");
   uint32_t stride = array.pointee->stride(array.layout);
   require(stride > 0, "the array's elements have no size");
-  Scalar field = ir::createOffset(t.b, array.base, offsetof(abi::BufferDescriptor, size));
-  Scalar size = ir::createInvariantLoad(t.b, t.b.getInt32Ty(), field);
+  Scalar size = sizeOfBuffer(t, array.base);
   Scalar start = offsetOf(t, array);
   Scalar bytes = t.b.CreateSub(t.b.CreateBinaryIntrinsic(llvm::Intrinsic::umax, size, start), start);
   return t.b.CreateUDiv(bytes, t.i32(stride));

@@ -1,16 +1,9 @@
 #include "frontend/spirv/pointers.h"
 
-#include "abi/dispatch.h"
 #include "frontend/spirv/workgroup_memory.h"
 
 namespace rl::spirv {
 namespace {
-
-Scalar clampIndex(Translator& t, Scalar index, uint32_t count) {
-  if (auto* known = llvm::dyn_cast<llvm::ConstantInt>(index)) return t.i32(known->getLimitedValue(count - 1));
-  return t.b.CreateBinaryIntrinsic(llvm::Intrinsic::umin, t.b.CreateSExtOrTrunc(index, t.b.getInt32Ty()),
-                                   t.i32(count - 1));
-}
 
 uint64_t descriptorsIn(const Type& type) {
   return type.kind == Kind::Array ? type.count * descriptorsIn(*type.element) : 1;
@@ -69,13 +62,6 @@ Scalar variableAddressOf(Translator& t, const Pointer& pointer) {
 Scalar descriptorOf(Translator& t, const Pointer& binding, ir::DescriptorPart part) {
   return t.op(ir::Op::Descriptor,
               {t.i32(binding.set), t.i32(binding.binding), offsetOf(t, binding), t.i32(part)});
-}
-
-Scalar sparePage(Translator& t, bool isForWriting) {
-  size_t offset =
-      isForWriting ? offsetof(abi::DispatchGlobals, discardPage) : offsetof(abi::DispatchGlobals, zeroPage);
-  Scalar field = ir::createOffset(t.b, t.op(ir::Op::Globals), offset);
-  return t.b.CreateIntToPtr(ir::createInvariantLoad(t.b, t.b.getInt64Ty(), field), t.b.getPtrTy());
 }
 
 Scalar usableDescriptor(Translator& t, Scalar handle) {

@@ -18,8 +18,6 @@ Scalar offsetOf(Translator& t, const Pointer& pointer, uint64_t extra = 0);
 Scalar variableAddressOf(Translator& t, const Pointer& pointer);
 Scalar descriptorOf(Translator& t, const Pointer& binding,
                     ir::DescriptorPart part = ir::DescriptorPart::Main);
-// The dispatch's page of zeros, or the one that takes lost writes.
-Scalar sparePage(Translator& t, bool isForWriting);
 // A handle that was never assigned is a null pointer. This gives the null descriptor in its place.
 Scalar usableDescriptor(Translator& t, Scalar handle);
 

@@ -38,10 +38,9 @@ bool isAboutCommitted(Translator& t) { return t.size() > 4 && t.constant(4); }
 
 Leaves queryLeaves(Translator& t, RayValue value) {
   Scalar query = queryAt(t, 3);
-  Scalar isCommitted = t.b.getInt1(isAboutCommitted(t));
-  return rayValueLeaves(t, value, [&](Scalar component, llvm::Type* type) {
-    return t.op(ir::Op::QueryValue, {query, t.i32(value), component, isCommitted}, type);
-  });
+  bool isCommitted = isAboutCommitted(t);
+  return rayValueLeaves(
+      value, [&](unsigned component) { return readQuery(t, query, value, component, isCommitted); });
 }
 
 bool get(Translator& t, RayValue value) {

@@ -6,6 +6,8 @@
 #include "frontend/spirv/constants.h"
 #include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/functions.h"
+#include "frontend/spirv/instructions.h"
+#include "frontend/spirv/stage_variables.h"
 #include "frontend/spirv/variables.h"
 #include "frontend/spirv/workgroup_memory.h"
 #include "ir/shader.h"
@@ -16,6 +18,8 @@ namespace {
 std::optional<Stage> stageOf(spv::ExecutionModel model) {
   switch (model) {
       // clang-format off
+    case spv::ExecutionModel::Vertex: return Stage::Vertex;
+    case spv::ExecutionModel::Fragment: return Stage::Fragment;
     case spv::ExecutionModel::GLCompute: return Stage::Compute;
     case spv::ExecutionModel::RayGenerationKHR: return Stage::RayGeneration;
     case spv::ExecutionModel::MissKHR: return Stage::Miss;
@@ -43,13 +47,8 @@ const EntryPoint& chooseEntryPoint(const Binary& binary, const Options& options)
 }
 
 void setWorkgroupSize(Translator& t, auto extentOf) {
-  uint64_t invocations = 1;
-  for (auto [axis, extent] : llvm::enumerate(t.interface.workgroupSize)) {
-    extent = extentOf(axis);
-    invocations = std::min<uint64_t>(invocations * extent, UINT32_MAX);
-  }
-  require(invocations > 0 && invocations <= kMaxWorkgroupInvocations, "a workgroup must have 1 to ",
-          kMaxWorkgroupInvocations, " invocations");
+  for (auto [axis, extent] : llvm::enumerate(t.interface.workgroupSize)) extent = extentOf(axis);
+  requireWorkgroupSize(t.interface.workgroupSize);
 }
 
 void applyExecutionMode(Translator& t, bool hasSize) {
@@ -63,7 +62,7 @@ void applyExecutionMode(Translator& t, bool hasSize) {
     case spv::ExecutionMode::SubgroupUniformControlFlowKHR:
       break;
     default:
-      refuse("execution mode ", nameOf(mode));
+      if (!applyFragmentMode(t)) refuse("execution mode ", nameOf(mode));
   }
 }
 
@@ -98,40 +97,32 @@ void readDeclarations(Translator& t, DebugLines& lines, const EntryPoint& entry,
   for (const Instruction* mode : otherModes) t.visit(*mode, [&] { applyExecutionMode(t, hasSize); });
 }
 
+// Such a variable has a value even if no code names it.
+bool isInitializedOutput(const Translator& t, Id id) {
+  auto found = t.variables.find(id);
+  return found != t.variables.end() &&
+         spv::StorageClass(found->second->word(3)) == spv::StorageClass::Output &&
+         found->second->size() > kInitializerWord;
+}
+
+// Whether a product is fused with a sum depends on its other uses, in which two shaders may differ.
+void forbidContraction(llvm::Function& shader) {
+  for (llvm::Instruction& instruction : llvm::instructions(shader))
+    if (llvm::isa<llvm::FPMathOperator>(instruction)) instruction.setHasAllowContract(false);
+}
+
 void readCode(Translator& t, DebugLines& lines, const EntryPoint& entry) {
   llvm::BasicBlock* start = t.newBlock("start");
   t.b.SetInsertPoint(start);
   translateEntryPoint(t, lines, entry.function);
+  for (Id variable : entry.interface)
+    if (isInitializedOutput(t, variable)) t.introduce(variable);
+  writeOutputs(t);
   t.b.CreateRetVoid();
   t.inPrologue([&] {
     finishWorkgroupMemory(t);
     t.b.CreateBr(start);
   });
-}
-
-llvm::Function& createFunction(llvm::Module& module, size_t parameters, const llvm::Twine& name) {
-  llvm::LLVMContext& context = module.getContext();
-  llvm::SmallVector<llvm::Type*> pointers(parameters, llvm::PointerType::getUnqual(context));
-  auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), pointers, false);
-  return *llvm::Function::Create(type, llvm::Function::ExternalLinkage, name, module);
-}
-
-// Moves the code to a function that has only the parameters that it uses.
-llvm::Function& dropUnusedParameters(llvm::Function& draft) {
-  constexpr const char* kAttributes[] = {ir::kHasPayload, ir::kHasCallableData, ir::kHasHitAttributes};
-  auto isUsed = [](const llvm::Argument& parameter) { return !parameter.use_empty(); };
-  llvm::Function& shader = createFunction(*draft.getParent(), llvm::count_if(draft.args(), isUsed), "");
-  llvm::Argument* next = shader.arg_begin();
-  for (llvm::Argument& parameter : llvm::make_filter_range(draft.args(), isUsed)) {
-    shader.addFnAttr(kAttributes[parameter.getArgNo()]);
-    shader.addDereferenceableParamAttr(next->getArgNo(), parameter.getDereferenceableBytes());
-    parameter.replaceAllUsesWith(next++);
-  }
-  shader.takeName(&draft);
-  shader.setSubprogram(draft.getSubprogram());
-  shader.splice(shader.end(), &draft);
-  draft.eraseFromParent();
-  return shader;
 }
 
 // Operands are checked as they are read, but whether a definition dominates its uses is left to LLVM.
@@ -146,19 +137,16 @@ ShaderInterface translate(std::span<const uint32_t> words, const Options& option
   for (spv::Capability capability : binary.capabilities)
     if (!isSupported(capability)) refuse("capability ", nameOf(capability));
   Stage stage = *stageOf(entry.model);
-  // The stage keeps the name apart from those of the shader library and of LLVM.
-  llvm::Function& draft =
-      createFunction(module, size_t(Parameter::Count), llvm::Twine(stageName(stage)) + "." + entry.name);
+  llvm::Function& draft = createDraft(module, stage, entry.name);
   Translator t(binary, stage, draft);
   DebugLines lines(t);
   readDeclarations(t, lines, entry, options);
   readCode(t, lines, entry);
 
-  llvm::Function& shader = dropUnusedParameters(draft);
+  llvm::Function& shader = finishDraft(draft, t.interface);
   verify(shader);
-  shader.setDoesNotThrow();
-  ir::setStage(shader, stage);
-  if (stage == Stage::Compute) ir::setWorkgroupSize(shader, t.interface.workgroupSize);
+  for (std::string_view flag : t.stage.flags) shader.addFnAttr(flag);
+  if (t.stage.hasInvariant) forbidContraction(shader);
   if (t.workgroup.size) ir::setNumber(shader, ir::kWorkgroupMemorySize, t.workgroup.size);
   if (t.floatControls.preserved & 32) shader.addFnAttr(ir::kKeepsDenormals);
   std::ranges::sort(t.interface.resources, {}, [](const Resource& resource) {
@@ -170,11 +158,7 @@ ShaderInterface translate(std::span<const uint32_t> words, const Options& option
 }  // namespace
 
 Result<ShaderInterface> read(std::span<const uint32_t> words, const Options& options, llvm::Module& into) {
-  try {
-    return translate(words, options, into);
-  } catch (const Failure& failure) {
-    return failure.error;
-  }
+  return attempt([&] { return translate(words, options, into); });
 }
 
 }  // namespace rl::spirv

@@ -118,15 +118,13 @@ DataType describeBlock(Translator& t, const Type& block) {
 }
 
 Result<Declarations> declarationsOf(std::span<const uint32_t> words) {
-  try {
+  return attempt([&] {
     Binary binary(words);
     DeclarationReader reader(binary);
     for (const Instruction& instruction : binary.declarations)
       instruction.blame([&] { reader.read(instruction); });
     return std::move(reader.found);
-  } catch (const Failure& failure) {
-    return failure.error;
-  }
+  });
 }
 
 }  // namespace rl::spirv

@@ -1,4 +1,6 @@
-// Subgroup instructions, made of ballots, shuffles and scans. A subgroup has at most 32 lanes.
+// Subgroup instructions, made of ballots, shuffles and scans.
+#include "frontend/common/subgroups.h"
+
 #include "frontend/spirv/instructions.h"
 
 namespace rl::spirv {
@@ -10,45 +12,28 @@ using ir::ScanOperator;
 constexpr unsigned kFirst = 4;
 constexpr unsigned kFirstUnscoped = 3;
 
-Scalar lane(Translator& t) { return t.builtin(ir::Builtin::SubgroupLane); }
-Scalar ballot(Translator& t, Scalar predicate) { return t.op(ir::Op::SubgroupBallot, predicate); }
 Scalar predicateAt(Translator& t, unsigned word) { return t.scalar(word, t.b.getInt1Ty()); }
-Scalar all(Translator& t, Scalar predicate) { return t.b.CreateIsNull(ballot(t, t.b.CreateNot(predicate))); }
 
 Scalar countZeros(Translator& t, llvm::Intrinsic::ID end, Scalar mask) {
   return t.b.CreateBinaryIntrinsic(end, mask, t.b.getFalse());
 }
 
-Scalar firstLane(Translator& t) { return countZeros(t, llvm::Intrinsic::cttz, ballot(t, t.b.getTrue())); }
-
-Leaves shuffle(Translator& t, unsigned word, Scalar source) {
-  return mapLeaves([&](Scalar x) { return t.op(ir::Op::SubgroupShuffle, {x, source}); },
-                   t.numbers(word, Number::Any));
+Leaves shuffleAt(Translator& t, unsigned word, Scalar source) {
+  return shuffle(t, t.numbers(word, Number::Any), source);
 }
 
 Leaves shuffleRelative(Translator& t, llvm::Instruction::BinaryOps opcode, Scalar distance) {
-  return shuffle(t, kFirst, t.b.CreateBinOp(opcode, lane(t), distance));
+  return shuffleAt(t, kFirst, t.b.CreateBinOp(opcode, lane(t), distance));
 }
 
-// The source is the lane `index`, modulo `size`, of this lane's cluster of `size`.
 Leaves shuffleInCluster(Translator& t, Scalar index, Scalar size) {
-  Scalar own = lane(t);
-  Scalar changes = t.b.CreateXor(own, index);
-  return shuffle(t, kFirst, t.b.CreateXor(own, t.b.CreateAnd(changes, t.b.CreateSub(size, t.i32(1)))));
+  return shuffleAt(t, kFirst, laneInCluster(t, index, size));
 }
 
 Leaves rotate(Translator& t) {
   Scalar size = t.size() > kFirst + 2 ? t.index(kFirst + 2) : t.builtin(ir::Builtin::SubgroupSize);
   Scalar distance = t.index(kFirst + 1);
   return shuffleInCluster(t, t.b.CreateAdd(lane(t), distance), size);
-}
-
-Scalar allEqual(Translator& t, unsigned word) {
-  auto equal = [&](Scalar x, Scalar y) {
-    return x->getType()->isIntegerTy() ? t.b.CreateICmpEQ(x, y) : t.b.CreateFCmpOEQ(x, y);
-  };
-  Leaves first = shuffle(t, word, firstLane(t));
-  return all(t, t.b.CreateAnd(mapLeaves(equal, t.numbers(word, Number::Any), first)));
 }
 
 // A ballot operand, without the bits of lanes that do not exist.
@@ -101,29 +86,26 @@ Leaves asResult(Translator& t, Scalar number) {
 }
 
 Leaves subgroupResult(Translator& t) {
-  using Binop = llvm::Instruction::BinaryOps;
   unsigned first = t.opcode() >= Op::OpSubgroupBallotKHR ? kFirstUnscoped : kFirst;
   switch (t.opcode()) {
-    case Op::OpGroupNonUniformElect: {
-      Scalar elected = firstLane(t);
-      return {t.b.CreateICmpEQ(lane(t), elected)};
-    }
+    case Op::OpGroupNonUniformElect:
+      return {isFirstLane(t)};
     case Op::OpGroupNonUniformAll:
     case Op::OpSubgroupAllKHR:
       return {all(t, predicateAt(t, first))};
     case Op::OpGroupNonUniformAny:
     case Op::OpSubgroupAnyKHR:
-      return {t.b.CreateIsNotNull(ballot(t, predicateAt(t, first)))};
+      return {any(t, predicateAt(t, first))};
     case Op::OpGroupNonUniformAllEqual:
     case Op::OpSubgroupAllEqualKHR:
-      return {allEqual(t, first)};
+      return {allEqual(t, t.numbers(first, Number::Any))};
     case Op::OpGroupNonUniformBroadcast:
     case Op::OpGroupNonUniformShuffle:
     case Op::OpSubgroupReadInvocationKHR:
-      return shuffle(t, first, t.index(first + 1));
+      return shuffleAt(t, first, t.index(first + 1));
     case Op::OpGroupNonUniformBroadcastFirst:
     case Op::OpSubgroupFirstInvocationKHR:
-      return shuffle(t, first, firstLane(t));
+      return shuffleAt(t, first, firstLane(t));
     case Op::OpGroupNonUniformBallot:
     case Op::OpSubgroupBallotKHR:
       return {ballot(t, predicateAt(t, first)), t.i32(0), t.i32(0), t.i32(0)};

@@ -120,35 +120,20 @@ const Type& Translator::pointeeOf(const Type& pointer) const {
 }
 
 void Translator::requireStage(std::initializer_list<Stage> stages) const {
-  require(llvm::is_contained(stages, interface.stage), "not allowed in the ", stageName(interface.stage),
-          " stage");
+  frontend::requireStage(interface.stage, stages);
 }
 
 void Translator::spend(uint64_t work) {
   work_ += work;
-  require(work_ <= kMaxWork, "with its calls inlined, the shader has more than ", kMaxWork, " operations");
+  requireWithinBudget(work_);
 }
 
 Scalar Translator::op(ir::Op op, llvm::ArrayRef<Scalar> operands, llvm::Type* overload) {
   return ir::createOp(b, op, operands, overload);
 }
 
-Scalar Translator::builtin(ir::Builtin builtin, unsigned component) {
-  return op(ir::Op::Builtin, {i32(builtin), i32(component)});
-}
-
 llvm::BasicBlock* Translator::newBlock(const llvm::Twine& name) {
   return llvm::BasicBlock::Create(b.getContext(), name, &function);
-}
-
-Scalar Translator::allocate(uint64_t size, uint64_t alignment, const llvm::Twine& name) {
-  // The sum is left to the split: by then variables share memory, and copies of tables are gone.
-  require(size <= kMaxPrivateMemory, "the shader needs more than ", kMaxPrivateMemory,
-          " bytes of private memory");
-  auto* memory = new llvm::AllocaInst(llvm::ArrayType::get(b.getInt8Ty(), size), 0, nullptr,
-                                      llvm::Align(alignment), name);
-  memory->insertInto(&function.getEntryBlock(), function.getEntryBlock().begin());
-  return memory;
 }
 
 }  // namespace rl::spirv

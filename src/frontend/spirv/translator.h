@@ -1,19 +1,14 @@
 // The state of one translation, and checked access to the operands of the current instruction.
 #pragma once
 
+#include <set>
 #include <variant>
 
+#include "frontend/common/memory.h"
+#include "frontend/common/shader.h"
 #include "frontend/spirv/values.h"
-#include "ir/interface.h"
-#include "ir/views.h"
 
 namespace rl::spirv {
-
-// LLVM instructions and other steps, counted with every call inlined.
-constexpr uint64_t kMaxWork = 2'000'000;
-
-// The parameters of the shader while it is translated. Those that stay unused are dropped at the end.
-enum class Parameter : unsigned { Payload, CallableData, HitAttributes, Count };
 
 enum class Number { Bool, Int, Float, Any };
 
@@ -29,6 +24,24 @@ struct WorkgroupMemory {
   llvm::Instruction* finalSize = nullptr;  // stands for the size until every variable is known
   bool hasBlocks = false;
   bool isZeroed = false;
+};
+
+// Of a vertex or fragment shader.
+struct StageVariables {
+  struct Slot {
+    const Type* type;  // of a scalar
+    uint64_t offset;
+    uint32_t row;  // the first of two, for 64 bits
+    ir::Interpolation interpolation;
+  };
+  struct Variable {
+    Pointer variable;
+    std::vector<Slot> slots;
+  };
+
+  std::vector<Variable> inputs, outputs;
+  std::set<std::string_view> flags;  // attributes of stage_inputs.h
+  bool hasInvariant = false;
 };
 
 class Translator {
@@ -83,12 +96,14 @@ class Translator {
   void spend(uint64_t work);
 
   // Building.
+  operator Builder&() { return b; }
   Scalar op(ir::Op op, llvm::ArrayRef<Scalar> operands = {}, llvm::Type* overload = nullptr);
-  Scalar builtin(ir::Builtin builtin, unsigned component = 0);
+  Scalar builtin(ir::Builtin builtin, unsigned component = 0) { return readBuiltin(b, builtin, component); }
   Scalar i32(auto number) { return b.getInt32(uint32_t(number)); }
   llvm::BasicBlock* newBlock(const llvm::Twine& name = "");
-  // Memory of this invocation, with undefined contents.
-  Scalar allocate(uint64_t size, uint64_t alignment, const llvm::Twine& name = "");
+  Scalar allocate(uint64_t size, uint64_t alignment, const llvm::Twine& name = "") {
+    return frontend::allocate(b, size, alignment, name);
+  }
   // Gives a variable outside functions its memory or binding, unless it has that already.
   void introduce(Id variable);
   // Constants and initialisers are read there.
@@ -111,6 +126,7 @@ class Translator {
   std::unordered_map<llvm::Constant*, llvm::GlobalVariable*> tables;  // by contents
   FloatControls floatControls;
   WorkgroupMemory workgroup;
+  StageVariables stage;
   Scalar reportedAttributes = nullptr;
   uint64_t reportedAttributeSize = 0;
 
@@ -123,13 +139,6 @@ class Translator {
   uint64_t work_ = 0;
 };
 
-// Applies `function` to the leaves at each position of lists of one length.
-Leaves mapLeaves(auto function, const Leaves& first, const auto&... others) {
-  Leaves results;
-  for (size_t i = 0; i < first.size(); ++i) results.push_back(function(first[i], others[i]...));
-  return results;
-}
-
 // Defines the result by `function` of the leaves of kCount operands of one type, from word `first` on.
 template <size_t kCount>
 bool elementwise(Translator& t, unsigned first, Number number, auto function) {
@@ -137,11 +146,6 @@ bool elementwise(Translator& t, unsigned first, Number number, auto function) {
   for (unsigned i = 1; i < kCount; ++i) operands[i] = t.like(first + i, operands[0]);
   t.define(std::apply([&](const auto&... lists) { return mapLeaves(function, lists...); }, operands));
   return true;
-}
-
-inline Leaves join(Leaves first, llvm::ArrayRef<Scalar> second) {
-  first.append(second.begin(), second.end());
-  return first;
 }
 
 }  // namespace rl::spirv

@@ -1,14 +1,10 @@
 // What a SPIR-V id stands for while it is translated.
 #pragma once
 
-#include <llvm/IR/Value.h>
-
+#include "frontend/common/scalars.h"
 #include "frontend/spirv/types.h"
 
 namespace rl::spirv {
-
-using Scalar = llvm::Value*;
-using Leaves = llvm::SmallVector<Scalar, 4>;
 
 struct Value {
   const Type* type;

@@ -9,8 +9,7 @@ namespace {
 
 void growTo(Translator& t, uint64_t size) {
   t.requireStage({Stage::Compute});
-  require(size <= kMaxWorkgroupMemory, "the shader needs more than ", kMaxWorkgroupMemory,
-          " bytes of workgroup memory");
+  requireWorkgroupMemory(size);
   t.workgroup.size = std::max(t.workgroup.size, size);
 }
 

@@ -1,0 +1,1 @@
+rl_layer(frontend LLVM USES rl_ir)
