@@ -13,7 +13,19 @@
 
 namespace raylathe {
 
-enum class Stage { Compute, RayGeneration, Miss, ClosestHit, AnyHit, Intersection, Callable, Kernel };
+// The last two can be read and listed, but only the Vulkan driver runs them.
+enum class Stage {
+  Compute,
+  RayGeneration,
+  Miss,
+  ClosestHit,
+  AnyHit,
+  Intersection,
+  Callable,
+  Kernel,
+  Vertex,
+  Fragment
+};
 
 struct SpirvOptions {
   std::string name = {};            // for messages

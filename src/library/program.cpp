@@ -24,6 +24,8 @@ Result<Sides> sidesOf(const Extent& extent) {
 }
 
 Result<Program> Program::create(const Device& device, const Shader& shader, const ProgramOptions& options) {
+  if (shader.stage() == Stage::Vertex || shader.stage() == Stage::Fragment)
+    return rl::unsupported("vertex and fragment shaders run only through the Vulkan driver");
   if (shader.stage() == Stage::Kernel) return createKernelProgram(device, shader);
   return createComputeProgram(device, shader, options);
 }

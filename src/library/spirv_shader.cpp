@@ -12,7 +12,10 @@ namespace {
 using rl::spirv::Declarations;
 using Names = std::vector<std::string>;
 
-static_assert(unsigned(Stage::Kernel) == rl::kStageCount);
+// The two lists differ only in Stage::Kernel.
+static_assert(unsigned(Stage::Kernel) == unsigned(rl::Stage::Vertex));
+rl::Stage innerStage(Stage stage) { return rl::Stage(unsigned(stage) - (stage > Stage::Kernel)); }
+Stage publicStage(rl::Stage stage) { return Stage(unsigned(stage) + isGraphics(stage)); }
 
 struct ResourceType {
   rl::ResourceKind resource;
@@ -120,9 +123,9 @@ Result<Shader> read(std::vector<uint32_t> words, const SpirvOptions& options) {
                     .entryPoint = options.entryPoint,
                     .specialization = RL_TRY(specialise(options, declared)),
                     .name = options.name};
-  if (options.stage) shader->source.stage = rl::Stage(*options.stage);
+  if (options.stage) shader->source.stage = innerStage(*options.stage);
   shader->interface = RL_TRY(rl::reflect(shader->source));
-  shader->stage = Stage(shader->interface.stage);
+  shader->stage = publicStage(shader->interface.stage);
   for (const rl::Resource& resource : shader->interface.resources) addResource(shader->signature, resource);
   addPushConstants(shader->signature, shader->interface.pushConstants);
   for (const Declarations::Variable& variable : declared.variables) addDeclared(shader->signature, variable);

@@ -120,12 +120,17 @@ std::unique_ptr<Pipeline> Rig::compile(const Spirv& compute,
   return valueOf(device_->link({&group, 1}));
 }
 
-Status Rig::tryLaunch(const Pipeline& pipeline, Launch launch) {
+std::vector<uint32_t> Rig::rootWords() const {
   std::vector<uint32_t> words(pushed_.begin(), pushed_.end());
   for (const auto& [number, binding] : bindings_) {
     uint64_t table = addressOf(binding.descriptors.data());
     words.insert(words.end(), {static_cast<uint32_t>(table), static_cast<uint32_t>(table >> 32)});
   }
+  return words;
+}
+
+Status Rig::tryLaunch(const Pipeline& pipeline, Launch launch) {
+  const std::vector<uint32_t> words = rootWords();
   launch.rootWords = words;
   Status status = device_->launch(pipeline, launch);
   if (status) status = device_->finish();

@@ -106,6 +106,7 @@ class Rig {
 
   // Of the bindings made so far.
   RootSignature root() const;
+  std::vector<uint32_t> rootWords() const;
 
   std::unique_ptr<Pipeline> compile(const Spirv& compute,
                                     const std::map<uint32_t, uint64_t>& specialization = {});

@@ -11,8 +11,9 @@ namespace rl::test {
 namespace {
 
 // In the order of Stage.
-constexpr EShLanguage kLanguages[] = {EShLangCompute, EShLangRayGen,    EShLangMiss,    EShLangClosestHit,
-                                      EShLangAnyHit,  EShLangIntersect, EShLangCallable};
+constexpr EShLanguage kLanguages[] = {EShLangCompute,    EShLangRayGen, EShLangMiss,
+                                      EShLangClosestHit, EShLangAnyHit, EShLangIntersect,
+                                      EShLangCallable,   EShLangVertex, EShLangFragment};
 
 std::string preamble(bool enablesRayTracing) {
   std::string text = "#version 460\n";
@@ -51,7 +52,7 @@ Spirv compileGlsl(const std::string& text, Stage stage) {
   EShLanguage language = kLanguages[static_cast<int>(stage)];
   // With both extensions, glslang leaves out the locations that NVIDIA's instructions need.
   bool isNvidia = text.find("GL_NV_ray_tracing") != std::string::npos;
-  std::string whole = preamble(stage != Stage::Compute && !isNvidia) + text;
+  std::string whole = preamble(isOfRayPipeline(stage) && !isNvidia) + text;
   const char* characters = whole.c_str();
 
   glslang::TShader shader(language);

@@ -20,7 +20,7 @@ constexpr int kDefaultVersion = 460;
 constexpr std::pair<std::string_view, EShLanguage> kStages[] = {
     {".comp", EShLangCompute},     {".rgen", EShLangRayGen},  {".rmiss", EShLangMiss},
     {".rchit", EShLangClosestHit}, {".rahit", EShLangAnyHit}, {".rint", EShLangIntersect},
-    {".rcall", EShLangCallable}};
+    {".rcall", EShLangCallable},   {".vert", EShLangVertex},  {".frag", EShLangFragment}};
 
 Result<EShLanguage> stageOf(const Path& path) {
   std::string extension = extensionOf(extensionOf(path) == ".glsl" ? path.stem() : path);
