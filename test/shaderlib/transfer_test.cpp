@@ -193,6 +193,16 @@ TEST(Blit, LargeOnesAreCutIntoTasksWithNoSeam) {
   });
 }
 
+TEST(Blit, RowsThatAreNotScaledAreStillConvertedAndMirrored) {
+  TestImage source(kBytes, {530, 3, 1}), target(VK_FORMAT_B8G8R8A8_UNORM, {530, 6, 1}, 1, 1, 2),
+      before = target;
+  ASSERT_TRUE(blitImage(source.host(), {.corners = {{{7, 3, 0}, {530, 0, 1}}}}, target.host(),
+                        {.corners = {{{2, 0, 0}, {525, 6, 1}}}}, Filter::Nearest));
+  forEachTexel({530, 6, 1}, [&](int x, int y, int) {
+    ASSERT_EQ(target.color(x, y), x >= 2 && x < 525 ? source.color(x + 5, 2 - y / 2) : before.color(x, y));
+  });
+}
+
 TEST(Blit, ClampsIntegersThatDoNotFit) {
   auto blitted = [](uint32_t from, uint32_t to, const Words& words) {
     TestImage source(from, {1, 1, 1}), target(to, {1, 1, 1});

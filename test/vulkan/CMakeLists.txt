@@ -1,4 +1,5 @@
 find_package(Vulkan REQUIRED COMPONENTS glslangValidator)
+find_package(X11 REQUIRED)
 
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*.comp shaders/*.frag shaders/*.vert shaders/*.r*)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/shaders)
@@ -9,7 +10,7 @@ foreach(shader IN LISTS shaders)
 endforeach()
 list(TRANSFORM shaders APPEND .spv)
 
-rl_test(vulkan USES Vulkan::Vulkan)
+rl_test(vulkan USES rl_support X11::X11 X11::X11_xcb Vulkan::Vulkan)
 target_sources(vulkan-test PRIVATE ${shaders})
 add_dependencies(vulkan-test vulkan_raylathe)
 target_compile_definitions(vulkan-test PRIVATE

@@ -27,9 +27,10 @@ TEST(Library, ExportsOnlyTheLoadersEntryPoints) {
             "icdNegotiateLoaderICDInterfaceVersion\n");
 }
 
-TEST(Library, NeedsNoSharedLlvm) {
+TEST(Library, NeedsNeitherASharedLlvmNorX) {
   EXPECT_THAT(outputOf("readelf --dynamic '" DRIVER_LIBRARY "'"),
-              testing::AllOf(HasSubstr("libc.so"), Not(HasSubstr("libLLVM")), Not(HasSubstr("libz3"))));
+              testing::AllOf(HasSubstr("libc.so"), Not(HasSubstr("libLLVM")), Not(HasSubstr("libz3")),
+                             Not(HasSubstr("libxcb")), Not(HasSubstr("libX"))));
 }
 
 class Device : public Gpu {

@@ -80,15 +80,23 @@ void Gpu::createInstance() {
   setenv("RAYLATHE_CACHE_DIR", "off", 1);
   setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
   const char* layer = "VK_LAYER_KHRONOS_validation";
-  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  const std::array extensions{
+      "VK_EXT_debug_utils", "VK_EXT_headless_surface", "VK_KHR_get_surface_capabilities2",
+      "VK_KHR_surface",     "VK_KHR_xcb_surface",      "VK_KHR_xlib_surface"};
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
   // The layer would otherwise keep a file in the user's home.
   const auto noCache = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT;
   const VkValidationFeaturesEXT features{
       VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 0, nullptr, 1, &noCache};
-  const VkInstanceCreateInfo info{
-      VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, &features, 0, &application, 1, &layer, 1, &extension};
+  const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  &features,
+                                  0,
+                                  &application,
+                                  1,
+                                  &layer,
+                                  extensions.size(),
+                                  extensions.data()};
   CHECK_VK(vkCreateInstance(&info, nullptr, &instance));
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,

@@ -98,8 +98,12 @@ class Gpu : public testing::Test {
 
   template <class Handle>
   Handle own(Handle handle, void (*destroyer)(VkDevice, Handle, const VkAllocationCallbacks*)) {
-    owned_.emplace_back(handle, [=, this] { destroyer(device, handle, nullptr); });
+    atEnd(handle, [=, this] { destroyer(device, handle, nullptr); });
     return handle;
+  }
+
+  void atEnd(const void* handle, std::function<void()> destroyer) {
+    owned_.emplace_back(handle, std::move(destroyer));
   }
 
   void destroy(const void* handle);

@@ -1,0 +1,148 @@
+// Swapchains of headless surfaces, watched through the channel that `raylathe exec` uses.
+#include <cstdlib>
+
+#include "support/frame_channel.h"
+#include "vulkan/presenter.h"
+
+namespace rl::test {
+namespace {
+
+constexpr VkExtent2D kExtent{37, 21};
+
+using Swapchains = Presenter;
+
+class WatchedSwapchains : public Presenter {
+ protected:
+  WatchedSwapchains() { setenv(kFrameChannelSetting, receiver->channel().c_str(), 1); }
+  ~WatchedSwapchains() override { unsetenv(kFrameChannelSetting); }
+
+  void expectFrame(VkExtent2D extent, uint32_t number, uint32_t redByte = 2) {
+    const std::optional<ReceivedFrame> frame = receiver->receive(60'000, true);
+    ASSERT_TRUE(frame);
+    EXPECT_THAT(frame->shape, testing::FieldsAre(extent.width, extent.height, redByte));
+    const Words expected = patternOf(extent, number);
+    EXPECT_TRUE(std::ranges::equal(frame->pixels, std::as_bytes(std::span(expected)))) << "frame " << number;
+  }
+
+  std::optional<FrameReceiver> receiver = FrameReceiver::open().value();
+};
+
+TEST_F(Swapchains, AHeadlessSurfaceLeavesTheSizeToTheSwapchain) {
+  const VkPhysicalDeviceSurfaceInfo2KHR info{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SURFACE_INFO_2_KHR, nullptr,
+                                             headlessSurface()};
+  VkSurfaceCapabilities2KHR capabilities{VK_STRUCTURE_TYPE_SURFACE_CAPABILITIES_2_KHR};
+  CHECK_VK(vkGetPhysicalDeviceSurfaceCapabilities2KHR(physical, &info, &capabilities));
+  EXPECT_EQ(capabilities.surfaceCapabilities.currentExtent.width, UINT32_MAX);
+  VkSurfaceFormat2KHR format{VK_STRUCTURE_TYPE_SURFACE_FORMAT_2_KHR};
+  uint32_t count = 0;
+  CHECK_VK(vkGetPhysicalDeviceSurfaceFormats2KHR(physical, &info, &count, nullptr));
+  count = 1;
+  EXPECT_EQ(vkGetPhysicalDeviceSurfaceFormats2KHR(physical, &info, &count, &format), VK_INCOMPLETE);
+  EXPECT_EQ(format.surfaceFormat.format, VK_FORMAT_B8G8R8A8_UNORM);
+  VkDeviceGroupPresentCapabilitiesKHR group{VK_STRUCTURE_TYPE_DEVICE_GROUP_PRESENT_CAPABILITIES_KHR};
+  CHECK_VK(vkGetDeviceGroupPresentCapabilitiesKHR(device, &group));
+  EXPECT_EQ(group.presentMask[0], 1u);
+}
+
+TEST_F(Swapchains, AcquiringMoreImagesThanThereAreDoesNotHang) {
+  tolerate("VUID-vkAcquireNextImageKHR-swapchain-01802");
+  const Chain chain = swapchain(describe(headlessSurface(), kExtent));
+  Words indices(3);
+  for (uint32_t& index : indices) CHECK_VK(acquire(chain, index, 0));
+  EXPECT_THAT(indices, testing::UnorderedElementsAre(0, 1, 2));
+  EXPECT_EQ(acquire(chain, indices[0], 0), VK_NOT_READY);
+  EXPECT_EQ(acquire(chain, indices[0], 1000), VK_TIMEOUT);
+  EXPECT_THAT(printedBy([&] { EXPECT_EQ(acquire(chain, indices[0], UINT64_MAX), VK_ERROR_UNKNOWN); }),
+              IsOneErrorAbout("holds every image"));
+}
+
+TEST_F(Swapchains, ASurfaceHasOneSwapchainAtATime) {
+  const VkSwapchainCreateInfoKHR info = describe(headlessSurface(), kExtent);
+  const Chain first = swapchain(info);
+  tolerate("VUID-VkSwapchainCreateInfoKHR-oldSwapchain-01933");
+  tolerate("UNASSIGNED-CoreValidation-DrawState-SwapchainAlreadyExists");
+  VkSwapchainKHR second;
+  EXPECT_EQ(vkCreateSwapchainKHR(device, &info, nullptr, &second), VK_ERROR_NATIVE_WINDOW_IN_USE_KHR);
+  destroy(first.handle);
+  EXPECT_EQ(show(swapchain(info), 0), VK_SUCCESS);
+}
+
+TEST_F(WatchedSwapchains, FramesArriveInOrderWithTheirPixels) {
+  VkSwapchainCreateInfoKHR info = describe(headlessSurface(), kExtent);
+  info.imageFormat = VK_FORMAT_R8G8B8A8_SRGB;
+  const Chain chain = swapchain(info);
+  for (uint32_t frame = 0; frame < 9; ++frame) {
+    if (frame < 7) CHECK_VK(show(chain, frame));
+    if (frame >= 2) expectFrame(kExtent, frame - 2, 0);
+  }
+}
+
+TEST_F(WatchedSwapchains, PresentingWaitsForAnotherQueue) {
+  const Chain chain = swapchain(describe(headlessSurface(), kExtent));
+  VkEvent gate = make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
+  tolerate("VUID-vkCmdWaitEvents-srcStageMask-parameter");
+  uint32_t index = 0;
+  CHECK_VK(acquire(chain, index));
+  CHECK_VK(present(chain, index, paint(chain.images[index], kExtent, 5, gate), 1));
+  EXPECT_FALSE(receiver->receive(20, false));
+  CHECK_VK(vkSetEvent(device, gate));
+  expectFrame(kExtent, 5);
+}
+
+TEST_F(WatchedSwapchains, ARetiredOneStillShowsWhatWasAcquired) {
+  VkSurfaceKHR surface = headlessSurface();
+  const Chain old = swapchain(describe(surface, kExtent));
+  uint32_t index = 0;
+  CHECK_VK(acquire(old, index));
+  VkSwapchainCreateInfoKHR info = describe(surface, {5, 64});
+  info.oldSwapchain = old.handle;
+  const Chain next = swapchain(info);
+  CHECK_VK(present(old, index, paint(old.images[index], kExtent, 1)));
+  CHECK_VK(show(next, 2));
+  expectFrame(kExtent, 1);
+  expectFrame({5, 64}, 2);
+  tolerate("VUID-vkAcquireNextImageKHR-swapchain-01285");
+  EXPECT_EQ(acquire(old, index), VK_ERROR_OUT_OF_DATE_KHR);
+}
+
+TEST_F(WatchedSwapchains, AnImageCanBeBoundToOneOfTheirs) {
+  const Chain chain = swapchain(describe(headlessSurface(), kExtent));
+  CHECK_VK(show(chain, 0));
+  expectFrame(kExtent, 0);
+  uint32_t index = 0;
+  CHECK_VK(acquire(chain, index));
+  const VkImageSwapchainCreateInfoKHR owner{VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR, nullptr,
+                                            chain.handle};
+  VkImage alias = make(vkCreateImage, vkDestroyImage,
+                       {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                        &owner,
+                        0,
+                        VK_IMAGE_TYPE_2D,
+                        VK_FORMAT_B8G8R8A8_UNORM,
+                        {kExtent.width, kExtent.height, 1},
+                        1,
+                        1,
+                        VK_SAMPLE_COUNT_1_BIT,
+                        VK_IMAGE_TILING_OPTIMAL,
+                        describe({}, {}).imageUsage});
+  const VkBindImageMemorySwapchainInfoKHR which{VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR,
+                                                nullptr, chain.handle, index};
+  const VkBindImageMemoryInfo binding{VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, &which, alias};
+  CHECK_VK(vkBindImageMemory2(device, 1, &binding));
+  CHECK_VK(present(chain, index, paint(alias, kExtent, 9)));
+  expectFrame(kExtent, 9);
+}
+
+TEST_F(WatchedSwapchains, TheSurfaceIsLostWhenNobodyTakesItsFrames) {
+  const Chain chain = swapchain(describe(headlessSurface(), kExtent));
+  receiver.reset();
+  EXPECT_THAT(printedBy([&] {
+                CHECK_VK(show(chain, 0));
+                CHECK_VK(vkQueueWaitIdle(queues[0]));
+              }),
+              IsOneErrorAbout(kFrameChannelSetting));
+  EXPECT_EQ(show(chain, 1), VK_ERROR_SURFACE_LOST_KHR);
+}
+
+}  // namespace
+}  // namespace rl::test
