@@ -2,6 +2,7 @@
 #include "shaderlib/images.h"
 
 #include "shaderlib/general.h"
+#include "shaderlib/gradients.h"
 #include "shaderlib/texel_access.h"
 
 using namespace rl::abi;
@@ -117,6 +118,17 @@ void rl_image_sample_gradient(const ImageDescriptor* image, const SamplerDescrip
                                              offsetsOf(shape, offsetX, offsetY, offsetZ), x, y, z, w, bias,
                                              reference, dxX, dxY, dxZ, dyX, dyY, dyZ)),
           texel);
+}
+
+void rl_image_lod(const ImageDescriptor* image, const SamplerDescriptor* sampler, uint32_t shape, float x,
+                  float y, float z, float dxX, float dxY, float dxZ, float dyX, float dyY, float dyZ,
+                  uint32_t* levels) {
+  Probes probes = probesFor(Images(everyLane(image)), shape, {x, y, z}, {dxX, dxY, dxZ}, {dyX, dyY, dyZ},
+                            sampler->state.extraProbes + 1);
+  float lod = probes.lod + sampler->lodBias;
+  float level = clampTo(clampTo(lod, sampler->minLod, sampler->maxLod), 0.0f, toReal(image->levels) - 1);
+  if (!sampler->state.mipmapLinear) level = -floorOf(-level - 0.5f) - 1;
+  deliver(image->levels ? Texel{bitsOf(level), bitsOf(lod)} : Texel{}, levels);
 }
 
 void rl_image_gather(const ImageDescriptor* image, const SamplerDescriptor* sampler, uint32_t shape, float x,

@@ -42,6 +42,12 @@ void rl_image_sample_gradient(const rl::abi::ImageDescriptor* image,
                               uint32_t compares, float reference, float bias, float dxX, float dxY, float dxZ,
                               float dyX, float dyY, float dyZ, uint32_t* texel);
 
+// The result of OpImageQueryLod, and two zeros: the level that such a sample would read, and its level of
+// detail before the sampler's limits.
+void rl_image_lod(const rl::abi::ImageDescriptor* image, const rl::abi::SamplerDescriptor* sampler,
+                  uint32_t shape, float x, float y, float z, float dxX, float dxY, float dxZ, float dyX,
+                  float dyY, float dyZ, uint32_t* levels);
+
 // One component of each of the four texels that a linear filter would read in the first level.
 void rl_image_gather(const rl::abi::ImageDescriptor* image, const rl::abi::SamplerDescriptor* sampler,
                      uint32_t shape, float x, float y, float z, float w, int32_t offsetX, int32_t offsetY,

@@ -18,7 +18,9 @@ constexpr spv::Decoration kGroupDecorations[] = {
     spv::Decoration::DescriptorSet, spv::Decoration::Location,       spv::Decoration::MatrixStride,
     spv::Decoration::NoContraction, spv::Decoration::NonWritable,    spv::Decoration::Offset,
     spv::Decoration::Block,         spv::Decoration::FPRoundingMode, spv::Decoration::RowMajor,
-    spv::Decoration::SpecId,        spv::Decoration::Volatile};
+    spv::Decoration::SpecId,        spv::Decoration::Volatile,       spv::Decoration::Component,
+    spv::Decoration::Index,         spv::Decoration::Flat,           spv::Decoration::NoPerspective,
+    spv::Decoration::Centroid,      spv::Decoration::Sample,         spv::Decoration::Invariant};
 
 void checkHeader(std::span<const uint32_t> words) {
   require(words.size() >= kHeaderWords, "the SPIR-V module is shorter than its header");
@@ -107,8 +109,11 @@ void Binary::index(const Instruction& instruction) {
       return;
     case Op::OpCapability:
       return capabilities.push_back(spv::Capability(word(1)));
-    case Op::OpEntryPoint:
-      return entryPoints.push_back({spv::ExecutionModel(word(1)), word(2), instruction.string(3)});
+    case Op::OpEntryPoint: {
+      std::string name = instruction.string(3);
+      return entryPoints.push_back(
+          {spv::ExecutionModel(word(1)), word(2), name, instruction.wordsFrom(4 + name.size() / 4)});
+    }
     case Op::OpExecutionMode:
     case Op::OpExecutionModeId:
       return executionModes.push_back(instruction);

@@ -52,6 +52,7 @@ struct EntryPoint {
   spv::ExecutionModel model;
   Id function;
   std::string name;
+  std::span<const Id> interface;
 };
 
 enum class InstructionSet { Glsl, DebugInfo, NonSemantic };

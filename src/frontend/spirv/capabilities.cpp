@@ -9,8 +9,11 @@ bool isSupported(spv::Capability capability) {
   static constexpr spv::Capability kSupported[] = {
       Matrix, Shader, DeviceGroup, VulkanMemoryModel, VulkanMemoryModelDeviceScope, ExpectAssumeKHR,
       UniformDecoration, ShaderClockKHR,
-      // Every Vulkan device takes these, so a module that also has entry points for drawing may declare them.
-      InputAttachment, DerivativeControl, MultiView, DemoteToHelperInvocation,
+      // Drawing. Geometry and MultiViewport let a fragment shader read PrimitiveId, Layer and ViewportIndex.
+      InputAttachment, InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing,
+      DerivativeControl, MultiView, DemoteToHelperInvocation, ClipDistance, CullDistance, SampleRateShading,
+      InterpolationFunction, DrawParameters, StorageInputOutput16, ShaderLayer, ShaderViewportIndex,
+      ShaderViewportIndexLayerEXT, Geometry, MultiViewport,
       // Numbers.
       Int8, Int16, Int64, Float16, Float64, SignedZeroInfNanPreserve, RoundingModeRTE, RoundingModeRTZ,
       DenormPreserve, DenormFlushToZero, DotProduct, DotProductInputAll, DotProductInput4x8Bit,

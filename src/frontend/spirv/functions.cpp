@@ -105,7 +105,7 @@ class Call {
     for (bool (*family)(Translator&) :
          {translateMemory, translateArithmetic, translateComposite, translateConversion,
           translateLinearAlgebra, translateImage, translateAtomic, translateSubgroup, translateRayQuery,
-          translateRayTracing})
+          translateRayTracing, translateFragment})
       if (family(t_)) return flushResult(t_);
     translateControl();
   }
@@ -140,6 +140,9 @@ class Call {
       case Op::OpReturn:
       case Op::OpUnreachable:
         return leaveFunction(exit_);
+      case Op::OpKill:
+      case Op::OpTerminateInvocation:
+        return endShader(ir::Op::Terminate);
       case Op::OpIgnoreIntersectionKHR:
       case Op::OpIgnoreIntersectionNV:
         return endShader(ir::Op::IgnoreHit);
@@ -258,7 +261,7 @@ class Call {
   }
 
   void endShader(ir::Op op) {
-    t_.requireStage({Stage::AnyHit});
+    t_.requireStage({op == ir::Op::Terminate ? Stage::Fragment : Stage::AnyHit});
     llvm::BasicBlock* end = t_.newBlock("end");
     leaveFunction(end);
     enter(end);

@@ -7,6 +7,7 @@
 #include "frontend/common/memory.h"
 #include "frontend/common/shader.h"
 #include "frontend/spirv/values.h"
+#include "ir/stage_inputs.h"
 
 namespace rl::spirv {
 

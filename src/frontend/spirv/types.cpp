@@ -108,9 +108,9 @@ Type pointerType(Translator& t) {
 Type imageType(Translator& t) {
   Type type = leafType(Kind::Image, t.b.getPtrTy(), 8);
   type.element = &t.type(2);
-  type.image = {spv::Dim(t.word(3)), t.word(5) != 0, t.word(7) == 2, spv::ImageFormat(t.word(8)),
-                t.word(6) != 0};
-  if (t.word(6) && t.word(7) == 2) refuse("a multisampled storage image");
+  bool isStorage = t.word(7) == 2 && spv::Dim(t.word(3)) != spv::Dim::SubpassData;
+  type.image = {spv::Dim(t.word(3)), t.word(5) != 0, isStorage, spv::ImageFormat(t.word(8)), t.word(6) != 0};
+  if (t.word(6) && isStorage) refuse("a multisampled storage image");
   return type;
 }
 

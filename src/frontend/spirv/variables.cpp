@@ -5,6 +5,7 @@
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/pointers.h"
 #include "frontend/spirv/reflection.h"
+#include "frontend/spirv/stage_variables.h"
 #include "frontend/spirv/workgroup_memory.h"
 #include "support/align.h"
 
@@ -46,6 +47,20 @@ Pointer builtinVariable(Translator& t, const Type& type) {
   variable.qualifiers = kReadOnly;
   variable.builtin = t.binary.decoration(t.word(2), spv::Decoration::BuiltIn);
   variable.builtinType = &type;
+  return variable;
+}
+
+Pointer inputVariable(Translator& t, const Type& type) {
+  Pointer variable = allocate(t, type, t.binary.name(t.word(2)));
+  fillInput(t, variable);
+  variable.qualifiers = kReadOnly;
+  return variable;
+}
+
+Pointer outputVariable(Translator& t, const Type& type) {
+  Pointer variable = allocate(t, type, t.binary.name(t.word(2)));
+  noteOutput(t, variable);
+  if (t.size() > kInitializerWord) store(t, variable, initializer(t, type));
   return variable;
 }
 
@@ -127,7 +142,9 @@ Pointer variable(Translator& t) {
     case StorageClass::Workgroup:
       return workgroupVariable(t, type);
     case StorageClass::Input:
-      return builtinVariable(t, type);
+      return isStageInput(t, type) ? inputVariable(t, type) : builtinVariable(t, type);
+    case StorageClass::Output:
+      return outputVariable(t, type);
     case StorageClass::UniformConstant:
     case StorageClass::Uniform:
     case StorageClass::StorageBuffer:
@@ -139,7 +156,8 @@ Pointer variable(Translator& t) {
                                    .type = describeBlock(t, type)};
       return wordsVariable(type, Space::PushConstants);
     case StorageClass::ShaderRecordBufferKHR:
-      require(t.interface.stage != Stage::Compute, "a compute shader has no shader record");
+      require(isOfRayPipeline(t.interface.stage), "a ", stageName(t.interface.stage),
+              " shader has no shader record");
       return wordsVariable(type, Space::ShaderRecord);
     case StorageClass::IncomingRayPayloadKHR:
       t.requireStage({Stage::AnyHit, Stage::ClosestHit, Stage::Miss});
