@@ -33,6 +33,7 @@ struct DispatchGlobals {
   ShaderTable callable;
   uint32_t stackSize;  // bytes of software stack for each invocation
   uint32_t skipFlags;  // the pipeline's kRaySkipTriangles and kRaySkipProcedural
+  uint64_t host;       // the thread's abi::Host, if a shader calls it
 };
 static_assert(sizeof(DispatchGlobals) % 8 == 0);
 

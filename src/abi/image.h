@@ -85,7 +85,8 @@ struct SamplerState {
   uint32_t opaqueBorder : 1;
   uint32_t whiteBorder : 1;
   uint32_t extraProbes : 4;  // the most anisotropy, less one
-  uint32_t padding : 10;
+  uint32_t isWritten : 1;    // so that checking mode can tell any sampler from zeros
+  uint32_t padding : 9;
 };
 
 struct SamplerDescriptor {

@@ -3,6 +3,8 @@
 #include "cpu/codegen/jit.h"
 #include "cpu/host_structures.h"
 #include "cpu/scheduler/scheduler.h"
+#include "debug/checked_structures.h"
+#include "debug/session.h"
 #include "device/host_transfers.h"
 #include "support/serialise.h"
 
@@ -11,21 +13,29 @@ namespace {
 
 class HostMemory : public Memory {
  public:
-  explicit HostMemory(Pages pages) : pages_(std::move(pages)) {}
+  HostMemory(Pages pages, std::shared_ptr<debug::Session> checking)
+      : pages_(std::move(pages)), checking_(std::move(checking)) {}
+  ~HostMemory() override {
+    if (checking_) checking_->objects().noteFreed({uint64_t(pages_.data()), pages_.size()});
+  }
 
   std::byte* host() const override { return pages_.data(); }
   uint64_t address() const override { return uint64_t(pages_.data()); }
 
  private:
   Pages pages_;
+  std::shared_ptr<debug::Session> checking_;  // null outside checking mode
 };
 
 class CpuDevice : public Device {
  public:
-  CpuDevice(CompileOptions options, unsigned threads)
+  CpuDevice(CompileOptions options, unsigned threads, const debug::Settings& settings)
       : options_(std::move(options)),
         workers_(threads),
-        scheduler_(workers_, traverserFor(options_.machine.instructionSet)) {}
+        scheduler_(workers_, traverserFor(options_.machine.instructionSet)) {
+    debugging = std::make_shared<debug::Session>(settings);
+    if (settings.checks) structures_ = debug::checkStructures(std::move(structures_), *debugging);
+  }
 
   std::string name() const override {
     const Machine& machine = options_.machine;
@@ -41,10 +51,13 @@ class CpuDevice : public Device {
   Result<std::unique_ptr<Memory>> allocate(uint64_t size, MemoryKind) override {
     if (size > SIZE_MAX - abi::kReadAhead)
       return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
-    return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead, size >= kHugePageSize)));
+    return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead, size >= kHugePageSize)),
+                                        checks() ? debugging : nullptr);
   }
 
-  bool inlinesCallees() const override { return true; }
+  bool inlinesCallees() const override {
+    return !checks() && !debugging->settings().inspect.keepsShadersApart();
+  }
 
   Result<std::string> compile(llvm::Module& module, const RootSignature& root) override {
     ShaderLayout layout = RL_TRY(lowerToBatches(module, root, options_));
@@ -54,7 +67,7 @@ class CpuDevice : public Device {
   // Names every option, so that a new one does not compile until it has been considered here.
   std::string compilerSettings() const override {
     const auto& [machine, checksEachPass, report, beforeSplit] = options_;
-    return serialise(machine, checksEachPass);
+    return serialise(machine, checksEachPass, checks());
   }
 
   Result<std::shared_ptr<const CompiledShader>> load(std::string_view binary) override {
@@ -64,6 +77,8 @@ class CpuDevice : public Device {
     LoadedCode code = RL_TRY(jit_.load(object, shader->layout.functions));
     shader->functions = std::move(code.functions);
     shader->code = std::move(code.owner);
+    if (shader->layout.callsHost || checks()) shader->debugging = debugging;
+    if (checks()) debugging->addNanOrigins(shader->layout.nanOrigins);
     return shader;
   }
 
@@ -72,12 +87,18 @@ class CpuDevice : public Device {
   }
 
   Status launch(const Pipeline& pipeline, const Launch& launch) override {
-    return scheduler_.launch(static_cast<const Program&>(pipeline), launch);
+    RL_TRY(scheduler_.launch(static_cast<const Program&>(pipeline), launch));
+    return finish();
   }
 
-  Status finish() override { return {}; }
+  Status finish() override {
+    debugging->publish();
+    return {};
+  }
 
  private:
+  bool checks() const { return debugging->settings().checks; }
+
   CompileOptions options_;
   Jit jit_;
   WorkerPool workers_;
@@ -88,8 +109,9 @@ class CpuDevice : public Device {
 
 }  // namespace
 
-Result<std::unique_ptr<Device>> createDevice(const CompileOptions& options, unsigned threads) {
-  return std::make_unique<CpuDevice>(options, threads);
+Result<std::unique_ptr<Device>> createDevice(const CompileOptions& options, unsigned threads,
+                                             const debug::Settings& debugging) {
+  return std::make_unique<CpuDevice>(options, threads, debugging);
 }
 
 }  // namespace rl::cpu

@@ -7,6 +7,7 @@
 #include "abi/push.h"
 #include "cpu/stage_use.h"
 #include "ir/interface.h"
+#include "ir/nan_origin.h"
 
 namespace rl::cpu {
 
@@ -31,11 +32,13 @@ struct ShaderLayout {
   uint32_t lanes = abi::kSubgroupSize;
   bool keepsSubgroups = false;
   bool runsInLockstep = false;  // see abi::Workgroup
+  bool callsHost = false;
   std::vector<Site> sites;
   std::vector<Shortcut> shortcuts;
   std::vector<std::string> functions;
   std::vector<abi::PushedWord> pushed;  // the shader finds word i at i + 1 words before its globals
   StageUse use;
+  std::vector<ir::NanOrigin> nanOrigins;
 
   bool stopsFor(abi::Action action) const {
     return std::ranges::any_of(sites, [&](const Site& site) { return site.stop == action; });

@@ -28,6 +28,10 @@ namespace rl::cache {
 class Cache;
 }
 
+namespace rl::debug {
+class Session;
+}
+
 namespace rl {
 
 class Drawing;
@@ -68,6 +72,8 @@ class Pipeline {
 struct Launch {
   std::array<uint32_t, 3> size{1, 1, 1};  // workgroups of a dispatch, or invocations of a ray launch
   std::array<uint32_t, 3> firstWorkgroup{};
+  // In the same units: only IDs from `partBegin` and below `partEnd` need to run. Others may run too.
+  std::array<uint32_t, 3> partBegin{}, partEnd{UINT32_MAX, UINT32_MAX, UINT32_MAX};
   std::span<const uint32_t> rootWords;
 
   abi::ShaderTable rayGeneration{}, miss{}, hit{}, callable{};
@@ -113,6 +119,8 @@ class Device {
   // Waits for queued work.
   virtual Status finish() = 0;
 
+  // The debugging settings, and where reports and printed text go. Null on a device that has no debugging.
+  std::shared_ptr<debug::Session> debugging;
   // Where binaries are kept between runs; may be null. Set before the device is used.
   std::shared_ptr<cache::Cache> binaries;
   // Overrides the mode of every root signature, for comparisons.

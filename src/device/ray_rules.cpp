@@ -55,7 +55,7 @@ ShaderIdentifier toBytes(abi::Identifier identifier) {
   return bytes;
 }
 
-Error explain(const abi::Fault& fault, const abi::DispatchGlobals& globals) {
+std::string describe(const abi::Fault& fault, const abi::DispatchGlobals& globals) {
   using enum abi::Fault::Kind;
   std::ostringstream text;
   if (fault.kind == BadRecord)
@@ -67,7 +67,13 @@ Error explain(const abi::Fault& fault, const abi::DispatchGlobals& globals) {
     text << "traces nest deeper than the pipeline's recursion depth of " << globals.maxRecursionDepth;
   else
     text << "a shader reaches past the end of its caller's payload";
-  if (fault.kind != BadRecord || fault.stage != Stage::RayGeneration)
+  return text.str();
+}
+
+Error explain(const abi::Fault& fault, const abi::DispatchGlobals& globals) {
+  std::ostringstream text;
+  text << describe(fault, globals);
+  if (fault.kind != abi::Fault::Kind::BadRecord || fault.stage != Stage::RayGeneration)
     text << " (launch ID " << fault.id[0] << ", " << fault.id[1] << ", " << fault.id[2] << ")";
   return {ErrorKind::DeviceLost, text.str()};
 }

@@ -26,6 +26,8 @@ abi::DispatchGlobals globalsOf(const Launch& launch, uint32_t stackSize);
 
 ShaderIdentifier toBytes(abi::Identifier identifier);
 
+// The second adds the launch ID.
+std::string describe(const abi::Fault& fault, const abi::DispatchGlobals& globals);
 Error explain(const abi::Fault& fault, const abi::DispatchGlobals& globals);
 
 }  // namespace rl

@@ -94,8 +94,9 @@ std::string mangledName(Op op, Type* overload) {
 FunctionType* typeOf(Op op, LLVMContext& context, Type* overload) {
   StringRef signature = infoOf(op).signature;
   SmallVector<Type*> operands;
+  bool isVariadic = signature.consume_back("*");
   for (char letter : signature.drop_front(2)) operands.push_back(typeOfLetter(letter, context, overload));
-  return FunctionType::get(typeOfLetter(signature[0], context, overload), operands, false);
+  return FunctionType::get(typeOfLetter(signature[0], context, overload), operands, isVariadic);
 }
 
 void setAttributes(Function& declaration, Op op) {

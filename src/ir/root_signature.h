@@ -27,6 +27,9 @@ struct RootSignature {
   uint32_t constantWords = 0;  // push constants come first
   std::vector<RootBinding> bindings;
   PushMode pushMode = PushMode::Default;
+  // The program may rely on accesses outside these being harmless, so checking mode does not report them.
+  bool hasRobustBuffers = false;
+  bool hasRobustImages = false;
 };
 
 }  // namespace rl

@@ -196,7 +196,8 @@ abi::SamplerDescriptor describeSampler(const SamplerDescription& sampler) {
       .comparison = sampler.comparison,
       .opaqueBorder = sampler.border >= BorderColor::FloatBlack,
       .whiteBorder = sampler.border >= BorderColor::FloatWhite,
-      .extraProbes = uint32_t(shaderlib::clampTo<float>(sampler.maxAnisotropy, 1, abi::kMaxAnisotropy)) - 1};
+      .extraProbes = uint32_t(shaderlib::clampTo<float>(sampler.maxAnisotropy, 1, abi::kMaxAnisotropy)) - 1,
+      .isWritten = true};
   return {state, sampler.lodBias, sampler.minLod, sampler.maxLod};
 }
 

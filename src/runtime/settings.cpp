@@ -24,11 +24,25 @@ std::string_view setting(const char* name) {
 
 Result<std::unique_ptr<Device>> createDevice(const Settings& settings) {
   unsigned threads = settings.threads ? settings.threads : availableProcessors();
+  if (settings.target == Target::Ptx && settings.debugging.checks)
+    return unsupported("checking mode needs a CPU target, not ptx");
   if (settings.target == Target::Ptx) return cuda::createDevice(threads, settings.checksEachPass);
   cpu::CompileOptions options{cpu::machineFor(settings.target), settings.checksEachPass};
   if (!options.machine.runsHere)
     return unsupported("this processor cannot run the target ", targetName(settings.target));
-  return cpu::createDevice(options, threads);
+  return cpu::createDevice(options, threads, settings.debugging);
+}
+
+Result<debug::Settings> debuggingFromEnvironment() {
+  debug::Settings settings{.reportLog = std::string(setting("RAYLATHE_CHECK_LOG"))};
+  const std::string_view checks = setting("RAYLATHE_CHECK");
+  if (!checks.empty() && checks != "0" && checks != "1")
+    return invalidInput("RAYLATHE_CHECK must be 0 or 1, not '", checks, "'");
+  settings.checks = checks == "1";
+  if (std::string_view limit = setting("RAYLATHE_STEP_LIMIT"); !limit.empty())
+    if (!llvm::to_integer(limit, settings.stepLimit, 10) || settings.stepLimit < 1)
+      return invalidInput("RAYLATHE_STEP_LIMIT: '", limit, "' is not a number from 1 to ", UINT32_MAX);
+  return settings;
 }
 
 }  // namespace
@@ -60,6 +74,7 @@ Result<Settings> settingsFromEnvironment() {
     if (!mode) return invalidInput("RAYLATHE_PUSH must be default, simple, gather or none, not '", name, "'");
     settings.pushMode = *mode;
   }
+  settings.debugging = RL_TRY(debuggingFromEnvironment());
   return settings;
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "debug/settings.h"
 #include "device/device.h"
 #include "device/target.h"
 
@@ -13,13 +14,13 @@ struct Settings {
   bool checksEachPass = false;  // for tests: the verifier and the lint follow every pass
   std::string cacheFolder;      // for compiled shaders; empty to keep none
   PushMode pushMode = PushMode::Default;
+  debug::Settings debugging;
 };
 
 // RAYLATHE_CACHE_DIR, or else the place that the XDG base directory specification gives. Empty if it is off.
 std::string cacheFolderFromEnvironment();
 
-// Reads RAYLATHE_TARGET, RAYLATHE_THREADS, RAYLATHE_PUSH and RAYLATHE_CACHE_DIR. An unknown value is an
-// error.
+// Reads the variables whose names start with RAYLATHE_. An unknown value is an error.
 Result<Settings> settingsFromEnvironment();
 
 // Fails if this machine cannot run the target.

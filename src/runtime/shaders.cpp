@@ -1,9 +1,13 @@
 #include "runtime/shaders.h"
 
+#include <llvm/Support/xxhash.h>
+
 #include "cpu/codegen/compile.h"
 #include "cuda/codegen/listing.h"
+#include "debug/session.h"
 #include "frontend/spirv/ray_flags.h"
 #include "frontend/spirv/reader.h"
+#include "ir/checks.h"
 #include "passes/ray_flags.h"
 #include "runtime/callees.h"
 #include "runtime/compilation.h"
@@ -39,6 +43,7 @@ Result<std::shared_ptr<const CompiledShader>> compileTogether(Device& device, co
   const cache::Key key = cache::keyOf(serialise(device.compilerSettings(), used, sources));
   return device.load(RL_TRY(findOrCompile(device, key, use, [&]() -> Result<std::string> {
     SourceModule module;
+    if (debug::checkingOf(device)) ir::askForChecks(module.get(), llvm::xxh3_64bits(serialise(sources)));
     RL_TRY(addTogether(module, sources));
     return device.compile(module.get(), used);
   })));

@@ -1,5 +1,6 @@
 #include "vulkan/instance.h"
 
+#include "debug/session.h"
 #include "runtime/settings.h"
 #include "vulkan/errors.h"
 
@@ -11,6 +12,17 @@ Result<std::unique_ptr<Device>> openConfiguredDevice() {
 }
 
 }  // namespace
+
+Instance::Instance(uint32_t apiVersion, ExtensionSet extensions, std::unique_ptr<Device> backEnd)
+    : apiVersion_(apiVersion), extensions_(std::move(extensions)), device_(*this, std::move(backEnd)) {
+  if (debug::Session* session = device_.backEnd->debugging.get())
+    session->setListener([this](debug::Severity severity, const std::string& text) {
+      messengers_.send(
+          severity == debug::Severity::Error ? VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT
+                                             : VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT,
+          VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, text);
+    });
+}
 
 VkResult vkEnumerateInstanceVersion(uint32_t* version) {
   *version = kApiVersion;

@@ -28,8 +28,7 @@ namespace rl::vulkan {
 
 class Instance : Dispatchable {
  public:
-  Instance(uint32_t apiVersion, ExtensionSet extensions, std::unique_ptr<Device> backEnd)
-      : apiVersion_(apiVersion), extensions_(std::move(extensions)), device_(*this, std::move(backEnd)) {}
+  Instance(uint32_t apiVersion, ExtensionSet extensions, std::unique_ptr<Device> backEnd);
 
   uint32_t apiVersion() const { return apiVersion_; }
   const ExtensionSet& extensions() const { return extensions_; }

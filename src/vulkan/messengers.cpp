@@ -28,11 +28,17 @@ void Messengers::send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUt
       info.pfnUserCallback(severity, types, &data, info.pUserData);
 }
 
-VkResult Messengers::report(const Error& error, VkResult otherwise) const {
-  send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+void Messengers::send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
+                      const std::string& text) const {
+  send(severity, types,
        {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
         .pMessageIdName = "Raylathe",
-        .pMessage = error.message.c_str()});
+        .pMessage = text.c_str()});
+}
+
+VkResult Messengers::report(const Error& error, VkResult otherwise) const {
+  send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+       error.message);
   return vulkan::report(error, otherwise);
 }
 

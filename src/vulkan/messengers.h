@@ -16,6 +16,8 @@ class Messengers {
 
   void send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
             const VkDebugUtilsMessengerCallbackDataEXT& data) const;
+  void send(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
+            const std::string& text) const;
 
   // As the function in errors.h, and the callbacks hear the cause too.
   VkResult report(const Error& error, VkResult otherwise = VK_ERROR_UNKNOWN) const;

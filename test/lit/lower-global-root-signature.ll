@@ -1,6 +1,6 @@
-; The header, abi::DispatchGlobals, takes 136 bytes.
+; The header, abi::DispatchGlobals, takes 144 bytes.
 ; RUN: raylathe-opt %s -passes=lower-global-root-signature-pass \
-; RUN:   | FileCheck %s -D#HEADER=136 --implicit-check-not='call {{.*}}@rl.root.global'
+; RUN:   | FileCheck %s -D#HEADER=144 --implicit-check-not='call {{.*}}@rl.root.global'
 
 ; CHECK-LABEL: @constant_index(
 ; CHECK-NEXT: [[GLOBALS:%.*]] = call ptr @rl.globals()

@@ -11,6 +11,7 @@
 
 #include "cpu/codegen/describe_shader.h"
 #include "cpu/codegen/lower_continuations.h"
+#include "cpu/codegen/lower_host_calls.h"
 #include "cpu/codegen/lower_stage_io.h"
 #include "cpu/codegen/registry.h"
 #include "cpu/codegen/vectorise.h"
@@ -118,6 +119,8 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
   RL_TRY(passes::splitShader(runner, options.report));
 
   ShaderLayout layout = describeShader(module);
+  layout.callsHost = callsHost(module);
+  RL_TRY(runner.run("lower-host-calls"));
   layout.pushed = std::move(pushed);
   layout.use = std::move(use);
   if (options.report) *options.report << useReport;

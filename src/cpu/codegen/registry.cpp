@@ -5,6 +5,7 @@
 #include "cpu/codegen/exchange_at_stops.h"
 #include "cpu/codegen/expand_memory_intrinsics.h"
 #include "cpu/codegen/lower_continuations.h"
+#include "cpu/codegen/lower_host_calls.h"
 #include "cpu/codegen/lower_stage_io.h"
 #include "cpu/codegen/split_indices.h"
 #include "cpu/codegen/unroll_frame_loops.h"
@@ -20,6 +21,7 @@ void registerPasses(llvm::PassBuilder& builder) {
   passes::registerPass<ExchangeAtStopsPass>(builder, "exchange-at-stops");
   passes::registerPass<ExpandMemoryIntrinsicsPass>(builder, "expand-memory-intrinsics");
   passes::registerPass<LowerContinuationsPass>(builder, "lower-continuations");
+  passes::registerPass<LowerHostCallsPass>(builder, "lower-host-calls");
   passes::registerPass<LowerStageIoPass>(builder, "lower-stage-io");
   passes::registerPass<ScopeAtomicsPass>(builder, "scope-atomics");
   passes::registerPass<SplitIndicesPass>(builder, "split-indices");

@@ -1,1 +1,1 @@
-rl_layer(scheduler USES rl_device rl_traversal)
+rl_layer(scheduler USES rl_debug rl_traversal)

@@ -62,6 +62,7 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
                         .grouping = grouping});
   }
   if (!isGraphics(layout.stage)) frames_.add(layout.stage, layout.frameSize);
+  if (shader->debugging) debugging_ = shader->debugging.get();
   shaders_.push_back(shader);
   return entry;
 }

@@ -16,6 +16,7 @@ struct Shader : CompiledShader {
   ShaderLayout layout;
   std::vector<abi::BatchFunction> functions;
   std::shared_ptr<void> code;
+  std::shared_ptr<debug::Session> debugging;  // null unless it calls the host or is being checked
 
   uint32_t frameSize() const override { return layout.frameSize; }
 };
@@ -59,6 +60,9 @@ class Program : public Pipeline {
 
   const FrameSizes& frames() const { return frames_; }
 
+  // Null if none of its shaders has one.
+  debug::Session* debugging() const { return debugging_; }
+
   LaunchHistory& history() const { return history_; }
 
   // Shaders that want the same words share a block.
@@ -74,6 +78,7 @@ class Program : public Pipeline {
   std::vector<Site> sites_{1};
   std::vector<std::vector<uint32_t>> targets_, shortcuts_;
   FrameSizes frames_;
+  debug::Session* debugging_ = nullptr;
   mutable LaunchHistory history_;
   std::map<std::vector<abi::PushedWord>, uint32_t> blockNumbers_;
   std::vector<PushedBlock> pushedBlocks_;

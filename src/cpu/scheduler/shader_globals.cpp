@@ -18,6 +18,7 @@ abi::DispatchGlobals* ShaderGlobals::copy(size_t pushedWords) {
   auto* globals = new (start + before) abi::DispatchGlobals(launch_.globals);
   globals->zeroPage = uint64_t(kZeroPage);
   globals->discardPage = uint64_t(discardPage_);
+  globals->host = watcher_ ? watcher_->address() : 0;
   std::ranges::copy(launch_.rootWords, reinterpret_cast<uint32_t*>(globals + 1));
   return globals;
 }

@@ -7,13 +7,19 @@
 #include <memory_resource>
 
 #include "cpu/scheduler/launch_state.h"
+#include "debug/watcher.h"
 
 namespace rl::cpu {
 
 class ShaderGlobals {
  public:
   ShaderGlobals(const LaunchState& launch, std::byte* discardPage)
-      : launch_(launch), discardPage_(discardPage) {}
+      : launch_(launch), discardPage_(discardPage) {
+    if (debug::Session* session = launch.program.debugging()) watcher_.emplace(*session, launch.globals);
+  }
+
+  // Takes the calls that these globals lead to. May be null.
+  debug::Watcher* watcher() { return watcher_ ? &*watcher_ : nullptr; }
 
   const abi::DispatchGlobals* of(const Site& site) {
     if (site.pushedBlock == Site::kNothingPushed) return plain_ ? plain_ : plain_ = copy(0);
@@ -27,6 +33,7 @@ class ShaderGlobals {
 
   const LaunchState& launch_;
   std::byte* discardPage_;
+  std::optional<debug::Watcher> watcher_;
   const abi::DispatchGlobals* plain_ = nullptr;
   std::array<std::byte, 2048> room_;  // so that a small dispatch allocates nothing
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};

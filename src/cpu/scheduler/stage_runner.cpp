@@ -64,7 +64,7 @@ class StageRunner::Thread {
   std::byte* work() const { return memory_.data() + kWorkStart; }
 
   // The same as ShaderGlobals gives, without gathering again for each block.
-  const abi::DispatchGlobals* placeGlobals(const BoundShader::State& bound) {
+  abi::DispatchGlobals* placeGlobals(const BoundShader::State& bound) {
     const std::span<const uint32_t> pushed = bound.pushed(), root = bound.rootWords();
     const size_t before = alignUp(pushed.size_bytes(), alignof(abi::DispatchGlobals));
     const size_t size = before + sizeof(abi::DispatchGlobals) + root.size_bytes() + abi::kReadAhead;
@@ -80,7 +80,10 @@ class StageRunner::Thread {
     const ShaderLayout& layout = bound.shader->layout;
     const uint32_t lanes = layout.lanes;
     RL_TRY(reserve(size_t{lanes} * layout.frameSize + abi::kReadAhead));
-    const abi::DispatchGlobals* globals = placeGlobals(bound);
+    abi::DispatchGlobals* globals = placeGlobals(bound);
+    std::optional<debug::Watcher> watcher;
+    if (bound.shader->debugging)
+      globals->host = watcher.emplace(*bound.shader->debugging, *globals).address();
     const abi::BatchFunction function = bound.shader->functions[layout.sites[0].function];
     for (uint32_t lane = 0; lane < abi::kMaxLanes; ++lane) batch_.frames[lane] = lane * layout.frameSize;
     abi::Workgroup workgroup{.memory = uint64_t(block)};

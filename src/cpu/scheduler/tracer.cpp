@@ -40,23 +40,28 @@ uint32_t popFrame(Invocation& invocation, const Site* sites) {
 
 }  // namespace
 
-Tracer::Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues)
+Tracer::Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues, debug::Watcher* watcher)
     : launch_(launch),
       memory_(memory),
       sites_(launch.program.sites()),
       queues_(queues),
+      watcher_(watcher),
       traces_(launch, memory) {}
 
-void Tracer::fail(uint32_t invocation, FaultKind kind, Stage stage, uint64_t record) {
+bool Tracer::fail(uint32_t invocation, FaultKind kind, Stage stage, uint64_t record) {
   const uint32_t* id = memory_.at(invocation).id;
-  if (!error_) error_ = explain({kind, stage, record, {id[0], id[1], id[2]}}, launch_.globals);
+  const abi::Fault fault{kind, stage, record, {id[0], id[1], id[2]}};
+  if (watcher_ && watcher_->tolerates(fault, &memory_.at(invocation))) return false;
+  if (!error_) error_ = explain(fault, launch_.globals);
+  return true;
 }
 
 uint32_t Tracer::findRayGeneration(Invocation& prototype) {
   ShaderTable table(launch_.globals, Stage::RayGeneration, sites_);
   uint32_t entry = table.find(0, prototype);
   if (entry != ShaderTable::kInvalid) return entry;
-  error_ = explain({FaultKind::BadRecord, Stage::RayGeneration}, launch_.globals);
+  const abi::Fault fault{FaultKind::BadRecord, Stage::RayGeneration};
+  if (!watcher_ || !watcher_->tolerates(fault, nullptr)) error_ = explain(fault, launch_.globals);
   return 0;
 }
 
@@ -87,12 +92,16 @@ template <Stage Entered, uint32_t Offset, class RecordOf, class Otherwise>
     const uint32_t frame = invocation.frame, returnSite = argumentsOf(invocation).returnSite;
     uint64_t record = recordOf(invocation);
     uint32_t entry = table.find(record, invocation);
-    if (entry == ShaderTable::kInvalid) [[unlikely]]
-      return fail(item - Offset, FaultKind::BadRecord, Entered, record);
-    if (frame + sites[entry].frameSize > stackEnd) [[unlikely]]
-      return fail(item - Offset, FaultKind::FullStack);
-    if (sites[entry].payloadSize > sites[returnSite].payloadSize) [[unlikely]]
-      return fail(item - Offset, FaultKind::OverwrittenFrame);
+    if (entry == ShaderTable::kInvalid) [[unlikely]] {
+      if (fail(item - Offset, FaultKind::BadRecord, Entered, record)) return;
+      entry = 0;
+    } else if (frame + sites[entry].frameSize > stackEnd) [[unlikely]] {
+      if (fail(item - Offset, FaultKind::FullStack)) return;
+      entry = 0;
+    } else if (sites[entry].payloadSize > sites[returnSite].payloadSize) [[unlikely]] {
+      if (fail(item - Offset, FaultKind::OverwrittenFrame)) return;
+      entry = 0;
+    }
     if (const uint32_t* shortcuts = sites[returnSite].shortcuts;
         !judgesCandidates(Entered) && shortcuts && shortcuts[entry]) {
       popFrame(invocation, sites);

@@ -6,13 +6,14 @@
 
 #include "cpu/scheduler/queues.h"
 #include "cpu/scheduler/traversals.h"
+#include "debug/watcher.h"
 
 namespace rl::cpu {
 
 class Tracer {
  public:
-  // It hands invocations on to `queues`.
-  Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues);
+  // It hands invocations on to `queues`. `watcher` may be null.
+  Tracer(const LaunchState& launch, WorkerMemory memory, Queues& queues, debug::Watcher* watcher);
 
   // The ray generation shader's entry, or 0.
   uint32_t findRayGeneration(abi::Invocation& prototype);
@@ -37,12 +38,14 @@ class Tracer {
   void endSearch(uint32_t slot, bool isKept = true);
   void offerCandidates();
   void endTraces();
-  [[gnu::cold]] void fail(uint32_t invocation, abi::Fault::Kind kind, Stage stage = {}, uint64_t record = 0);
+  // False in checking mode, where the launch goes on.
+  [[gnu::cold]] bool fail(uint32_t invocation, abi::Fault::Kind kind, Stage stage = {}, uint64_t record = 0);
 
   const LaunchState& launch_;
   WorkerMemory memory_;
   std::span<const Site> sites_;
   Queues& queues_;
+  debug::Watcher* watcher_;
   Traversals traces_;
   std::optional<Error> error_;
 };

@@ -15,7 +15,7 @@ Worker::Worker(LaunchState& launch, ShaderGlobals& globals, std::byte* memory)
       queues_(launch, memory_),
       teams_(memory_, sites_),
       queries_(launch, memory_),
-      tracer_(launch, memory_, queues_) {}
+      tracer_(launch, memory_, queues_, globals.watcher()) {}
 
 Status Worker::run() {
   if (!launch_.program.computeShader()) entry_ = tracer_.findRayGeneration(population_.prototype());

@@ -1,0 +1,1 @@
+rl_layer(debug LLVM USES rl_device)

@@ -1,0 +1,52 @@
+// The host's half of checking mode: judges what generated code asks about, and words what it has found.
+#pragma once
+
+#include "abi/tracing.h"
+#include "debug/findings.h"
+
+namespace rl::debug {
+
+class Checker {
+ public:
+  Checker(Session& session, abi::Host& host, const abi::DispatchGlobals& globals)
+      : session_(session), host_(host), globals_(globals), findings_(session) {}
+
+  uint64_t hear(const HostCall& call);
+  void noteFault(const abi::Fault& fault, const void* invocation);
+
+ private:
+  using Message = llvm::function_ref<std::string()>;
+
+  struct Invocation {
+    Chain chain;
+    // The last ID under which a shader was left out. A payload is then unwritten through no other fault.
+    std::optional<LaunchId> spoiled;
+  };
+
+  Chain& chainOf(const void* invocation) { return invocations_[invocation].chain; }
+  void spoil(const HostCall& call) { invocations_[call.invocation].spoiled = call.id; }
+
+  void report(const char* kind, const HostCall& call, Message message);
+  void report(const char* kind, const HostCall& call);
+
+  abi::Verdict trace(const HostCall& call);
+  uint64_t enter(const HostCall& call);
+  abi::Verdict judgeRay(const HostCall& call, size_t first, uint32_t pipelineFlags);
+  bool isSound(const HostCall& call, const abi::Ray& ray);
+  bool isSound(const HostCall& call, uint64_t structure);
+  bool isLive(const HostCall& call);
+  void passStepLimit(const HostCall& call);
+  void reportFound(const HostCall& call);
+  std::string describeNans(std::span<const float> values);
+
+  Session& session_;
+  abi::Host& host_;
+  const abi::DispatchGlobals& globals_;
+  Findings findings_;
+  llvm::DenseMap<const void*, Invocation> invocations_;
+  llvm::DenseMap<std::pair<const void*, const void*>, bool> typesMatch_;
+  std::map<uint64_t, std::string> structureFaults_;
+  std::shared_ptr<const BufferMap> buffers_;
+};
+
+}  // namespace rl::debug

@@ -1,0 +1,72 @@
+// The buffers and acceleration structures that shaders may use, in checking mode. Thread-safe.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "device/memory.h"
+
+namespace rl::debug {
+
+// The buffers at one moment.
+class BufferMap {
+ public:
+  // In the order of their addresses.
+  void add(MemoryRange buffer);
+
+  // A buffer that holds all of the access.
+  std::optional<MemoryRange> find(MemoryRange access) const;
+
+  // The nearest that starts at or before the address.
+  std::optional<MemoryRange> before(uint64_t address) const;
+
+ private:
+  std::vector<MemoryRange> buffers_;  // none lies within another
+};
+
+class LiveObjects {
+ public:
+  // Buffers may overlap.
+  void addBuffer(MemoryRange buffer);
+  void removeBuffer(MemoryRange buffer);
+  std::shared_ptr<const BufferMap> buffers();
+
+  // For an interface that has handles of structures. Several may name one address.
+  void createStructure(uint64_t address);
+  void destroyStructure(uint64_t address);
+
+  void noteBuilt(uint64_t address);
+
+  // What is wrong with using a structure, as in "was destroyed". Empty if nothing is.
+  std::string faultOfStructure(uint64_t address);
+
+  // The same, and a top level's bottom levels must be sound too.
+  std::string faultOfScene(uint64_t address);
+
+  // All that lies in the memory is gone.
+  void noteFreed(MemoryRange memory);
+
+ private:
+  enum class State { Unbuilt, Built, Destroyed };
+
+  struct Structure {
+    State state = State::Unbuilt;
+    uint32_t handles = 0;
+    uint64_t soundInEra = 0;  // of its bottom levels
+  };
+
+  std::string faultOf(uint64_t address) const;
+
+  std::mutex mutex_;
+  std::multiset<std::pair<uint64_t, uint64_t>> buffers_;
+  std::shared_ptr<const BufferMap> bufferMap_;  // null if it is out of date
+  std::map<uint64_t, Structure> structures_;
+  uint64_t era_ = 1;  // ends when any structure changes
+};
+
+}  // namespace rl::debug

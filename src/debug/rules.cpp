@@ -1,0 +1,77 @@
+#include "debug/rules.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <bit>
+
+#include "abi/query.h"
+#include "ir/checks.h"
+
+namespace rl::debug {
+namespace {
+
+using namespace abi;
+
+// A ray may have at most one flag of each set.
+constexpr uint32_t kExclusiveFlags[] = {kRayOpaque | kRayNoOpaque | kRayCullOpaque | kRayCullNoOpaque,
+                                        kRaySkipTriangles | kRayCullBackFacing | kRayCullFrontFacing,
+                                        kRaySkipTriangles | kRaySkipProcedural};
+
+constexpr std::pair<uint32_t, const char*> kFlagNames[] = {{kRayOpaque, "Opaque"},
+                                                           {kRayNoOpaque, "NoOpaque"},
+                                                           {kRayCullBackFacing, "CullBackFacingTriangles"},
+                                                           {kRayCullFrontFacing, "CullFrontFacingTriangles"},
+                                                           {kRayCullOpaque, "CullOpaque"},
+                                                           {kRayCullNoOpaque, "CullNoOpaque"},
+                                                           {kRaySkipTriangles, "SkipTriangles"},
+                                                           {kRaySkipProcedural, "SkipAABBs"}};
+
+std::vector<std::tuple<uint32_t, char, uint32_t>> scalarsOf(const PayloadType& type) {
+  std::vector<std::tuple<uint32_t, char, uint32_t>> scalars;
+  for (const ir::PayloadField& field : ir::decodeFields(type.fields))
+    for (uint32_t i = 0; i < field.count; ++i)
+      scalars.emplace_back(field.offset + i * field.bits / 8, field.kind, field.bits);
+  return scalars;
+}
+
+std::string describeField(const ir::PayloadField& field) {
+  std::string text = field.kind == 'f' ? "float" : "int";
+  if (field.bits != 32) text += llvm::utostr(field.bits);
+  if (field.count != 1) text += llvm::formatv("[{0}]", field.count);
+  return field.name.empty() ? text : text + " " + field.name;
+}
+
+}  // namespace
+
+uint32_t clashingFlags(uint32_t flags) {
+  for (uint32_t set : kExclusiveFlags)
+    if (uint32_t present = flags & set; present & (present - 1)) return present;
+  return 0;
+}
+
+std::string nameFlags(uint32_t flags) {
+  std::vector<llvm::StringRef> names;
+  for (auto [flag, name] : kFlagNames)
+    if (flags & flag) names.emplace_back(name);
+  return llvm::join(names, " and ");
+}
+
+bool typesMatch(const PayloadType& first, const PayloadType& second) {
+  if (first.fields.empty() || second.fields.empty()) return first.size == second.size;
+  return scalarsOf(first) == scalarsOf(second);
+}
+
+std::string describe(const PayloadType& type) {
+  constexpr size_t kMostFields = 12;
+  std::string text = llvm::utostr(type.size) + " bytes";
+  std::vector<std::string> fields;
+  for (const ir::PayloadField& field : ir::decodeFields(type.fields)) fields.push_back(describeField(field));
+  if (fields.size() > kMostFields) {
+    fields.resize(kMostFields);
+    fields.emplace_back("...");
+  }
+  return fields.empty() ? text : text + " {" + llvm::join(fields, ", ") + "}";
+}
+
+}  // namespace rl::debug

@@ -1,0 +1,23 @@
+// What Vulkan asks of ray flags and payloads.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace rl::debug {
+
+// Those of the abi::RayFlag bits that exclude one another, or 0.
+uint32_t clashingFlags(uint32_t flags);
+std::string nameFlags(uint32_t flags);
+
+struct PayloadType {
+  uint32_t size;
+  std::string_view fields;  // from ir::encodeFields; empty if they are unknown
+};
+
+// Only the scalars and their places count: not names, signs or how they are grouped.
+bool typesMatch(const PayloadType& first, const PayloadType& second);
+std::string describe(const PayloadType& type);
+
+}  // namespace rl::debug

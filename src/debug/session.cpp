@@ -1,0 +1,97 @@
+#include "debug/session.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdio>
+
+#include "abi/host_calls.h"
+#include "device/device.h"
+
+namespace rl::debug {
+
+bool comesBefore(const std::array<uint32_t, 3>& first, const std::array<uint32_t, 3>& second) {
+  return std::tie(first[2], first[1], first[0]) < std::tie(second[2], second[1], second[0]);
+}
+
+// Whoever reads the log gives the counts of all processes.
+Session::~Session() {
+  if (!settings_.reportLog.empty()) return;
+  for (const Report& report : tally_.reports())
+    if (report.count > 1) std::fprintf(stderr, "raylathe: note: %s\n", describeCount(report).c_str());
+}
+
+void Session::say(Severity severity, const std::string& text) {
+  const std::string whole = severity == Severity::Error ? "raylathe: error: " + text : text;
+  std::fputs((whole.ends_with('\n') ? whole : whole + '\n').c_str(), stderr);
+  if (listener_) listener_(severity, whole);
+}
+
+void Session::submit(Report report) {
+  std::scoped_lock lock(mutex_);
+  auto [entry, isNew] = pending_.try_emplace({report.kind, report.site}, report);
+  if (isNew) return;
+  Report& kept = entry->second;
+  report.count = kept.count += report.count;
+  if (comesBefore(report.launchId, kept.launchId)) kept = std::move(report);
+}
+
+void Session::publish() {
+  if (!settings_.checks) return;
+  endless_ = 0;
+  std::vector<Report> reports;
+  std::vector<std::string> news;
+  {
+    std::scoped_lock lock(mutex_);
+    for (auto& [site, report] : pending_) reports.push_back(std::move(report));
+    pending_.clear();
+    std::ranges::sort(reports, [](const Report& first, const Report& second) {
+      if (first.launchId != second.launchId) return comesBefore(first.launchId, second.launchId);
+      return std::tie(first.place.line, first.kind, first.site) <
+             std::tie(second.place.line, second.kind, second.site);
+    });
+    for (const Report& report : reports)
+      if (tally_.add(report)) news.push_back(describe(report));
+  }
+  log(reports);  // first, since a listener may end the program
+  for (const std::string& text : news) say(Severity::Error, text);
+}
+
+// One write, which no other process can come between.
+void Session::log(const std::vector<Report>& reports) {
+  if (reports.empty() || settings_.reportLog.empty()) return;
+  std::string lines;
+  for (const Report& report : reports) lines += toLogLine(report);
+  std::error_code error;
+  llvm::raw_fd_ostream file(settings_.reportLog, error, llvm::sys::fs::OF_Append);
+  file.SetUnbuffered();
+  if (!error) error = (file << lines, file.error());
+  file.clear_error();
+  if (error) say(Severity::Error, "cannot write " + settings_.reportLog + ": " + error.message());
+}
+
+std::vector<Report> Session::reports() {
+  std::scoped_lock lock(mutex_);
+  return tally_.reports();
+}
+
+void Session::addNanOrigins(std::span<const ir::NanOrigin> origins) {
+  std::scoped_lock lock(mutex_);
+  for (const ir::NanOrigin& origin : origins) nanOrigins_[origin.tag] = origin.description;
+}
+
+std::string Session::describeOriginOf(float value) {
+  if (!std::isnan(value)) return "";
+  std::scoped_lock lock(mutex_);
+  auto origin = nanOrigins_.find(std::bit_cast<uint32_t>(value) & abi::kNanTagMask);
+  return origin == nanOrigins_.end() ? "" : ", first made by " + origin->second;
+}
+
+Session* checkingOf(const Device& device) {
+  return device.debugging && device.debugging->settings().checks ? device.debugging.get() : nullptr;
+}
+
+}  // namespace rl::debug

@@ -1,0 +1,75 @@
+// One device's debugging: its settings, what has been found, and where messages go. Thread-safe.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <unordered_map>
+
+#include "debug/live_objects.h"
+#include "debug/reports.h"
+#include "debug/settings.h"
+#include "ir/nan_origin.h"
+
+namespace rl {
+class Device;
+}
+
+namespace rl::debug {
+
+enum class Severity { Info, Error };
+
+// The lower launch ID of two is the one to report, so that threads make no difference.
+bool comesBefore(const std::array<uint32_t, 3>& first, const std::array<uint32_t, 3>& second);
+
+class Session {
+ public:
+  using Listener = std::function<void(Severity, const std::string&)>;
+
+  explicit Session(Settings settings) : settings_(std::move(settings)) {}
+  // Says how often each fault was repeated.
+  ~Session();
+
+  const Settings& settings() const { return settings_; }
+  LiveObjects& objects() { return objects_; }
+
+  // To standard error, with a line's end, and to the listener. An error starts with "raylathe: error: ".
+  void say(Severity severity, const std::string& text);
+
+  // Set it before the device is used.
+  void setListener(Listener listener) { listener_ = std::move(listener); }
+
+  // Keeps a report until the end of the work that found it.
+  void submit(Report report);
+  // At that end: says what is new, and counts the rest.
+  void publish();
+  std::vector<Report> reports();
+
+  // Once many invocations have passed the step limit, all that follow have a limit of 0 until the work ends.
+  void noteEndless() { ++endless_; }
+  bool hasMetEndless() const { return endless_; }
+  uint32_t stepLimit() const { return endless_ < kMostEndless ? settings_.stepLimit : 0; }
+
+  void addNanOrigins(std::span<const ir::NanOrigin> origins);
+  // As in ", first made by a division at a.comp:3". Empty unless the value is a NaN of known origin.
+  std::string describeOriginOf(float value);
+
+ private:
+  static constexpr uint32_t kMostEndless = 16;
+
+  void log(const std::vector<Report>& reports);
+
+  const Settings settings_;
+  LiveObjects objects_;
+  Listener listener_;
+  std::atomic<uint32_t> endless_ = 0;
+
+  std::mutex mutex_;
+  std::map<std::pair<std::string, uint32_t>, Report> pending_;  // by kind and site
+  Tally tally_;
+  std::unordered_map<uint32_t, std::string> nanOrigins_;
+};
+
+// Null unless the device is in checking mode.
+Session* checkingOf(const Device& device);
+
+}  // namespace rl::debug

@@ -1,0 +1,37 @@
+#include "debug/watcher.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstdarg>
+
+#include "debug/checker.h"
+
+namespace rl::debug {
+
+Watcher::Watcher(Session& session, const abi::DispatchGlobals& globals)
+    : abi::Host{receive, session.stepLimit()} {
+  abi::Host& host = *this;
+  if (session.settings().checks) checker_ = std::make_unique<Checker>(session, host, globals);
+}
+
+Watcher::~Watcher() = default;
+
+uint64_t Watcher::receive(abi::Host* self, const abi::CallSite* site, const void* invocation, uint32_t x,
+                          uint32_t y, uint32_t z, uint32_t count, ...) {
+  llvm::SmallVector<uint64_t, 16> values;
+  values.resize_for_overwrite(count);
+  va_list arguments;
+  va_start(arguments, count);
+  for (uint64_t& value : values) value = va_arg(arguments, uint64_t);
+  va_end(arguments);
+  return static_cast<Watcher*>(self)->hear({*site, invocation, {x, y, z}, values});
+}
+
+uint64_t Watcher::hear(const HostCall& call) { return checker_ ? checker_->hear(call) : 0; }
+
+bool Watcher::tolerates(const abi::Fault& fault, const void* invocation) {
+  if (checker_) checker_->noteFault(fault, invocation);
+  return checker_ != nullptr;
+}
+
+}  // namespace rl::debug

@@ -1,0 +1,55 @@
+#include "ir/host_calls.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+#include "ir/stage_inputs.h"
+#include "ir/views.h"
+
+using namespace llvm;
+
+namespace rl::ir {
+namespace {
+
+std::array<Value*, 3> createId(IRBuilderBase& builder, Stage stage) {
+  Type* word = builder.getInt32Ty();
+  auto read = [&](StageValue value, uint32_t component = 0) {
+    return createOp(builder, Op::StageValue, {builder.getInt32(uint32_t(value)), builder.getInt32(component)},
+                    isFloat(value) ? builder.getFloatTy() : word);
+  };
+  if (stage == Stage::Vertex)
+    return {read(StageValue::VertexIndex), read(StageValue::InstanceIndex), builder.getInt32(0)};
+  if (stage == Stage::Fragment)
+    return {builder.CreateFPToSI(read(StageValue::FragCoord, 0), word),
+            builder.CreateFPToSI(read(StageValue::FragCoord, 1), word),
+            builder.CreateZExt(createOp(builder, Op::IsHelper), word)};
+  auto axis = [&](uint32_t axis) {
+    return createOp(builder, Op::Builtin,
+                    {builder.getInt32(uint32_t(Builtin::GlobalId)), builder.getInt32(axis)});
+  };
+  return {axis(0), axis(1), axis(2)};
+}
+
+}  // namespace
+
+StringRef HostOp::text() const {
+  StringRef text;
+  return getConstantStringInfo(getArgOperand(3), text) ? text : "";
+}
+
+CallInst* createHostCall(IRBuilderBase& builder, abi::Event event, Stage stage, ArrayRef<Value*> values,
+                         StringRef text, uint32_t ordinal) {
+  Constant* string = ConstantPointerNull::get(builder.getPtrTy());
+  if (!text.empty()) string = builder.CreateGlobalString(text, "text");
+  SmallVector<Value*> operands{builder.getInt32(uint32_t(event)), builder.getInt32(uint32_t(stage)),
+                               builder.getInt32(ordinal), string};
+  append_range(operands, createId(builder, stage));
+  append_range(operands, values);
+  return createOp(builder, Op::Host, operands);
+}
+
+Value* createHostField(IRBuilderBase& builder, size_t offset) {
+  Value* field = createOffset(builder, createOp(builder, Op::Globals), offsetof(abi::DispatchGlobals, host));
+  return createOffset(builder, createInvariantLoad(builder, builder.getPtrTy(), field, Align(8)), offset);
+}
+
+}  // namespace rl::ir
