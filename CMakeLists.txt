@@ -1,8 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(Raylathe VERSION 0.1.0 LANGUAGES C CXX)
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 option(RAYLATHE_WERROR "Treat compiler warnings as errors" OFF)
-option(RAYLATHE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RAYLATHE_TESTS "Build the tests" ON)
+option(RAYLATHE_LIBRARY_ONLY "Build the C++ library and nothing else" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Llvm.cmake)
@@ -11,14 +17,19 @@ include(cmake/DeviceCode.cmake)
 
 # A layer may use only the layers before it.
 foreach(layer support abi shaderlib bvh ir cache frontend/common frontend/spirv passes device debug cpu/traversal cpu/codegen cpu/scheduler cpu
-    cuda/driver cuda/traversal cuda/structures cuda/scheduler cuda/codegen cuda/launch cuda runtime vulkan
+    cuda/driver cuda/traversal cuda/structures cuda/scheduler cuda/codegen cuda/launch cuda runtime
     frontend/opencl/raytracing frontend/opencl runtime/opencl library)
   add_subdirectory(src/${layer})
 endforeach()
+if(RAYLATHE_LIBRARY_ONLY)
+  return()
+endif()
+add_subdirectory(src/vulkan)
 add_subdirectory(tools/raylathe-opt)
 add_subdirectory(tools/raylathe)
 add_subdirectory(examples/library)
 add_subdirectory(bench/opencl)
+include(cmake/Install.cmake)
 
 if(RAYLATHE_TESTS)
   enable_testing()

@@ -4,11 +4,17 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(SPIRV-Tools-link REQUIRED)
 find_package(glslang REQUIRED)
+find_package(tinyexr REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
 # The command holds raylathe.glsl. The copies under share/ are for clang and other compilers.
 configure_file(raylathe.glsl ${PROJECT_BINARY_DIR}/share/raylathe/raylathe.glsl COPYONLY)
 configure_file(raylathe.cl ${PROJECT_BINARY_DIR}/share/raylathe/raylathe.cl COPYONLY)
+# `run` takes this example when it is given no shader.
+foreach(file pathtracer/trace.comp pathtracer/random.glsl pathtracer/scatter.glsl scene/daylight.glsl)
+  configure_file(${PROJECT_SOURCE_DIR}/examples/${file} ${PROJECT_BINARY_DIR}/share/raylathe/${file} COPYONLY)
+endforeach()
 file(READ raylathe.glsl builtin_include)
 configure_file(builtin_include.h.in builtin_include.h @ONLY)
 
@@ -16,7 +22,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(raylathe ${sources})
 target_include_directories(raylathe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(raylathe PRIVATE Raylathe::raylathe rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
-  glslang::glslang-default-resource-limits ${STB_LIBRARY})
-# CLI11 takes several times as long to optimise as to compile, and runs once.
+  glslang::glslang-default-resource-limits tinyexr::tinyexr tomlplusplus::tomlplusplus ${STB_LIBRARY})
+# CLI11 and toml++ take several times as long to optimise as to compile, and run once.
+set_source_files_properties(job_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(main.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS RAYLATHE_VERSION="${PROJECT_VERSION}")
