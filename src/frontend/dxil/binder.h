@@ -11,7 +11,7 @@
 
 namespace rl::dxil {
 
-// The values of these two are DXIL's.
+// The values of these three are DXIL's.
 enum class ResourceClass : uint32_t { ShaderResource, UnorderedAccess, ConstantBuffer, Sampler };
 enum class Shape : uint32_t {
   Invalid,
@@ -33,6 +33,20 @@ enum class Shape : uint32_t {
   AccelerationStructure,
 };
 
+enum class Component : uint32_t {
+  Invalid,
+  Bool,
+  I16,
+  U16,
+  I32,
+  U32,
+  I64,
+  U64,
+  F16,
+  F32,
+  F64
+};  // and normalised ones
+
 // A resource, or an array of them, as a shader sees it.
 struct Declaration {
   std::string name;  // may be empty
@@ -44,7 +58,10 @@ struct Declaration {
   uint32_t count = 1;   // 0 for an array of no stated size
   uint32_t stride = 0;  // of a structured buffer; the size of a constant buffer
   bool hasCounter = false;
-  raylathe::DataType contents;  // of a buffer, as far as the module tells
+  bool isCoherent = false;
+  Component component = Component::Invalid;  // of a texture or a typed buffer
+  uint32_t componentCount = 0;               // 0 if the module does not tell
+  raylathe::DataType contents;               // of a buffer, as far as the module tells
 };
 
 // Exactly one of `descriptor`, `address` and `readWord` is set.
@@ -65,7 +82,7 @@ class Binder {
   virtual ~Binder() = default;
 
   // `index` is an i32 that counts from the start of the array, or of the heap, and may lie outside it.
-  // It is called once for each handle of the shader's code, in the order of that code.
+  // It is called for each use of the resource.
   virtual Result<Location> locate(llvm::IRBuilderBase& builder, const Declaration& resource,
                                   llvm::Value* index) = 0;
 };
