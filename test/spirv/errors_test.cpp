@@ -54,18 +54,30 @@ TEST(Errors, WhatIsUnsupportedIsNamed) {
   expectUnsupported({.preamble = "OpExecutionMode %main DerivativeGroupQuadsNV"},
                     "execution mode DerivativeGroupQuadsNV");
   expectUnsupported({.declarations = "%event = OpTypeEvent"}, "^OpTypeEvent at word .*");
-  expectUnsupported({.body = "%x = OpDPdx %float %u0"}, "^OpDPdx at word [0-9]+: the instruction");
+  expectUnsupported({.body = "OpEmitVertex"}, "^OpEmitVertex at word [0-9]+: the instruction");
   expectUnsupported({.body = "!0x1fff0"}, "^instruction number 65520 at word .*");
-  expectUnsupported({.body = "%x = OpExtInst %float %glsl InterpolateAtCentroid %u0"},
-                    "InterpolateAtCentroid");
-  expectUnsupported({.declarations = "%p = OpTypePointer Output %uint\n%v = OpVariable %p Output",
-                     .body = "OpStore %v %u0"},
-                    "^OpVariable .* storage class Output");
   expectUnsupported({.preamble = "OpDecorate %v BuiltIn FragDepth",
                      .declarations = "%p = OpTypePointer Input %float\n%v = OpVariable %p Input",
                      .body = "%x = OpLoad %float %v"},
                     "built-in FragDepth");
-  expectError(compileGlsl("void main() {}", "frag"), ErrorKind::Unsupported, "execution model Fragment");
+  expectError(compileGlsl("layout(points) in; layout(points, max_vertices = 1) out; void main() {}", "geom"),
+              ErrorKind::Unsupported, "execution model Geometry");
+  expectError(compileGlsl("layout(vertices = 3) out; void main() {}", "tesc"), ErrorKind::Unsupported,
+              "execution model TessellationControl");
+}
+
+TEST(Errors, DrawingOutsideItsStagesAndLimits) {
+  for (const char* body :
+       {"%y = OpUndef %float\n%x = OpDPdx %float %y", "OpKill\n%next = OpLabel", "OpDemoteToHelperInvocation",
+        "%x = OpExtInst %float %glsl InterpolateAtCentroid %u0"})
+    expectInvalid({.body = body}, "not allowed in the compute stage");
+  expectInvalid({.declarations = "%p = OpTypePointer Output %uint\n%v = OpVariable %p Output",
+                 .body = "OpStore %v %u0"},
+                "^OpVariable .* not allowed in the compute stage");
+  expectError(compileGlsl("layout(location = 30) out mat3 m; void main() { m = mat3(1); }", "vert"),
+              ErrorKind::InvalidInput, "location 32 is past the limit of 32 locations");
+  expectError(compileGlsl("layout(location = 8) out vec4 c; void main() { c = vec4(1); }", "frag"),
+              ErrorKind::InvalidInput, "location 8 is past the limit of 8 locations");
 }
 
 TEST(Errors, BadIds) {

@@ -86,14 +86,14 @@ TEST_P(Mutants, AreReadOrRefused) {
 }
 
 // -Os gives phis and composite instructions, -g and -gV the two kinds of debug line.
-INSTANTIATE_TEST_SUITE_P(, Mutants,
-                         testing::Values(std::pair{"numbers.comp", "-Os"},
-                                         std::pair{"memory.comp", "--quiet"}, std::pair{"memory.comp", "-Os"},
-                                         std::pair{"images.comp", "--quiet"},
-                                         std::pair{"subgroups.comp", "-Os"}, std::pair{"queries.comp", "-g"},
-                                         std::pair{"surface.rchit", "--quiet"},
-                                         std::pair{"sphere.rint", "-g"}, std::pair{"alpha.rahit", "--quiet"},
-                                         std::pair{"nvidia.rgen", "-gV"}));
+INSTANTIATE_TEST_SUITE_P(
+    , Mutants,
+    testing::Values(std::pair{"numbers.comp", "-Os"}, std::pair{"surface.frag", "--quiet"},
+                    std::pair{"mesh.vert", "--quiet"}, std::pair{"memory.comp", "--quiet"},
+                    std::pair{"memory.comp", "-Os"}, std::pair{"images.comp", "--quiet"},
+                    std::pair{"subgroups.comp", "-Os"}, std::pair{"queries.comp", "-g"},
+                    std::pair{"surface.rchit", "--quiet"}, std::pair{"sphere.rint", "-g"},
+                    std::pair{"alpha.rahit", "--quiet"}, std::pair{"nvidia.rgen", "-gV"}));
 
 }  // namespace
 }  // namespace rl::spirv

@@ -42,6 +42,19 @@ class Compile(CommandTest):
         for section in sections:
             self.assertIn("continuation", section)
 
+    def test_vertex_and_fragment_shaders_compile_for_a_cpu_and_do_not_run(self) -> None:
+        self.write("a.vert", "#version 460\nlayout(location = 0) in vec4 v; void main() { gl_Position = v; }")
+        self.write("a.frag", """#version 460
+layout(location = 0) in float u; layout(location = 1) flat in float v; layout(location = 0) out float colour;
+void main() { if (u < 0) discard; colour = sqrt(dFdx(u) + v); }""")
+        self.assertRegex(self.execute(RAYLATHE, "compile", "--stats", "a.vert", "a.frag").stdout,
+                         r"(?s)vertex shader.*inputs: 4, of which 4 pushed.*"
+                         r"fragment shader.*inputs: 2, of which 1 pushed.*discards")
+        for target in ("avx2", "avx512", "neon", "scalar"):
+            self.assertIn("sqrt", self.execute(RAYLATHE, "compile", "a.vert", "a.frag", "--target", target).stdout)
+        self.assertIn("a fragment shader is not supported on a GPU", self.refused("compile", "a.frag", "--target", "ptx"))
+        self.assertIn("only through the Vulkan driver", self.refused("run", "a.vert", "--global", 1))
+
     def test_a_table_in_old_spirv_is_not_copied(self) -> None:
         self.write("table.comp", f"""#version 450
 layout(binding = 0) buffer Data {{ int value; }};

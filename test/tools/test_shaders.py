@@ -38,7 +38,7 @@ class Sources(CommandTest):
                 ("a.comp", compute("", '#include "gone.glsl"'), "a.comp:3: .*cannot read gone.glsl: No such file"),
                 ("a.comp", compute("", '#include "loop.glsl"'), "loop.glsl:1: .*include itself"),
                 ("a.comp", "#version 460\n", "Missing entry point"),
-                ("a.frag", "", r"a.frag .* \.comp \.rgen"),
+                ("a.geom", "", r"a.geom .* \.comp \.rgen"),
                 ("a.spv", "abcde", "a.spv is not SPIR-V"),
                 ("a.spv", "\x03\x02\x23\x07", "^raylathe: a.spv: ")):
             with self.subTest(expected):
