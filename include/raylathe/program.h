@@ -53,6 +53,12 @@ struct Extent {
   std::array<int64_t, 3> sides{1, 1, 1};
 };
 
+// The invocations from `begin` and below `end` on each axis.
+struct GridPart {
+  std::array<uint32_t, 3> begin = {};
+  std::array<uint32_t, 3> end = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
+};
+
 // These are for kernels.
 struct LaunchOptions {
   std::optional<Extent> groupSize = {};  // by default what the kernel requires, or else what runs best
@@ -79,6 +85,11 @@ class RAYLATHE_API Program : public Handle<const struct ProgramState> {
   // Runs a grid of invocations; a compute shader gets enough whole workgroups to cover it. An argument that
   // is missing, of the wrong type or for nothing declared is an error that lists the parameters.
   Status launch(const Extent& size, const Arguments& arguments, const LaunchOptions& options = {}) const;
+
+  // Runs only the workgroups that hold a part of the grid, with the IDs and sizes that they have in the
+  // whole. Returns the invocations of those workgroups.
+  Result<GridPart> launchPart(const Extent& size, const GridPart& part, const Arguments& arguments,
+                              const LaunchOptions& options = {}) const;
 };
 
 }  // namespace raylathe

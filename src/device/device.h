@@ -72,7 +72,7 @@ class Pipeline {
 struct Launch {
   std::array<uint32_t, 3> size{1, 1, 1};  // workgroups of a dispatch, or invocations of a ray launch
   std::array<uint32_t, 3> firstWorkgroup{};
-  // In the same units: only IDs from `partBegin` and below `partEnd` need to run. Others may run too.
+  // In the same units: only the IDs from `partBegin` and below `partEnd` run.
   std::array<uint32_t, 3> partBegin{}, partEnd{UINT32_MAX, UINT32_MAX, UINT32_MAX};
   std::span<const uint32_t> rootWords;
 

@@ -38,6 +38,17 @@ Result<uint32_t> FrameSizes::stackSizeOf(const Launch& launch) const {
   return uint32_t(alignUp(size, abi::kFrameAlignment));
 }
 
+LaunchedPart partOf(const Launch& launch) {
+  LaunchedPart part{};
+  for (size_t axis = 0; axis < part.size.size(); ++axis) {
+    const uint64_t first = launch.firstWorkgroup[axis];
+    const uint64_t end = std::min<uint64_t>(first + launch.size[axis], launch.partEnd[axis]);
+    part.first[axis] = std::max<uint64_t>(first, launch.partBegin[axis]);
+    part.size[axis] = end - std::min<uint64_t>(end, part.first[axis]);
+  }
+  return part;
+}
+
 abi::DispatchGlobals globalsOf(const Launch& launch, uint32_t stackSize) {
   return {.size = {launch.size[0], launch.size[1], launch.size[2]},
           .maxRecursionDepth = launch.maxRecursionDepth,

@@ -21,6 +21,13 @@ class FrameSizes {
   std::array<uint64_t, kStageCount> largest_{};
 };
 
+// The workgroups, or the invocations of a ray launch, that run.
+struct LaunchedPart {
+  std::array<uint32_t, 3> first, size;
+};
+
+LaunchedPart partOf(const Launch& launch);
+
 // All but the spare pages.
 abi::DispatchGlobals globalsOf(const Launch& launch, uint32_t stackSize);
 

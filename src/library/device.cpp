@@ -11,7 +11,7 @@ Result<Device> Device::open(const DeviceOptions& options) {
   if (options.threads) settings.threads = options.threads;
   settings.debugging.checks |= options.check;
   if (options.stepLimit) settings.debugging.stepLimit = options.stepLimit;
-  return Device(std::make_shared<DeviceState>(RL_TRY(rl::openDevice(settings))));
+  return Device(std::make_shared<DeviceState>(RL_TRY(rl::openDevice(settings)), settings.cacheFolder));
 }
 
 std::string Device::name() const { return backEndOf(*this).name(); }
@@ -22,6 +22,10 @@ std::vector<Report> Device::reports() const {
   rl::debug::Session* session = rl::debug::checkingOf(backEndOf(*this));
   return session ? session->reports() : std::vector<Report>();
 }
+
+unsigned Device::threads() const { return backEndOf(*this).workers().threads(); }
+
+std::string Device::cacheFolder() const { return stateOf(*this).cacheFolder; }
 
 Status Device::forEach(size_t count, const std::function<Status(size_t)>& work) const {
   return rl::tryEach(backEndOf(*this).workers(), count, work);

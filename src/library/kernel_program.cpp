@@ -32,8 +32,13 @@ class KernelProgram : public ProgramState {
         shader_(kernel),
         launcher_(backEndOf(owner), *stateOf(kernel).program, *stateOf(kernel).kernel) {}
 
-  Status launch(const Extent& size, const Arguments& arguments, const LaunchOptions& options) const override {
-    std::string printed = RL_TRY(about(shader_.name(), run(size, arguments, options)));
+  Result<Sides> groupSizeOf(const Extent& size, const LaunchOptions& options) const override {
+    return rl::groupSizeOf(*stateOf(shader_).kernel, RL_TRY(workSizeOf(size, options)));
+  }
+
+  Status launch(const Extent& size, const GridPart& groups, const Arguments& arguments,
+                const LaunchOptions& options) const override {
+    std::string printed = RL_TRY(about(shader_.name(), run(size, groups, arguments, options)));
     if (printed.empty()) return {};
     if (!options.print) return print(printed);
     options.print(printed);
@@ -41,13 +46,13 @@ class KernelProgram : public ProgramState {
   }
 
  private:
-  Result<std::string> run(const Extent& size, const Arguments& arguments,
+  Result<std::string> run(const Extent& size, const GridPart& groups, const Arguments& arguments,
                           const LaunchOptions& options) const {
     BoundArguments bound =
         RL_TRY(bindArguments(device, signature, {}, stateOf(shader_).kernel->argumentSize, arguments));
     const rl::Memory* variables = RL_TRY(stateOf(shader_).variables->on(device, *stateOf(shader_).program));
-    std::string printed =
-        RL_TRY(launcher_.launch({RL_TRY(workSizeOf(size, options)), bound.constants, variables}));
+    std::string printed = RL_TRY(launcher_.launch(
+        {RL_TRY(workSizeOf(size, options)), bound.constants, variables, groups.begin, groups.end}));
     RL_TRY(backEndOf(device).finish());
     return printed;
   }

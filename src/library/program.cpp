@@ -1,4 +1,5 @@
 #include "library/program_state.h"
+#include "support/align.h"
 #include "support/result.h"
 
 namespace raylathe {
@@ -35,7 +36,23 @@ const std::vector<Parameter>& Program::parameters() const { return stateOf(*this
 bool Program::declares(std::string_view name) const { return stateOf(*this).signature.names.contains(name); }
 
 Status Program::launch(const Extent& size, const Arguments& arguments, const LaunchOptions& options) const {
-  return stateOf(*this).launch(size, arguments, options);
+  return stateOf(*this).launch(size, {}, arguments, options);
+}
+
+Result<GridPart> Program::launchPart(const Extent& size, const GridPart& part, const Arguments& arguments,
+                                     const LaunchOptions& options) const {
+  const Sides sides = RL_TRY(sidesOf(size)), groupSize = RL_TRY(stateOf(*this).groupSizeOf(size, options));
+  GridPart groups, covered;
+  for (size_t axis = 0; axis < sides.size(); ++axis) {
+    const uint32_t end = std::min(part.end[axis], sides[axis]);
+    if (part.begin[axis] >= end) return rl::invalidInput("the part holds none of the grid's invocations");
+    groups.begin[axis] = part.begin[axis] / groupSize[axis];
+    groups.end[axis] = rl::divideUp<uint64_t>(end, groupSize[axis]);
+    covered.begin[axis] = groups.begin[axis] * groupSize[axis];
+    covered.end[axis] = std::min<uint64_t>(uint64_t{groups.end[axis]} * groupSize[axis], sides[axis]);
+  }
+  RL_TRY(stateOf(*this).launch(size, groups, arguments, options));
+  return covered;
 }
 
 }  // namespace raylathe

@@ -14,7 +14,9 @@ struct ProgramState {
   ProgramState(const Device& owner, Signature parameters) : device(owner), signature(std::move(parameters)) {}
   virtual ~ProgramState() = default;
 
-  virtual Status launch(const Extent& size, const Arguments& arguments,
+  virtual Result<Sides> groupSizeOf(const Extent& size, const LaunchOptions& options) const = 0;
+  // `groups` counts workgroups.
+  virtual Status launch(const Extent& size, const GridPart& groups, const Arguments& arguments,
                         const LaunchOptions& options) const = 0;
 
   Device device;

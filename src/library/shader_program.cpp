@@ -99,11 +99,16 @@ class ShaderProgram : public ProgramState {
     return rl::abi::ShaderTable{tables_.back()->address(), table.size(), stride};
   }
 
-  Status launch(const Extent& size, const Arguments& arguments, const LaunchOptions& options) const override {
+  Result<Sides> groupSizeOf(const Extent&, const LaunchOptions&) const override { return groupSize; }
+
+  Status launch(const Extent& size, const GridPart& groups, const Arguments& arguments,
+                const LaunchOptions& options) const override {
     if (options.groupSize || options.offset != LaunchOptions().offset)
       return invalidInput("only a kernel's launch takes a work-group's size or an offset");
     rl::Launch launch = settings;
     launch.size = RL_TRY(sidesOf(size));
+    launch.partBegin = groups.begin;
+    launch.partEnd = groups.end;
     for (size_t axis = 0; axis < launch.size.size(); ++axis)
       launch.size[axis] = rl::divideUp(launch.size[axis], groupSize[axis]);
 

@@ -13,6 +13,7 @@ using rl::unsupported;
 
 struct DeviceState {
   std::unique_ptr<rl::Device> device;
+  std::string cacheFolder;
 };
 
 inline rl::Device& backEndOf(const Device& device) { return *stateOf(device).device; }

@@ -33,6 +33,7 @@ struct LaunchState {
   WorkerPlan plan;
   Supply supply;
   Extent end;              // invocations at or past this ID do not run
+  Extent origin{};         // the ID at which group 0 starts
   abi::Workgroup block{};  // its memory is the block of a vertex or fragment shader
 };
 

@@ -32,7 +32,8 @@ bool Population::openGroup() {
   Extent id, size = launch_.supply.groupSize();
   isSupplyEmpty_ = !claim_.nextGroup(id);
   if (isSupplyEmpty_) return false;
-  for (size_t axis = 0; axis < id.size(); ++axis) origin_[axis] = id[axis] * size[axis];
+  for (size_t axis = 0; axis < id.size(); ++axis)
+    origin_[axis] = launch_.origin[axis] + id[axis] * size[axis];
   local_ = {};
   unspawned_ = volumeOf(size);
   if (workgroups_.empty()) return true;

@@ -104,13 +104,15 @@ Result<LaunchHistory::Duration> Scheduler::shareWork(LaunchState& state, size_t 
 }
 
 Status Scheduler::launch(const Program& program, const Launch& launch) {
-  if (volumeOf(launch.size) == 0) return {};
-  Extent groupSize = groupSizeOf(program, launch), groups = launch.size,
-         end{UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  auto [firstGroup, groups] = partOf(launch);
+  if (volumeOf(groups) == 0) return {};
+  Extent groupSize = groupSizeOf(program, launch), origin{}, end{UINT32_MAX, UINT32_MAX, UINT32_MAX};
   if (!program.computeShader()) {
-    end = launch.size;
-    for (size_t axis = 0; axis < groups.size(); ++axis)
+    origin = std::exchange(firstGroup, {});
+    for (size_t axis = 0; axis < groups.size(); ++axis) {
+      end[axis] = origin[axis] + groups[axis];
       groups[axis] = divideUp(groups[axis], groupSize[axis]);
+    }
   }
   uint32_t stackSize = RL_TRY(program.frames().stackSizeOf(launch));
   LaunchState state{program,
@@ -118,8 +120,9 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
                     launch.rootWords,
                     traverse_,
                     planWorkers(program, stackSize),
-                    Supply(groups, groupSize, launch.firstWorkgroup, workers_.threads()),
-                    end};
+                    Supply(groups, groupSize, firstGroup, workers_.threads()),
+                    end,
+                    origin};
 
   LaunchHistory::Duration alone{}, shared{};
   const bool canShare = workers_.threads() > 1 && state.supply.claims() > 1;

@@ -40,7 +40,7 @@ class GpuLauncher : public Launcher {
   }
 
   Status launch(const Pipeline& pipeline, const Launch& launch) override {
-    if (std::ranges::count(launch.size, 0u)) return {};
+    if (std::ranges::count(partOf(launch).size, 0u)) return {};
     return launchKernel(static_cast<const GpuPipeline&>(pipeline), launch);
   }
 
@@ -84,7 +84,7 @@ class GpuLauncher : public Launcher {
     const Program& program = pipeline.program();
     Parameters parameters = RL_TRY(parametersOf(program, launch));
     const LoadedKernel& loaded = *RL_TRY(pipeline.kernelFor(parameters.globals.stackSize));
-    Grid grid{.blocks = launch.size,
+    Grid grid{.blocks = partOf(launch).size,
               .threads = {loaded.shape.plan.blockSize, 1, 1},
               .sharedBytes = loaded.shape.sharedBytes};
 

@@ -1,16 +1,18 @@
 #include "cuda/launch/tiling.h"
 
+#include "device/ray_rules.h"
 #include "support/align.h"
 
 namespace rl::cuda {
 
 Result<Tiling> tilingOf(const Program& program, const Launch& launch) {
   Tiling tiling{};
+  const LaunchedPart part = partOf(launch);
   bool fits = true;
   for (size_t axis = 0; axis < 3; ++axis) {
     uint32_t extent = program.plan().workgroupSize[axis];
-    tiling.first[axis] = launch.firstWorkgroup[axis] * extent;
-    fits &= !__builtin_mul_overflow(launch.size[axis], extent, &tiling.size[axis]);
+    tiling.first[axis] = part.first[axis] * extent;
+    fits &= !__builtin_mul_overflow(part.size[axis], extent, &tiling.size[axis]);
   }
   if (program.kind() == KernelKind::Workgroups) return tiling;
 

@@ -118,6 +118,10 @@ Result<std::unique_ptr<Memory>> createVariables(Device& device, const opencl::Pr
   return memory;
 }
 
+Result<Extent> groupSizeOf(const Kernel& kernel, const WorkSize& size) {
+  return *RL_TRY(complete(kernel, size)).group;
+}
+
 RootSignature rootSignatureOf(const Kernel& kernel) {
   uint32_t words = (sizeof(opencl::LaunchWords) + kernel.argumentSize) / sizeof(uint32_t);
   return {.words = words, .constantWords = words};
@@ -183,7 +187,7 @@ Result<std::string> KernelLauncher::launch(const KernelCall& call) {
     printBuffer = RL_TRY(device_.allocate(opencl::kPrintBufferSlots * sizeof(uint64_t), MemoryKind::Local));
 
   std::vector<uint32_t> rootWords = rootWordsOf(size, call, printBuffer.get(), failure.get());
-  Launch launch{.rootWords = rootWords};
+  Launch launch{.partBegin = call.groupsBegin, .partEnd = call.groupsEnd, .rootWords = rootWords};
   std::ranges::transform(size.global, *size.group, launch.size.begin(), divideUp<uint32_t>);
   RL_TRY(device_.launch(*pipeline, launch));
   if (failure) RL_TRY(checkFailure(device_.transfers(), *failure));

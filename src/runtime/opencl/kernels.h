@@ -22,7 +22,12 @@ struct KernelCall {
   WorkSize size;
   std::span<const std::byte> arguments;  // Kernel::argumentSize bytes, laid out as its parameters say
   const Memory* variables = nullptr;     // from createVariables, if the program has any
+  // Only these work-groups run.
+  opencl::Extent groupsBegin{}, groupsEnd{UINT32_MAX, UINT32_MAX, UINT32_MAX};
 };
+
+// That of a call of this size.
+Result<opencl::Extent> groupSizeOf(const opencl::Kernel& kernel, const WorkSize& size);
 
 // A copy of the program-scope variables, with their first values.
 Result<std::unique_ptr<Memory>> createVariables(Device& device, const opencl::Program& program);
