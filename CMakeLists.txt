@@ -16,8 +16,8 @@ include(cmake/Layers.cmake)
 include(cmake/DeviceCode.cmake)
 
 # A layer may use only the layers before it.
-foreach(layer support abi shaderlib bvh ir cache frontend/common frontend/spirv passes device debug cpu/traversal cpu/codegen cpu/scheduler cpu
-    cuda/driver cuda/traversal cuda/structures cuda/scheduler cuda/codegen cuda/launch cuda runtime
+foreach(layer support abi shaderlib bvh ir cache frontend/common frontend/spirv passes device debug cpu/traversal cpu/codegen cpu/scheduler raster
+    cpu cuda/driver cuda/traversal cuda/structures cuda/scheduler cuda/codegen cuda/launch cuda runtime
     frontend/opencl/raytracing frontend/opencl runtime/opencl library)
   add_subdirectory(src/${layer})
 endforeach()

@@ -10,6 +10,26 @@ function(rl_layer name)
   endif()
 endfunction()
 
+# rl_wide_builds(TARGET SOURCE) adds code for eight lanes to a layer, once for each instruction set. RL_WIDE_BUILD names
+# the build: see src/shaderlib/lanes.h.
+function(rl_wide_builds target source)
+  set(builds baseline)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND builds avx2)
+    set(avx2_options -march=x86-64-v3)
+  endif()
+  foreach(name IN LISTS builds)
+    add_library(${target}_${name} OBJECT ${source})
+    target_link_libraries(${target}_${name} PRIVATE rl_abi rl_support)
+    target_compile_definitions(${target}_${name} PRIVATE RL_WIDE_BUILD=${name})
+    # A lambda that stayed a call would keep all that it captures in memory.
+    target_compile_options(${target}_${name} PRIVATE
+      "SHELL:-mllvm -inline-threshold=5000" "SHELL:-mllvm -inline-cold-callsite-threshold=5000"
+      -flax-vector-conversions=none -fno-vectorize -fno-slp-vectorize -Wno-psabi ${${name}_options})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${name}>)
+  endforeach()
+endfunction()
+
 # Code that drives LLVM spends its time inside LLVM, so it is optimised lightly and builds sooner.
 function(rl_use_llvm target)
   target_link_libraries(${target} PRIVATE rl_llvm)

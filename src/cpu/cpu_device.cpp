@@ -6,6 +6,7 @@
 #include "debug/checked_structures.h"
 #include "debug/session.h"
 #include "device/host_transfers.h"
+#include "raster/rasteriser.h"
 #include "support/serialise.h"
 
 namespace rl::cpu {
@@ -47,6 +48,7 @@ class CpuDevice : public Device {
   WorkerPool& workers() override { return workers_; }
   Transfers& transfers() override { return transfers_; }
   Structures& structures() override { return *structures_; }
+  Drawing* drawing() override { return drawing_.get(); }
 
   Result<std::unique_ptr<Memory>> allocate(uint64_t size, MemoryKind) override {
     if (size > SIZE_MAX - abi::kReadAhead)
@@ -105,6 +107,7 @@ class CpuDevice : public Device {
   Scheduler scheduler_;
   HostTransfers transfers_;
   std::unique_ptr<Structures> structures_ = createStructures(workers_);
+  std::unique_ptr<Drawing> drawing_ = raster::createDrawing(workers_, options_.machine.instructionSet);
 };
 
 }  // namespace
