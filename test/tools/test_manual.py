@@ -44,7 +44,8 @@ class Manual(CommandTest):
         self.assertIn("".join(f"{total}\n" for total in totals), printed)
         np.testing.assert_array_equal(np.load(self.folder / "totals.npy"), totals)
         np.testing.assert_array_equal(np.load(self.folder / "scaled.npy"), [[1, 2, 3]] * 100)
-        for name in ("normals.png", "out.png", "pipeline.png", "clay.png"):
+        np.testing.assert_array_equal(np.load(self.folder / "from_job.npy"), [[3, 2, 1]] * 100)
+        for name in ("still_life.png", "normals.png", "out.png", "pipeline.png", "clay.png"):
             self.assertGreater(len({pixel for row in self.picture(name) for pixel in row}), 20, name)
 
     def test_the_library(self) -> None:

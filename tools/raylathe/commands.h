@@ -16,6 +16,14 @@ enum class ToneMap { Clamp, Filmic };
 struct Size {
   uint32_t width = 800;
   uint32_t height = 600;
+
+  bool operator==(const Size&) const = default;
+};
+
+// A rectangle of the picture.
+struct Region {
+  Size size;
+  uint32_t left = 0, top = 0;
 };
 
 using Sides = std::vector<uint32_t>;  // of a grid, from x on; empty if they are not given
@@ -36,6 +44,7 @@ struct ArgumentOptions {
   std::string input;
   std::string output;
   std::vector<uint64_t> shape;
+  std::string texture;  // words joined by commas
 };
 
 struct RunOptions {
@@ -47,8 +56,10 @@ struct RunOptions {
   std::map<std::string, ArgumentOptions> arguments;
   std::optional<Size> size;
   Sides global, local;
-  uint32_t samples = 1;
-  ToneMap toneMap = ToneMap::Clamp;
+  std::optional<Region> region;
+  std::optional<uint32_t> samples;
+  std::optional<ToneMap> toneMap;
+  bool watches = false;
   std::string target;  // empty for the environment's
   std::optional<std::string> output;
 
@@ -68,6 +79,17 @@ struct CompileOptions {
 };
 
 Status compile(const CompileOptions& options);
+
+struct DiffOptions {
+  std::string first, second;
+  double threshold = 0;       // the most by which a channel of a pixel may differ
+  double allowedPercent = 0;  // of pixels that differ by more
+  std::string output;         // empty for no picture of the difference
+};
+
+Result<bool> picturesMatch(const DiffOptions& options);
+
+Status info();
 
 struct ExecOptions {
   std::vector<std::string> command;

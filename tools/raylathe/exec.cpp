@@ -18,7 +18,7 @@ constexpr int kNotFound = 127;
 
 Status selectDriver() {
   std::error_code error;
-  std::string manifest = sharedFolder() / "vulkan/icd.d/raylathe_icd.json";
+  std::string manifest = driverManifest();
   if (!std::filesystem::exists(manifest, error))
     return invalidInput("the driver's manifest is missing: ", manifest);
   if (manifest.find(':') != std::string::npos)

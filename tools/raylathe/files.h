@@ -40,6 +40,8 @@ Status writeFiles(const std::vector<FileContent>& files);
 // ../share, from the command's own folder.
 Path sharedFolder();
 
+inline Path driverManifest() { return sharedFolder() / "vulkan/icd.d/raylathe_icd.json"; }
+
 // Names the file that an error is about.
 template <class T>
 Result<T> aboutFile(const Path& path, Result<T> result) {

@@ -1,11 +1,9 @@
 #include "film.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 #include "elements.h"
-#include "png.h"
 #include "support/align.h"
 
 namespace rl::tool {
@@ -14,39 +12,8 @@ namespace {
 using raylathe::Color;
 using raylathe::DataType;
 
-constexpr size_t kChannels = 3;
+constexpr size_t kChannels = Picture::kChannels;
 constexpr uint32_t kBandPixels = 4096;
-
-// Krzysztof Narkowicz's fit to the ACES curve.
-double filmic(double light) {
-  double x = 0.6 * std::min(light, 1e3);
-  return x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
-}
-
-// Finds the nearest of sRGB's 256 codes without a power for each pixel.
-class SrgbEncoder {
- public:
-  SrgbEncoder() {
-    for (size_t code = 0; code < ends_.size(); ++code) {
-      double value = (code + 0.5) / 255;
-      ends_[code] = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-    }
-    for (size_t cell = 0; cell < firstCodes_.size(); ++cell)
-      firstCodes_[cell] = std::ranges::upper_bound(ends_, double(cell) / kCells) - ends_.begin();
-  }
-
-  // `light` is from 0 to 1.
-  uint8_t encode(double light) const {
-    uint8_t code = firstCodes_[size_t(light * kCells)];
-    return code + (light >= ends_[code]);
-  }
-
- private:
-  static constexpr size_t kCells = 4096;  // so many that none holds two ends
-
-  std::array<double, 256> ends_{};  // the light at which each code gives way to the next
-  std::array<uint8_t, kCells + 1> firstCodes_{};
-};
 
 bool arePixelsOf(const Elements& elements, DataType::Kind kind, uint64_t size) {
   Result<std::vector<raylathe::DataMember>> channels = numbersIn(elements.type);
@@ -61,23 +28,25 @@ bool arePixelsOf(const Elements& elements, DataType::Kind kind, uint64_t size) {
 
 }  // namespace
 
-Film::Film(const raylathe::Device& device, raylathe::Resource pixels, Size size, bool holdsLight,
-           uint32_t stride)
+Film::Film(const raylathe::Device& device, raylathe::Resource pixels, Size size, Region region,
+           bool holdsLight, uint32_t stride)
     : device_(device),
       pixels_(std::move(pixels)),
       size_(size),
+      region_(region),
       holdsLight_(holdsLight),
       stride_(stride),
-      sums_(kChannels * size.width * size.height) {}
+      sums_(kChannels * region.size.width * region.size.height) {}
 
-Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parameter& parameter, Size size) {
+Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parameter& parameter, Size size,
+                          Region region) {
   if (parameter.kind == raylathe::Parameter::Kind::StorageImage) {
     raylathe::ImageDescription description{size.width, size.height};
     if (parameter.format != raylathe::Format::Unknown) description.format = parameter.format;
     raylathe::Image image = RL_TRY(raylathe::Image::create(device, description));
     if (image.numbers() == raylathe::Image::Numbers::Integer)
       return unsupported("the output image cannot have an integer format");
-    return Film(device, image, size, image.numbers() == raylathe::Image::Numbers::Float, 0);
+    return Film(device, image, size, region, image.numbers() == raylathe::Image::Numbers::Float, 0);
   }
   Elements elements = elementsOf(parameter);
   bool holdsLight = arePixelsOf(elements, DataType::Kind::Float, sizeof(float));
@@ -85,13 +54,13 @@ Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parame
     return invalidInput(
         "a pixel of the picture is three or four floats or unsigned bytes, such as float4 or uchar4");
   return Film(device, RL_TRY(raylathe::Buffer::create(device, elements.stride * size.width * size.height)),
-              size, holdsLight, elements.stride);
+              size, region, holdsLight, elements.stride);
 }
 
-Status Film::forEachBand(const std::function<Status(uint32_t, uint32_t)>& work) const {
-  uint32_t rows = divideUp(kBandPixels, size_.width);
-  return device_.forEach(divideUp(size_.height, rows), [&](uint32_t band) {
-    return work(band * rows, std::min(rows, size_.height - band * rows));
+Status Film::forEachBand(const Region& region, const std::function<Status(uint32_t, uint32_t)>& work) const {
+  const uint32_t rows = divideUp(kBandPixels, size_.width), height = region.size.height;
+  return device_.forEach(divideUp(height, rows), [&](uint32_t band) {
+    return work(region.top + band * rows, std::min(rows, height - band * rows));
   });
 }
 
@@ -113,29 +82,35 @@ Result<std::vector<Color>> Film::read(uint32_t firstRow, uint32_t rows) const {
 
 Status Film::addSample() {
   ++samples_;
-  return forEachBand([&](uint32_t firstRow, uint32_t rows) -> Status {
-    double* sum = &sums_[kChannels * size_.width * firstRow];
-    for (const Color& color : RL_TRY(read(firstRow, rows)))
-      for (size_t channel = 0; channel < kChannels; ++channel) *sum++ += color[channel];
+  return forEachBand(region_, [&](uint32_t firstRow, uint32_t rows) -> Status {
+    double* sum = &sums_[kChannels * region_.size.width * (firstRow - region_.top)];
+    const std::vector<Color> colors = RL_TRY(read(firstRow, rows));
+    for (size_t row = 0; row < rows; ++row)
+      for (const Color& color :
+           std::span(colors).subspan(row * size_.width + region_.left, region_.size.width))
+        for (size_t channel = 0; channel < kChannels; ++channel) *sum++ += color[channel];
     return {};
   });
 }
 
-Result<std::string> Film::png(ToneMap toneMap) const {
-  SrgbEncoder srgb;
-  auto encode = [&](double sum) -> uint8_t {
-    double value = sum > 0 ? sum / samples_ : 0;  // NaN becomes 0
-    if (!holdsLight_) return std::lround(255 * std::min(value, 1.0));
-    return srgb.encode(std::min(toneMap == ToneMap::Filmic ? filmic(value) : value, 1.0));
-  };
-  std::vector<uint8_t> pixels(sums_.size());
-  RL_TRY(forEachBand([&](uint32_t firstRow, uint32_t rows) {
-    size_t first = kChannels * size_.width * firstRow;
-    std::ranges::transform(std::span(sums_).subspan(first, kChannels * size_.width * rows), &pixels[first],
-                           encode);
-    return Status();
-  }));
-  return encodePng(size_.width, size_.height, pixels);
+Status Film::checkWrittenOnlyIn(const raylathe::GridPart& part) const {
+  return forEachBand({size_}, [&](uint32_t firstRow, uint32_t rows) -> Status {
+    const std::vector<Color> colors = RL_TRY(read(firstRow, rows));
+    for (uint32_t i = 0; i < colors.size(); ++i) {
+      const uint32_t x = i % size_.width, y = firstRow + i / size_.width;
+      const bool isInPart = part.begin[0] <= x && x < part.end[0] && part.begin[1] <= y && y < part.end[1];
+      if (!isInPart && (colors[i][0] != 0 || colors[i][1] != 0 || colors[i][2] != 0))
+        return invalidInput("--region needs each invocation to write the pixel of its own ID, but pixel ", x,
+                            ",", y, " was written by another");
+    }
+    return {};
+  });
+}
+
+Picture Film::mean() const {
+  Picture picture{region_.size, holdsLight_, std::vector<float>(sums_.size())};
+  std::ranges::transform(sums_, picture.values.begin(), [&](double sum) { return float(sum / samples_); });
+  return picture;
 }
 
 }  // namespace rl::tool

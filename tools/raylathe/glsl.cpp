@@ -5,6 +5,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <algorithm>
+#include <charconv>
 #include <deque>
 
 #include "builtin_include.h"
@@ -15,6 +16,7 @@ namespace {
 constexpr std::string_view kBuiltinName = "raylathe.glsl";
 constexpr size_t kMaxIncludeDepth = 64;
 constexpr size_t kMaxIncludes = 4096;
+constexpr size_t kMaxShownLine = 200;
 constexpr int kDefaultVersion = 460;
 
 constexpr std::pair<std::string_view, EShLanguage> kStages[] = {
@@ -47,6 +49,21 @@ class Sources : public glslang::TShader::Includer {
     std::ranges::replace_if(
         name, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; }, '?');
     return files_.emplace_back(path, std::move(name), std::move(text));
+  }
+
+  // The line that a message of the form FILE:LINE: is about; empty if it names none.
+  std::string lineFor(std::string_view message) const {
+    for (const File& file : files_) {
+      if (!message.starts_with(file.name + ":")) continue;
+      size_t number = 0;
+      std::from_chars(message.begin() + file.name.size() + 1, message.end(), number);
+      std::istringstream lines(file.text);
+      std::string line;
+      while (number > 0 && std::getline(lines, line)) --number;
+      line.erase(line.find_last_not_of(" \t\r") + 1).erase(0, line.find_first_not_of(" \t"));
+      return number == 0 ? line.substr(0, kMaxShownLine) : "";
+    }
+    return "";
   }
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
@@ -83,14 +100,17 @@ class Sources : public glslang::TShader::Includer {
   std::string refusal_;
 };
 
-// Leaves the errors of a log, as FILE:LINE: MESSAGE.
-Error compileError(const Path& path, const char* log) {
+// Leaves the errors of a log, as FILE:LINE: MESSAGE and the text of that line.
+Error compileError(const Path& path, const Sources& sources, const char* log) {
   constexpr std::string_view kPrefix = "ERROR: ";
   std::string errors;
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line);) {
     bool summary = line.ends_with("No code generated.") || line.ends_with("compilation terminated ");
-    if (line.starts_with(kPrefix) && !summary) errors.append("\n").append(line, kPrefix.size());
+    if (!line.starts_with(kPrefix) || summary) continue;
+    line.erase(0, kPrefix.size());
+    errors.append("\n").append(line);
+    if (const std::string text = sources.lineFor(line); !text.empty()) errors.append("\n    ").append(text);
   }
   return invalidInput(path.string(), " does not compile:", errors);
 }
@@ -113,11 +133,11 @@ Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
   if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, EShMsgDefault, sources))
-    return compileError(path, shader.getInfoLog());
+    return compileError(path, sources, shader.getInfoLog());
 
   glslang::TProgram program;
   program.addShader(&shader);
-  if (!program.link(EShMsgDefault)) return compileError(path, program.getInfoLog());
+  if (!program.link(EShMsgDefault)) return compileError(path, sources, program.getInfoLog());
   std::vector<uint32_t> spirv;
   glslang::GlslangToSpv(*program.getIntermediate(stage), spirv);
   return spirv;

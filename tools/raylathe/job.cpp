@@ -4,6 +4,7 @@
 
 #include "faults.h"
 #include "import.h"
+#include "interruption.h"
 #include "procedural.h"
 #include "progress.h"
 #include "values.h"
@@ -30,6 +31,37 @@ bool wantsPicture(const Bindings& bindings) {
   return std::ranges::any_of(bindings, [](const auto& entry) { return entry.second.offer == Offer::Image; });
 }
 
+bool isImage(Kind kind) {
+  return kind == Kind::StorageImage || kind == Kind::SampledImage || kind == Kind::Texture;
+}
+
+bool isBuffer(Kind kind) {
+  return kind == Kind::Pointer || kind == Kind::StorageBuffer || kind == Kind::UniformBuffer;
+}
+
+// An array of resources takes lists of files.
+std::vector<ArgumentOptions> elementsGiven(const raylathe::Parameter& parameter,
+                                           const ArgumentOptions& given) {
+  if (parameter.count == 1) return {given};
+  std::vector<ArgumentOptions> elements;
+  std::istringstream inputs(given.input), outputs(given.output);
+  do {
+    ArgumentOptions& element =
+        elements.emplace_back(ArgumentOptions{.shape = given.shape, .texture = given.texture});
+    std::getline(inputs, element.input, ',');
+    std::getline(outputs, element.output, ',');
+  } while (inputs.good() || outputs.good());
+  return elements;
+}
+
+Status checkRegion(const Region& region, Size size, const Sides& grid) {
+  if (grid != Sides{size.width, size.height})
+    return invalidInput("--region needs one invocation for each pixel, so it does not go with this --global");
+  if (region.left + region.size.width > size.width || region.top + region.size.height > size.height)
+    return invalidInput("the region reaches past the picture's ", size.width, "x", size.height, " pixels");
+  return {};
+}
+
 }  // namespace
 
 Job::Job(const raylathe::Device& device, const RunOptions& options, ShaderSet shaders, Bindings bindings)
@@ -45,36 +77,55 @@ Status Job::chooseGrid() {
     return invalidInput("--local is for OpenCL C; a shader declares its own workgroup size");
   bool hasOutput =
       std::ranges::any_of(options_.arguments, [](const auto& entry) { return !entry.second.output.empty(); });
-  if (!hasPicture && (options_.output || !(hasOutput || shaders_.isKernel())))
+  if (!hasPicture && (options_.output || options_.region || !(hasOutput || shaders_.isKernel())))
     return invalidInput(
         "no shader writes the picture; store each pixel in rlImage, or name a buffer of them with "
         "--arg NAME=rlImage");
   if (!hasPicture && global.empty() && !options_.size)
     return invalidInput("give the number of invocations with --global N");
-  return {};
+  return options_.region ? checkRegion(*options_.region, size_, grid_) : Status();
 }
 
 Status Job::prepare(const std::string& key, const Binding& binding) {
   Kind kind = binding.parameter.kind;
   if (binding.offer == Offer::Image && !film_)
-    film_ = RL_TRY(Film::create(device_, binding.parameter, size_));
+    film_ = RL_TRY(Film::create(device_, binding.parameter, size_, options_.region.value_or(Region{size_})));
   if (binding.offer) return {};
-  if (binding.given->value ||
-      (kind != Kind::Pointer && kind != Kind::StorageBuffer && kind != Kind::UniformBuffer)) {
+  if (!binding.given->texture.empty() && !isImage(kind) && kind != Kind::Sampler)
+    return invalidInput("it is no image or sampler, so it takes no --texture");
+  if (binding.given->value || !(isBuffer(kind) || isImage(kind) || kind == Kind::Sampler)) {
     given_[key] = RL_TRY(valueFor(binding.parameter, *binding.given));
     return {};
   }
-  Shape grid(grid_.rbegin(), grid_.rend());
-  buffers_.push_back(
-      RL_TRY(DataBuffer::create(device_, *binding.given, elementsOf(binding.parameter), grid)));
-  given_[key] = buffers_.back().buffer();
+  std::vector<raylathe::Resource> resources;
+  for (const ArgumentOptions& element : elementsGiven(binding.parameter, *binding.given))
+    resources.push_back(RL_TRY(createResource(binding.parameter, element)));
+  given_[key] = resources;
   return {};
+}
+
+Result<raylathe::Resource> Job::createResource(const raylathe::Parameter& parameter,
+                                               const ArgumentOptions& given) {
+  if (!given.output.empty()) outputPaths_.emplace_back(given.output);
+  if (isImage(parameter.kind))
+    return images_.emplace_back(RL_TRY(DataImage::create(device_, parameter, given, size_))).resource();
+  if (isBuffer(parameter.kind)) {
+    const Shape grid(grid_.rbegin(), grid_.rend());
+    return raylathe::Resource(
+        buffers_.emplace_back(RL_TRY(DataBuffer::create(device_, given, elementsOf(parameter), grid)))
+            .buffer());
+  }
+  if (!given.input.empty() || !given.output.empty() || !given.shape.empty())
+    return invalidInput("it is a sampler, so it takes --texture");
+  return raylathe::Resource(RL_TRY(TextureOptions::parse(given.texture)).sampler);
 }
 
 Status Job::prepare() {
   RL_TRY(chooseGrid());
   for (const auto& [key, binding] : bindings_) RL_TRY(binding.about(prepare(key, binding)));
-  return film_ ? checkWritable(options_.picturePath()) : Status();
+  if (film_) outputPaths_.emplace_back(options_.picturePath());
+  for (const Path& path : outputPaths_) RL_TRY(checkWritable(path));
+  return checkDistinct(outputPaths_);
 }
 
 Result<Scene> Job::loadWholeScene() const {
@@ -110,12 +161,23 @@ raylathe::Arguments Job::argumentsFor(const raylathe::Program& program, const Wo
   return arguments;
 }
 
-Status Job::execute() {
+Status Job::launch(const raylathe::Program& program, const raylathe::Arguments& arguments,
+                   bool isFirst) const {
+  raylathe::LaunchOptions options;
+  if (!options_.local.empty()) options.groupSize = extentOf(options_.local);
+  if (!options_.region) return program.launch(extentOf(grid_), arguments, options);
+  const auto [size, left, top] = *options_.region;
+  const raylathe::GridPart launched = RL_TRY(program.launchPart(
+      extentOf(grid_), {{left, top, 0}, {left + size.width, top + size.height, 1}}, arguments, options));
+  return isFirst ? film_->checkWrittenOnlyIn(launched) : Status();
+}
+
+Status Job::execute(const std::function<bool()>& isOutdated) {
   Scene scene = RL_TRY(loadWholeScene());
   Frame frame{.cameraToWorld = Matrix(scene.camera.toWorld).Transpose(),
               .width = size_.width,
               .height = size_.height,
-              .sampleCount = options_.samples,
+              .sampleCount = options_.samples.value_or(1),
               .tanHalfFov = scene.camera.tanHalfFov};
   std::vector<Treatment> treatments = RL_TRY(treatMaterials(shaders_, scene, options_.boxes));
   World world =
@@ -123,24 +185,31 @@ Status Job::execute() {
   raylathe::Program program = RL_TRY(createProgram(device_, shaders_, world));
   raylathe::Buffer frameBuffer = RL_TRY(raylathe::Buffer::create(device_, sizeof(Frame)));
   raylathe::Arguments arguments = argumentsFor(program, world, frameBuffer);
-  raylathe::LaunchOptions launch;
-  if (!options_.local.empty()) launch.groupSize = extentOf(options_.local);
 
   std::optional<FaultReport> faults;
   if (shaders_.isKernel()) faults.emplace();
-  Progress progress(frame.sampleCount);
+  std::optional<Interruption> interruption;
+  std::optional<Progress> progress(frame.sampleCount);
   for (; frame.sampleIndex < frame.sampleCount; ++frame.sampleIndex) {
-    if (film_) progress.show(frame.sampleIndex);
+    if (frame.sampleIndex == 1) interruption.emplace();  // there is now something to save
+    if (frame.sampleIndex > 0 && (Interruption::hasCome() || isOutdated())) break;
+    if (film_) progress->show(frame.sampleIndex);
     RL_TRY(frameBuffer.write(std::as_bytes(std::span(&frame, 1))));
-    RL_TRY(program.launch(extentOf(grid_), arguments, launch));
+    RL_TRY(launch(program, arguments, frame.sampleIndex == 0));
     if (film_) RL_TRY(film_->addSample());
   }
+  progress.reset();
+  if (frame.sampleIndex < frame.sampleCount)
+    report("stopped after " + std::to_string(frame.sampleIndex) + " of " + std::to_string(frame.sampleCount) +
+           " samples");
   return {};
 }
 
 Result<std::vector<FileContent>> Job::outputs() const {
   std::vector<FileContent> files;
-  if (film_) files.push_back({options_.picturePath(), RL_TRY(film_->png(options_.toneMap))});
+  const ToneMap toneMap = options_.toneMap.value_or(ToneMap::Clamp);
+  if (film_) files.push_back(RL_TRY(encodePicture(options_.picturePath(), film_->mean(), toneMap)));
+  for (const DataImage& image : images_) RL_TRY(image.save(files, toneMap));
   for (const DataBuffer& buffer : buffers_) RL_TRY(buffer.save(files));
   return files;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data_buffer.h"
+#include "data_image.h"
 #include "film.h"
 #include "resources.h"
 #include "shader_set.h"
@@ -14,13 +15,16 @@ class Job {
 
   // Makes the picture and reads the command line's values and buffers: all that is quick to check.
   Status prepare();
-  // Loads the scene, compiles, and launches once for each sample.
-  Status execute();
+  // Loads the scene, compiles, and launches once for each sample, or until Ctrl-C or `isOutdated`.
+  Status execute(const std::function<bool()>& isOutdated);
   Result<std::vector<FileContent>> outputs() const;
 
  private:
   Status chooseGrid();
   Status prepare(const std::string& key, const Binding& binding);
+  Result<raylathe::Resource> createResource(const raylathe::Parameter& parameter,
+                                            const ArgumentOptions& given);
+  Status launch(const raylathe::Program& program, const raylathe::Arguments& arguments, bool isFirst) const;
   Result<Scene> loadWholeScene() const;
   raylathe::Arguments argumentsFor(const raylathe::Program& program, const World& world,
                                    const raylathe::Buffer& frame) const;
@@ -33,6 +37,8 @@ class Job {
   Sides grid_;
   std::optional<Film> film_;
   std::vector<DataBuffer> buffers_;
+  std::vector<DataImage> images_;
+  std::vector<Path> outputPaths_;
   raylathe::Arguments given_;
 };
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "commands.h"
+#include "job_words.h"
 #include "raylathe/image.h"
 
 namespace rl::tool {
@@ -40,6 +41,17 @@ Size parseSize(const std::string& text) {
     throw CLI::ValidationError("--size", "'" + text + "' is not WIDTHxHEIGHT with each from 1 to " +
                                              std::to_string(raylathe::kMaxImageSide));
   return {sides[0], sides[1]};
+}
+
+Region parseRegion(const std::string& text) {
+  Region region;
+  char end = 0;
+  const bool isWhole = text.find_first_not_of("0123456789x+") == std::string::npos &&
+                       std::sscanf(text.c_str(), "%5ux%5u+%5u+%5u%c", &region.size.width, &region.size.height,
+                                   &region.left, &region.top, &end) == 4;
+  if (!isWhole || region.size.width == 0 || region.size.height == 0)
+    throw CLI::ValidationError("--region", "'" + text + "' is not WIDTHxHEIGHT+LEFT+TOP");
+  return region;
 }
 
 void addGrid(CLI::App& command, const std::string& option, Sides& sides, const std::string& help) {
@@ -77,15 +89,18 @@ void addArguments(CLI::App& command, RunOptions& options) {
   addNamed(command, options, "--arg", "NAME=VALUE",
            "Numbers joined by commas, or a built-in resource such as rlScene",
            [](ArgumentOptions& given, const std::string& text) { return (given.value = text).has_value(); });
-  addNamed(command, options, "--in", "NAME=FILE", "Read a buffer from a .npy or raw file",
+  addNamed(command, options, "--in", "NAME=FILE", "Read a buffer or an image from a file",
            [](ArgumentOptions& given, const std::string& text) { return !(given.input = text).empty(); });
-  addNamed(command, options, "--out", "NAME=FILE", "Write a buffer to a .npy or raw file",
+  addNamed(command, options, "--out", "NAME=FILE", "Write a buffer or an image to a file",
            [](ArgumentOptions& given, const std::string& text) { return !(given.output = text).empty(); });
   addNamed(command, options, "--shape", "NAME=AxB",
-           "The elements of a buffer that starts as zeros. Default: one for each invocation",
+           "The elements of a buffer or an image that starts as zeros. Default: one for each invocation",
            [](ArgumentOptions& given, const std::string& text) {
              return !(given.shape = sidesIn<uint64_t>(text)).empty();
            });
+  addNamed(command, options, "--texture", "NAME=WORDS",
+           "Any of linear, nearest, repeat, mirror, clamp, border, raw and volume, joined by commas",
+           [](ArgumentOptions& given, const std::string& text) { return !(given.texture = text).empty(); });
   addGrid(command, "--global", options.global, "The invocations to run. Default: one for each pixel");
   addGrid(command, "--local", options.local, "The size of a kernel's work-groups");
 }
@@ -112,10 +127,19 @@ void addKernelOptions(CLI::App& command, KernelOptions& options) {
 CLI::App* addRun(CLI::App& app, RunOptions& options) {
   CLI::App* command = app.add_subcommand("run", "Run shaders or a kernel, and write a picture or buffers");
   command
-      ->add_option("SHADER", options.shaders,
-                   "A kernel, a compute shader, or the shaders of a ray-tracing pipeline")
-      ->required()
+      ->add_option(
+          "SHADER", options.shaders,
+          "A kernel, a compute shader, or the shaders of a ray-tracing pipeline. Default: a path tracer")
       ->type_name("");
+  command->add_option("--job", "Take further options from this TOML file")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+      ->type_name("FILE");
+  command->add_flag("--watch", options.watches, "Run again whenever a shader is edited");
+  command
+      ->add_option_function<std::string>(
+          "--region", [&options](const std::string& text) { options.region = parseRegion(text); },
+          "Render only this rectangle of the picture")
+      ->type_name("WxH+X+Y");
   command->add_option("--scene", options.scene, "glTF, OBJ or another format that Assimp reads")
       ->type_name("FILE");
   command
@@ -125,7 +149,8 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
       ->type_name("WxH");
   command
       ->add_option_function<std::string>(
-          "-o,--output", [&options](const std::string& path) { options.output = path; }, "Default: out.png")
+          "-o,--output", [&options](const std::string& path) { options.output = path; },
+          "A .png, .exr or .npy file. Default: out.png")
       ->type_name("IMAGE");
   command->add_option("--samples", options.samples, "Launch this many times, and average the pictures")
       ->check(CLI::Range(1, 1 << 24).description(""))
@@ -165,6 +190,25 @@ CLI::App* addCompile(CLI::App& app, CompileOptions& options) {
   return command;
 }
 
+CLI::App* addDiff(CLI::App& app, DiffOptions& options) {
+  CLI::App* command = app.add_subcommand("diff", "Compare two pictures");
+  command->footer("The exit status is 0 if they match, 1 if they differ, and 2 if they cannot be compared.");
+  command->add_option("FIRST", options.first, "PNG, OpenEXR, .npy or JPEG")->required()->type_name("");
+  command->add_option("SECOND", options.second)->required()->type_name("");
+  command
+      ->add_option("--threshold", options.threshold,
+                   "By how much a channel may differ; white is 1. Default: 0")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->type_name("T");
+  command
+      ->add_option("--allow", options.allowedPercent,
+                   "The share of pixels that may differ by more. Default: 0")
+      ->check(CLI::Range(0.0, 100.0).description(""))
+      ->type_name("PERCENT");
+  command->add_option("-o,--output", options.output, "Draw the difference")->type_name("IMAGE");
+  return command;
+}
+
 void addExec(CLI::App& app, ExecOptions& options) {
   CLI::App* command = app.add_subcommand("exec", "Run a Vulkan program on this driver alone");
   command->footer(kExecUsage);
@@ -191,6 +235,40 @@ int exitStatus(const Status& status) {
   return kFailure;
 }
 
+int diff(const DiffOptions& options) {
+  const Result<bool> matches = picturesMatch(options);
+  if (matches) return *matches ? 0 : kFailure;
+  report(matches.error().message);
+  return kBadUsage;
+}
+
+std::optional<KnownOption> findOption(const CLI::App& run, const std::string& key) {
+  if (key == "job" || key == "help" || key == "h") return std::nullopt;
+  const std::string flag = key == "shaders" ? "" : (key.size() == 1 ? "-" : "--") + key;
+  const CLI::Option* option = run.get_option_no_throw(flag.empty() ? "SHADER" : flag);
+  if (!option) return std::nullopt;
+  return KnownOption{flag, option->get_type_name(), option->get_items_expected_max() > 1, option->results()};
+}
+
+// Parses the command line again, after the job's words.
+int runJob(const CLI::App& given, std::span<char*> commandLine) {
+  const std::string& path = given.get_option("--job")->results().back();
+  Result<std::vector<std::string>> words = wordsOfJob(path, std::bind_front(findOption, std::cref(given)));
+  if (!words) return exitStatus(words.error());
+  words->push_back("--job=" + path);  // ends the shaders of a hit group
+  words->insert(words->end(), commandLine.begin(), commandLine.end());
+  std::ranges::reverse(*words);  // as CLI11 wants them
+  CLI::App app;
+  RunOptions options;
+  try {
+    addRun(app, options)->parse(*words);
+  } catch (const CLI::ParseError& error) {
+    report(path + ": " + error.what());
+    return kBadUsage;
+  }
+  return exitStatus(run(options));
+}
+
 int runCommandLine(int argc, char** argv) {
   CLI::App app("Raylathe compiles ray-tracing shaders and runs them on the CPU or a GPU.", "raylathe");
   app.set_version_flag("--version", "raylathe " RAYLATHE_VERSION);
@@ -199,6 +277,9 @@ int runCommandLine(int argc, char** argv) {
   CompileOptions compileOptions;
   const CLI::App* runCommand = addRun(app, runOptions);
   const CLI::App* compileCommand = addCompile(app, compileOptions);
+  DiffOptions diffOptions;
+  const CLI::App* diffCommand = addDiff(app, diffOptions);
+  const CLI::App* infoCommand = app.add_subcommand("info", "Show the device, the targets and the cache");
   ExecOptions execOptions{.command = takeProgram(argc, argv)};
   addExec(app, execOptions);
   try {
@@ -206,6 +287,9 @@ int runCommandLine(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
+  if (diffCommand->parsed()) return diff(diffOptions);
+  if (infoCommand->parsed()) return exitStatus(info());
+  if (runCommand->count("--job")) return runJob(*runCommand, std::span(argv, argc).subspan(2));
   if (runCommand->parsed()) return exitStatus(run(runOptions));
   if (compileCommand->parsed()) return exitStatus(compile(compileOptions));
   if (!execOptions.command.empty()) return exec(execOptions);

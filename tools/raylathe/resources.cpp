@@ -97,9 +97,10 @@ class Matcher {
   }
 
   static Error missing(const Shader& shader, const Parameter& parameter) {
-    const char* advice = parameter.kind == Kind::Value ? "--arg NAME=NUMBER,..."
-                         : parameter.kind == Kind::LocalMemory
-                             ? "--arg NAME=BYTES"
+    const char* advice = parameter.kind == Kind::Value         ? "--arg NAME=NUMBER,..."
+                         : parameter.kind == Kind::LocalMemory ? "--arg NAME=BYTES"
+                         : parameter.kind == Kind::Sampler
+                             ? "--texture NAME=linear,repeat"
                              : "--in NAME=FILE, --out NAME=FILE or --arg NAME=RESOURCE";
     bool takesResource = parameter.kind != Kind::Value && parameter.kind != Kind::LocalMemory;
     return invalidInput(shader.name(), ": nothing to bind to ", parameter.description, "; give it with ",

@@ -2,35 +2,22 @@
 #include <cstdio>
 
 #include "commands.h"
+#include "interruption.h"
 #include "job.h"
+#include "watch.h"
 
 namespace rl::tool {
 namespace {
 
-Status checkOutputs(const RunOptions& options) {
-  std::vector<Path> paths;
-  if (options.output) {
-    if (extensionOf(*options.output) != ".png")
-      return invalidInput("the picture is a PNG, so ", *options.output, " must end in .png");
-    paths.emplace_back(*options.output);
-  }
-  for (const auto& [name, given] : options.arguments)
-    if (!given.output.empty()) paths.emplace_back(given.output);
-  for (const Path& path : paths) RL_TRY(checkWritable(path));
-  return checkDistinct(paths);
-}
-
-}  // namespace
-
 // What is quick to check comes first, so that a mistake does not wait for a large scene.
-Status run(const RunOptions& options) {
+Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdated) {
   auto start = std::chrono::steady_clock::now();
-  RL_TRY(checkOutputs(options));
+  if (options.output) RL_TRY(checkPictureName(*options.output));
   raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
   ShaderSet shaders = RL_TRY(loadShaderSet(options));
   Job job(device, options, shaders, RL_TRY(matchParameters(shaders.all, options)));
   RL_TRY(job.prepare());
-  RL_TRY(job.execute());
+  RL_TRY(job.execute(isOutdated));
 
   std::vector<FileContent> files = RL_TRY(job.outputs());
   RL_TRY(writeFiles(files));
@@ -38,6 +25,37 @@ Status run(const RunOptions& options) {
   for (const FileContent& file : files) names.append(names.empty() ? "" : ", ").append(file.path);
   std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   if (!files.empty()) std::fprintf(stderr, "Wrote %s in %.1f s\n", names.c_str(), elapsed.count());
+  return {};
+}
+
+// Ends only by Ctrl-C.
+[[noreturn]] void runAtEachEdit(const RunOptions& options) {
+  while (true) {
+    const Watch watch(options);
+    if (const Status status = runOnce(options, [&] { return watch.hasChanged(); }); !status)
+      report(status.error().message);
+    Interruption::passOn();
+    report("waiting for a shader to change");
+    watch.waitForChange();
+  }
+}
+
+Result<RunOptions> withPathTracer(RunOptions options) {
+  constexpr uint32_t kSamples = 16;
+  if (options.scene.empty()) return invalidInput("name a shader, or a --scene for the built-in path tracer");
+  options.shaders = {sharedFolder() / "raylathe/pathtracer/trace.comp"};
+  options.samples = options.samples.value_or(kSamples);
+  options.toneMap = options.toneMap.value_or(ToneMap::Filmic);
+  return options;
+}
+
+}  // namespace
+
+Status run(const RunOptions& options) {
+  if (options.shaders.empty()) return run(RL_TRY(withPathTracer(options)));
+  if (options.watches) runAtEachEdit(options);
+  RL_TRY(runOnce(options, [] { return false; }));
+  Interruption::passOn();
   return {};
 }
 

@@ -1,0 +1,133 @@
+"""Regions, job files, Ctrl-C, --watch and info."""
+
+import os
+import signal
+import subprocess
+
+import numpy as np
+from command import GREEN, RAYLATHE, RED, ROOT, CommandTest, compute
+
+NOISE = "color = sin(vec3(pixel * gl_NumWorkGroups.xy, rlFrame.sampleIndex) * 12.345) * 3;"
+RAY_GENERATION = """#version 460
+#extension GL_EXT_ray_tracing : require
+#include "raylathe.glsl"
+void main() { imageStore(rlImage, ivec2(gl_LaunchIDEXT), vec4(gl_LaunchIDEXT.xy, gl_LaunchSizeEXT.x, 0)); }
+"""
+KERNEL = """kernel void paint(global float4* rlImage) {
+  rlImage[get_global_id(1) * get_global_size(0) + get_global_id(0)] =
+      (float4)(get_global_id(0), get_group_id(1), get_num_groups(0), 0);
+}"""
+
+
+class Regions(CommandTest):
+    def test_are_parts_of_the_whole_bit_for_bit(self):
+        for shader in (self.write("a.comp", compute(NOISE)), self.write("a.rgen", RAY_GENERATION),
+                       self.write("a.cl", KERNEL)):
+            run = (RAYLATHE, "run", shader, "--size", "45x30", "--samples", 3)
+            self.execute(*run, "-o", "whole.npy")
+            for width, height, left, top in ((13, 7, 11, 5), (3, 1, 42, 29)):
+                self.execute(*run, "--region", f"{width}x{height}+{left}+{top}", "-o", "part.npy")
+                part = self.load("whole.npy")[top:top + height, left:left + width]
+                self.assertEqual(self.load("part.npy").tobytes(), part.tobytes(), shader)
+
+    def test_run_only_their_workgroups(self):
+        shader = self.write("a.comp", compute("atomicAdd(count, 1);", "layout(binding = 0) buffer C { uint count; };"))
+        self.execute(RAYLATHE, "run", shader, "--region", "9x4+8+4", "--out", "count=count.npy")
+        self.assertEqual(self.load("count.npy").item(), 16 * 4)
+
+    def test_refuse_a_shader_that_writes_other_pixels(self):
+        shader = self.write("a.comp", compute("color = vec3(1); pixel.y = 31 - pixel.y;"))
+        self.assertIn("pixel 0,28", self.refused("run", shader, "--size", "8x32", "--region", "8x4+0+0"))
+
+    def test_must_lie_in_the_picture(self):
+        shader = self.write("a.comp", compute(""))
+        self.assertIn("8x8 pixels", self.refused("run", shader, "--size", "8x8", "--region", "4x4+5+0"))
+        for text in ("4x4", "0x4+0+0", "4x4+-1+0", "4x4+0+0+", "4x4+4294967296+0"):
+            self.assertIn("WIDTHxHEIGHT+LEFT+TOP", self.refused("run", shader, "--region", text, status=2))
+
+
+class JobFiles(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("työ/a b.COMP", compute("color = tint;", "layout(push_constant) uniform P { vec3 tint; };"))
+
+    def test_as_people_save_them(self):
+        text = '\ufeffshaders = ["a b.COMP"]\nsize = [2, 1]\noutput = "-é.PNG"\n[arg]\ntint = [1, 0.0, 0]\n'
+        self.execute(RAYLATHE, "run", "--job", self.write("työ/JOB.TOML", text.replace("\n", "\r\n")))
+        self.assertEqual(self.picture("työ/-é.PNG"), [[RED, RED]])
+
+    def test_the_command_line_overrides_them(self):
+        job = self.write("työ/job.toml", 'shaders = "a b.COMP"\nsize = "9x9"\narg.tint = "1,0,0"')
+        self.assertEqual(self.render("--job", job, "--arg", "tint=0,1,0"), [[GREEN]])
+
+    def test_hit_groups_are_lists(self):
+        self.execute(ROOT / "examples/scene/still_life.py", "scene.glb")
+        names = ("camera.rgen", "sky.rmiss", "shadow.rmiss", "surface.rchit", "glass.rchit")
+        *shaders, glass = (str(ROOT / "examples/pipeline" / name) for name in names)
+        job = self.write("job.toml", f"shaders = {shaders}\nscene = 'scene.glb'\nhit-group = [['*glass', '{glass}']]")
+        self.assertEqual(self.render("--job", job, size="24x12"),
+                         self.render(*shaders, "--scene", "scene.glb", "--hit-group", "*glass", glass, size="24x12"))
+
+    def test_faults_are_named(self):
+        for text, message, status in (("\nsize = ", "job.toml: line 2", 1),
+                                      ("\n\nsise = 3", "line 3: `run` has no option 'sise'", 1),
+                                      ("job = 'job.toml'", "no option 'job'", 1),
+                                      ("arg = 1", "'arg' is a table", 1),
+                                      ("scene = ''", "empty value", 1),
+                                      ("size = 1979-05-27", "expected text", 1),
+                                      ("samples = 0", "job.toml: --samples", 2),
+                                      ("size = " + "[" * 9999, "line 1", 1)):
+            self.assertIn(message, self.refused("run", "--job", self.write("job.toml", text), status=status))
+
+
+class LongRuns(CommandTest):
+    def start(self, *arguments, **options):
+        process = subprocess.Popen([RAYLATHE, "run", *arguments], cwd=self.folder, text=True,
+                                   preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **options)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        return process
+
+    def test_ctrl_c_saves_the_samples_so_far(self):
+        kernel = self.write("a.cl", """#include "raylathe.cl"
+            kernel void count(global float4* rlImage, constant RlFrame* rlFrame) {
+              *rlImage = rlFrame->sampleIndex;
+              if (rlFrame->sampleIndex == 1) printf("started\\n");
+            }""")
+        process = self.start(kernel, "--size", "1x1", "--samples", str(2**24), "-o", "mean.npy",
+                             stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        samples = int(process.stderr.readline().split("stopped after ")[1].split()[0])
+        self.assertEqual(process.wait(), -signal.SIGINT)
+        np.testing.assert_array_equal(self.load("mean.npy"), np.full((1, 1, 3), (samples - 1) / 2))
+
+    def test_watch_follows_includes_and_outlasts_errors(self):
+        self.write("inner/color.glsl", "const vec3 kColor = vec3(1, 0, 0);")
+        shader = self.write("a.comp", compute("color = kColor;", '#include "inner/color.glsl"'))
+        process = self.start(shader, "--size", "1x1", "--watch", stderr=subprocess.PIPE)
+
+        def next_run():
+            return "".join(iter(process.stderr.readline, "raylathe: waiting for a shader to change\n"))
+
+        next_run()
+        self.assertEqual(self.picture(), [[RED]])
+        self.write("inner/color.glsl", "const vec3 kColor = oops;")
+        self.assertRegex(next_run(), r"color.glsl:1: .*oops.*\n    const vec3 kColor = oops;\n")
+        self.write("inner/color.glsl", "const vec3 kColor = vec3(0, 1, 0);")
+        next_run()
+        self.assertEqual(self.picture(), [[GREEN]])
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(), -signal.SIGINT)
+
+
+class Info(CommandTest):
+    def test_shows_the_settings_and_what_the_cache_holds(self):
+        settings = dict(os.environ, RAYLATHE_CACHE_DIR=str(self.folder / "cache"), RAYLATHE_THREADS="3")
+        self.assertIn("cache (0 entries", self.execute(RAYLATHE, "info", env=settings).stdout)
+        self.execute(RAYLATHE, "run", self.write("a.comp", compute("")), "--size", "1x1", env=settings)
+        text = self.execute(RAYLATHE, "info", env=settings).stdout
+        self.assertIn("cache (1 entries", text)
+        self.assertIn("Threads: 3\n", text)
+        self.assertRegex(text, r"scalar Raylathe \(.*1-wide\)")
+        self.assertRegex(text, "(neon|avx2) +compiles only")

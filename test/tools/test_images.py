@@ -1,0 +1,103 @@
+"""Images as arguments and outputs, and `raylathe diff`."""
+
+import numpy as np
+from command import BLUE, GREEN, RAYLATHE, RED, CommandTest, compute, srgb
+
+
+class ImageArguments(CommandTest):
+    def run_shader(self, body, declarations, *arguments, size="1x1"):
+        self.execute(RAYLATHE, "run", self.write("a.comp", compute(body, declarations)), "--size", size, *arguments,
+                     "-o", "out.npy")
+        return self.load("out.npy")
+
+    def test_pictures_come_back_in_every_format(self):
+        shader = self.write("ramp.comp", compute("color = vec3(pixel * vec2(0.25, 0.125), 0.5);"))
+        x, y = np.meshgrid(np.arange(3) / 4, np.arange(2) / 8)
+        for name, tolerance in (("ramp.exr", 0), ("ramp.npy", 0), ("ramp.png", 0.004)):
+            self.execute(RAYLATHE, "run", shader, "--size", "3x2", "-o", name)
+            found = self.run_shader("color = texelFetch(t, ivec2(pixel), 0).rgb;",
+                                    "layout(binding = 0) uniform sampler2D t;", "--in", f"t={name}", size="3x2")
+            np.testing.assert_allclose(found, np.stack([x, y, np.full_like(x, 0.5)], -1), atol=tolerance, rtol=0)
+
+    def test_the_words_of_texture(self):
+        self.save("t.npy", np.array([[[0] * 3, [128] * 3]], np.uint8))
+        grey = ((128 / 255 + 0.055) / 1.055)**2.4
+        for words, expected in (("linear", 0.7 * grey), ("nearest", grey), ("clamp,raw", 128 / 255)):
+            found = self.run_shader("color = textureLod(t, vec2(0.9, 0.5), 0).rgb;",
+                                    "layout(binding = 0) uniform sampler2D t;", "--in", "t=t.npy", "--texture",
+                                    f"t={words}")
+            np.testing.assert_allclose(found, expected, atol=0.002)
+
+    def test_arrays_samplers_layers_and_volumes(self):
+        self.save("a.npy", np.array([[1.0]]))
+        self.save("b.npy", np.array([[2]], np.float16))
+        self.save("slices.npy", np.array([3, 5], np.float32).reshape(2, 1, 1, 1))
+        found = self.run_shader(
+            """color = vec3(textureLod(sampler2D(list[1], s), vec2(0), 0).r, textureLod(layers, vec3(0, 0, 1), 0).r,
+                            textureLod(volume, vec3(0.5), 0).r);""",
+            """layout(binding = 0) uniform texture2D list[2];
+               layout(binding = 1) uniform sampler s;
+               layout(binding = 2) uniform sampler2DArray layers;
+               layout(binding = 3) uniform sampler3D volume;""", "--in", "list=a.npy,b.npy", "--texture", "s=nearest",
+            "--in", "layers=slices.npy", "--in", "volume=slices.npy", "--texture", "volume=volume")
+        np.testing.assert_array_equal(found, [[[2, 5, 4]]])
+
+    def test_storage_images_keep_their_exact_texels(self):
+        self.save("ids.npy", np.array([[1, 2**32 - 2]], np.uint32))
+        self.run_shader(
+            "imageAtomicAdd(ids, ivec2(pixel), 1); imageStore(extra, ivec2(pixel), vec4(1, 0, 0, 0.2));",
+            """layout(binding = 0, r32ui) uniform uimage2D ids;
+               layout(binding = 1, rgba8) uniform image2D extra;""", "--in", "ids=ids.npy", "--out", "ids=ids.npy",
+            "--out", "extra=extra.png", "--shape", "extra=1x3")
+        np.testing.assert_array_equal(self.load("ids.npy"), [[[2], [2**32 - 1]]])
+        self.assertEqual(self.picture("extra.png"), [[RED] * 3])
+
+    def test_faults_are_named(self):
+        shader = self.write("a.comp", compute("color.r = imageLoad(i, ivec2(0)).r;",
+                                              "layout(binding = 0, r32ui) uniform uimage2D i;"))
+        self.save("floats.npy", np.zeros((2, 2), np.float32))
+        self.save("wide.npy", np.zeros((2, 2, 5), np.uint32))
+        self.write("cut.exr", b"\x76\x2f\x31\x01\x02\0\0\0")
+        for arguments, message in ((("--in", "i=floats.npy"), "not those of the format"),
+                                   (("--in", "i=wide.npy"), "(2, 2, 5)"),
+                                   (("--in", "i=cut.exr"), "cut.exr: not a readable image"),
+                                   (("--out", "i=ids.png"), "write it as .npy"),
+                                   (("--out", "i=out.npy", "-o", "./out.npy"), "two outputs"),
+                                   (("--texture", "i=blurry"), "'blurry' is none of")):
+            self.assertIn(message, self.refused("run", shader, *arguments))
+
+
+class Diff(CommandTest):
+    def diff(self, *arguments, status):
+        return self.execute(RAYLATHE, "diff", *arguments, status=status).stdout
+
+    def test_threshold_and_allowance(self):
+        first = np.full((2, 5, 3), 100, np.uint8)
+        second = first.copy()
+        second[0, 1, 2] += 2
+        second[1, 3, 0] -= 51
+        files = self.save("a.npy", first), self.save("b.npy", second)
+        text = self.diff(*files, "-o", "d.png", status=1)
+        self.assertIn("2 of 10 pixels (20%)", text)
+        self.assertIn(f"is 0.2, at 3,1; the root mean square is {np.sqrt((4 + 51**2) / 30) / 255:.4g}", text)
+        self.assertEqual(self.picture("d.png")[0][:2], [(25, 25, 25), (255, 10, 0)])
+        self.assertEqual(self.picture("d.png")[1][3], (255, 255, 0))
+        self.assertIn("1 of 10", self.diff(*files, "--threshold", 2 / 255, status=1))
+        self.diff(*files, "--threshold", 2 / 255, "--allow", 10, status=0)
+        self.diff(*files, "--threshold", 0.2, status=0)
+
+    def test_light_beside_a_picture_for_a_screen(self):
+        self.save("light.npy", np.array([[[0.2, 7, -1]]], np.float32))
+        self.diff("light.npy", self.save("same.npy", np.array([[srgb(0.2, 1, 0)]], np.uint8)), status=0)
+        self.diff("light.npy", self.save("other.npy", np.array([[GREEN]], np.uint8)), status=1)
+
+    def test_not_a_number(self):
+        self.save("nan.npy", np.array([[np.nan, np.inf]]))
+        self.diff("nan.npy", "nan.npy", status=0)
+        self.diff("nan.npy", self.save("zero.npy", np.array([[0, np.inf]])), "--threshold", 1e30, status=1)
+
+    def test_what_cannot_be_compared(self):
+        one = self.save("one.npy", np.array([[BLUE]], np.uint8))
+        self.assertIn("1x1 and 2x1", self.diff(one, self.save("two.npy", np.zeros((1, 2))), status=1))
+        self.assertIn("absent.png", self.refused("diff", one, "absent.png", status=2))
+        self.assertIn("would replace", self.refused("diff", one, one, "-o", one, status=2))
