@@ -18,7 +18,7 @@ include(cmake/DeviceCode.cmake)
 # A layer may use only the layers before it.
 foreach(layer support abi shaderlib bvh ir cache frontend/common frontend/spirv passes device debug cpu/traversal cpu/codegen cpu/scheduler raster
     cpu cuda/driver cuda/traversal cuda/structures cuda/scheduler cuda/codegen cuda/launch cuda runtime
-    frontend/opencl/raytracing frontend/opencl runtime/opencl library)
+    frontend/opencl/raytracing frontend/opencl runtime/opencl frontend/dxil library)
   add_subdirectory(src/${layer})
 endforeach()
 if(RAYLATHE_LIBRARY_ONLY)

@@ -7,7 +7,7 @@ set_target_properties(rl_library PROPERTIES OUTPUT_NAME raylathe EXPORT_NAME ray
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_features(rl_library PUBLIC cxx_std_20)
 target_include_directories(rl_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(rl_library PRIVATE rl_kernels)
+target_link_libraries(rl_library PRIVATE rl_kernels rl_dxil)
 target_link_options(rl_library PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,defs)
 target_precompile_headers(rl_library PRIVATE <algorithm> <functional> <map> <memory> <mutex> <ranges> <set> <sstream>
   <thread> <variant>)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "abi/descriptors.h"
+#include "library/descriptors.h"
 #include "library/shader_state.h"
 #include "library/states.h"
 #include "library/values.h"
@@ -11,33 +11,6 @@ namespace raylathe {
 namespace {
 
 using Kind = Parameter::Kind;
-
-// Whether every number in the type is of one sort, which `sort` then holds.
-bool isUniform(const DataType& type, std::optional<DataType>& sort) {
-  if (type.kind == DataType::Kind::Opaque) return false;
-  if (type.kind == DataType::Kind::Array || type.kind == DataType::Kind::Struct)
-    return std::ranges::all_of(type.members,
-                               [&](const DataMember& member) { return isUniform(member.type, sort); });
-  if (!sort) sort = type;
-  return sort->kind == type.kind && sort->size == type.size;
-}
-
-// Bytes may view anything, and signs are not told apart.
-Status checkNumbers(const DataType& given, const DataType& declared) {
-  std::optional<DataType> sort;
-  if (given.kind == DataType::Kind::Opaque || !isUniform(declared, sort) || !sort || sort->size == 1)
-    return {};
-  if (given.size == sort->size &&
-      (given.kind == DataType::Kind::Float) == (sort->kind == DataType::Kind::Float))
-    return {};
-  return invalidInput("it holds ", describe(*sort), ", but the buffer was made from ", describe(given));
-}
-
-template <class T>
-Result<const T*> resourceAs(const Resource& resource, const char* expected) {
-  if (const T* wanted = std::get_if<T>(&resource)) return wanted;
-  return invalidInput("it takes ", expected);
-}
 
 // Null if the argument is anything else.
 const Resource* soleResource(const Argument& argument) {
@@ -62,34 +35,25 @@ class Binder {
     return {};
   }
 
+  void bind(const FixedSampler& fixed) {
+    uint32_t offset = findBinding(root_, fixed.place.set, fixed.place.binding)->offset;
+    bound.descriptors.push_back({offset, bytesOf(descriptorOf(fixed.sampler))});
+  }
+
   bool isForKernel() const { return root_.words == 0; }
 
   BoundArguments bound;
 
  private:
-  Status checkDevice(const Device& owner) const {
-    if (owner != device_) return invalidInput("it belongs to another device");
-    return {};
-  }
-
-  Result<uint64_t> addressOf(const Buffer& buffer, const DataType& contents) const {
-    RL_TRY(checkDevice(stateOf(buffer).device));
-    RL_TRY(checkNumbers(stateOf(buffer).numbers, contents));
-    return buffer.address();
-  }
-
   Result<uint64_t> addressOf(const TopLevel& level) const {
-    RL_TRY(checkDevice(stateOf(level).device));
-    for (const TopLevelState::Model& model : stateOf(level).models)
-      if (model.refits != stateOf(model.level).refits)
-        return invalidInput("one of its bottom levels has been refitted, so it must be refitted too");
+    uint64_t address = RL_TRY(raylathe::addressOf(device_, level));
     if (isForKernel() && !stateOf(level).links)
       return invalidInput("one of its bottom levels was not built to serve kernels");
-    return level.address();
+    return address;
   }
 
   Result<uint64_t> addressOf(const BottomLevel& level) const {
-    RL_TRY(checkDevice(stateOf(level).device));
+    RL_TRY(checkDevice(device_, stateOf(level).device));
     if (!stateOf(level).links) return invalidInput("it was not built to serve kernels");
     return level.address();
   }
@@ -97,7 +61,7 @@ class Binder {
   Result<Bytes> pointerTo(const Resource* resource, const DataType& contents) const {
     bool isUntyped = contents.stride == 0;
     if (const auto* buffer = std::get_if<Buffer>(resource))
-      return bytesOf(RL_TRY(addressOf(*buffer, contents)));
+      return bytesOf(RL_TRY(raylathe::addressOf(device_, *buffer, contents)));
     if (const auto* level = std::get_if<TopLevel>(resource); level && isUntyped)
       return bytesOf(RL_TRY(addressOf(*level)));
     if (const auto* level = std::get_if<BottomLevel>(resource); level && isUntyped && isForKernel())
@@ -118,43 +82,6 @@ class Binder {
     return resource && holdsAddress ? pointerTo(resource, {}) : encode(argument, parameter.type);
   }
 
-  Result<rl::abi::ImageDescriptor> describeImage(const Parameter& parameter, const Image& image) const {
-    const ImageState& state = stateOf(image);
-    RL_TRY(checkDevice(state.device));
-    uint32_t format = state.layout.format;
-    if (parameter.format != Format::Unknown && parameter.format != Format(format))
-      return invalidInput("it declares format ", uint32_t(parameter.format), ", but the image has format ",
-                          format);
-    if (parameter.kind == Kind::StorageImage && !rl::formatInfo(format)->storage)
-      return invalidInput("format ", format, " cannot serve a storage image");
-    return state.descriptor;
-  }
-
-  Result<Bytes> describeResource(const Parameter& parameter, const Resource& resource) const {
-    switch (parameter.kind) {
-      case Kind::StorageImage:
-      case Kind::SampledImage:
-        return bytesOf(RL_TRY(describeImage(parameter, *RL_TRY(resourceAs<Image>(resource, "an image")))));
-      case Kind::Sampler:
-        return bytesOf(descriptorOf(*RL_TRY(resourceAs<Sampler>(resource, "a sampler"))));
-      case Kind::Texture: {
-        const Texture& texture = *RL_TRY(resourceAs<Texture>(resource, "a texture: an image with a sampler"));
-        return bytesOf(TextureDescriptor{RL_TRY(describeImage(parameter, texture.image)),
-                                         descriptorOf(texture.sampler)});
-      }
-      case Kind::TopLevel:
-        return bytesOf(rl::abi::StructureDescriptor{
-            RL_TRY(addressOf(*RL_TRY(resourceAs<TopLevel>(resource, "a top level"))))});
-      default: {
-        const Buffer& buffer = *RL_TRY(resourceAs<Buffer>(resource, "a buffer"));
-        if (buffer.size() > UINT32_MAX)
-          return unsupported("a buffer of 4 GiB or more is reached only by its address");
-        return bytesOf(
-            rl::abi::BufferDescriptor{RL_TRY(addressOf(buffer, parameter.type)), uint32_t(buffer.size())});
-      }
-    }
-  }
-
   Status bindDescriptors(const Parameter& parameter, const rl::RootBinding& binding,
                          const Argument& argument) {
     const auto* resources = std::get_if<std::vector<Resource>>(&argument.content);
@@ -168,7 +95,8 @@ class Binder {
                           " resources were given");
     Bytes bytes(resources->size() * binding.stride);
     for (size_t i = 0; i < resources->size(); ++i)
-      std::ranges::copy(RL_TRY(describeResource(parameter, (*resources)[i])), &bytes[i * binding.stride]);
+      std::ranges::copy(RL_TRY(describeResource(device_, parameter, (*resources)[i])),
+                        &bytes[i * binding.stride]);
     bound.descriptors.push_back({binding.offset, std::move(bytes)});
     return {};
   }
@@ -215,6 +143,7 @@ Result<BoundArguments> bindAll(Binder binder, const Signature& signature, const 
       return rl::makeError(done.error().kind, "the argument '", given->first,
                            "' does not fit: ", done.error().message);
   }
+  for (const FixedSampler& fixed : signature.fixedSamplers) binder.bind(fixed);
   return std::move(binder.bound);
 }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "abi/descriptors.h"
-#include "library/shader_state.h"
+#include "library/descriptors.h"
 #include "support/align.h"
+#include "support/result.h"
 
 namespace raylathe {
 namespace {
@@ -13,44 +13,32 @@ namespace {
 constexpr uint64_t kMaxTableSize = 1 << 30;
 constexpr uint32_t kMaxPushConstantSize = 1 << 16;
 
-uint32_t descriptorSize(rl::ResourceKind kind) {
-  switch (kind) {
-    case rl::ResourceKind::UniformBuffer:
-    case rl::ResourceKind::StorageBuffer:
-      return sizeof(rl::abi::BufferDescriptor);
-    case rl::ResourceKind::StorageImage:
-    case rl::ResourceKind::SampledImage:
-      return sizeof(rl::abi::ImageDescriptor);
-    case rl::ResourceKind::Sampler:
-      return sizeof(rl::abi::SamplerDescriptor);
-    case rl::ResourceKind::CombinedImageSampler:
-      return sizeof(TextureDescriptor);
-    case rl::ResourceKind::AccelerationStructure:
-      return sizeof(rl::abi::StructureDescriptor);
-  }
-  return 0;
+using Bindings = std::map<std::pair<uint32_t, uint32_t>, rl::RootBinding>;
+
+void addBinding(Bindings& bindings, const Place& place, Parameter::Kind kind, uint32_t count) {
+  rl::RootBinding& binding = bindings[{place.set, place.binding}];
+  bool isFirst = binding.stride == 0;
+  binding.isPushable = (isFirst || binding.isPushable) && kind == Parameter::Kind::UniformBuffer;
+  binding.set = place.set;
+  binding.binding = place.binding;
+  binding.count = std::max(binding.count, count);
+  binding.stride = std::max(binding.stride, descriptorSize(kind));
+  if (kind == Parameter::Kind::Texture) binding.samplerOffset = offsetof(TextureDescriptor, sampler);
 }
 
 }  // namespace
 
-Result<RootLayout> layOutRoot(std::span<const Shader> shaders, uint32_t unsizedCount) {
+Result<RootLayout> layOutRoot(std::span<const Signature* const> shaders, uint32_t unsizedCount) {
   rl::RootSignature signature;
-  std::map<std::pair<uint32_t, uint32_t>, rl::RootBinding> bindings;
-  for (const Shader& shader : shaders) {
-    signature.constantWords =
-        std::max(signature.constantWords, rl::divideUp(stateOf(shader).interface.pushConstantSize, 4));
-    for (const rl::Resource& resource : stateOf(shader).interface.resources) {
-      rl::RootBinding& binding = bindings[{resource.set, resource.binding}];
-      bool isFirst = binding.stride == 0;
-      binding.isPushable =
-          (isFirst || binding.isPushable) && resource.kind == rl::ResourceKind::UniformBuffer;
-      binding.set = resource.set;
-      binding.binding = resource.binding;
-      binding.count = std::max(binding.count, resource.count ? resource.count : unsizedCount);
-      binding.stride = std::max(binding.stride, descriptorSize(resource.kind));
-      if (resource.kind == rl::ResourceKind::CombinedImageSampler)
-        binding.samplerOffset = offsetof(TextureDescriptor, sampler);
-    }
+  Bindings bindings;
+  for (const Signature* shader : shaders) {
+    signature.constantWords = std::max(signature.constantWords, rl::divideUp(shader->constantSize, 4));
+    for (size_t i = 0; i < shader->parameters.size(); ++i)
+      if (const Parameter& parameter = shader->parameters[i]; !shader->places[i].offset)
+        addBinding(bindings, shader->places[i], parameter.kind,
+                   parameter.count ? parameter.count : unsizedCount);
+    for (const FixedSampler& fixed : shader->fixedSamplers)
+      addBinding(bindings, fixed.place, Parameter::Kind::Sampler, 1);
   }
 
   if (signature.constantWords > kMaxPushConstantSize / 4)

@@ -2,16 +2,10 @@
 
 #include <span>
 
-#include "abi/image.h"
 #include "ir/root_signature.h"
-#include "raylathe/shader.h"
+#include "library/signature.h"
 
 namespace raylathe {
-
-struct TextureDescriptor {
-  rl::abi::ImageDescriptor image;
-  rl::abi::SamplerDescriptor sampler;
-};
 
 // A root signature of the shaders' push constants and one table, which holds all their descriptors.
 struct RootLayout {
@@ -20,7 +14,7 @@ struct RootLayout {
 };
 
 // An array of no stated size gets `unsizedCount` elements.
-Result<RootLayout> layOutRoot(std::span<const Shader> shaders, uint32_t unsizedCount);
+Result<RootLayout> layOutRoot(std::span<const Signature* const> shaders, uint32_t unsizedCount);
 
 std::vector<uint32_t> rootWordsOf(const RootLayout& root, std::span<const std::byte> pushConstants,
                                   uint64_t table);

@@ -36,7 +36,9 @@ Result<std::vector<std::string>> listCode(std::span<const Shader> shaders, Listi
   rl::Listing kind = listing == Listing::Ir         ? rl::Listing::Ir
                      : listing == Listing::Assembly ? rl::Listing::Assembly
                                                     : rl::Listing::Statistics;
-  RootLayout root = RL_TRY(layOutRoot(shaders, kListedArrayLength));
+  std::vector<const Signature*> signatures;
+  for (const Shader& shader : shaders) signatures.push_back(&stateOf(shader).signature);
+  RootLayout root = RL_TRY(layOutRoot(signatures, kListedArrayLength));
   const rl::ShaderSource* anyHit = soleAnyHit(shaders);
   std::vector<std::string> texts;
   for (const Shader& shader : shaders) {

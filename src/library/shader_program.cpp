@@ -3,6 +3,7 @@
 
 #include "library/binding.h"
 #include "library/descriptor_tables.h"
+#include "library/dxil_program.h"
 #include "library/program_state.h"
 #include "library/shader_state.h"
 #include "library/states.h"
@@ -38,7 +39,7 @@ class Groups {
     return records;
   }
 
-  std::vector<Shader> shaders;
+  std::vector<UsedShader> shaders;
   std::vector<rl::GroupDescription> descriptions;
 
  private:
@@ -50,13 +51,15 @@ class Groups {
       return invalidInput(shader->name().empty() ? "a shader" : shader->name(), " is given for the stage ",
                           rl::stageName(rl::Stage(stage)), ", which is not its own");
     auto [entry, isNew] = shaderIndices_.try_emplace(&stateOf(*shader), shaders.size());
-    if (isNew) shaders.push_back(*shader);
+    if (isNew) shaders.push_back({*shader});
     return Index(entry->second);
   }
 
   Result<Record> record(const rl::GroupDescription& group, const Bytes& data) {
     if (data.size() > kMaxRecordData)
       return unsupported("a shader record has at most ", kMaxRecordData, " bytes of data");
+    for (Index index : {group.main, group.anyHit, group.intersection})
+      if (index) shaders[*index].addRecord(data.size());
     auto [entry, isNew] =
         groupIndices_.try_emplace({group.main, group.anyHit, group.intersection}, descriptions.size());
     if (isNew) descriptions.push_back(group);
@@ -72,12 +75,8 @@ class ShaderProgram : public ProgramState {
   explicit ShaderProgram(const Device& owner) : ProgramState(owner, {}) {}
 
   Status compile(const Groups& groups, const ProgramOptions& options) {
-    std::vector<rl::ShaderSource> sources;
-    for (const Shader& shader : groups.shaders) {
-      RL_TRY(about(shader.name(), signature.merge(stateOf(shader).signature)));
-      sources.push_back(stateOf(shader).source);
-    }
-    root_ = RL_TRY(layOutRoot(groups.shaders, options.unsizedArrayLength));
+    std::vector<rl::ShaderSource> sources = RL_TRY(gather(groups.shaders));
+    root_ = RL_TRY(layOutRoot(std::array{&std::as_const(signature)}, options.unsizedArrayLength));
     rl::Device& backEnd = backEndOf(device);
     rl::shareRayFlags(backEnd, sources);
     pipeline_ = RL_TRY(
@@ -106,6 +105,7 @@ class ShaderProgram : public ProgramState {
     if (options.groupSize || options.offset != LaunchOptions().offset)
       return invalidInput("only a kernel's launch takes a work-group's size or an offset");
     rl::Launch launch = settings;
+    if (dxil_) dxil_->configure(launch);
     launch.size = RL_TRY(sidesOf(size));
     launch.partBegin = groups.begin;
     launch.partEnd = groups.end;
@@ -113,8 +113,9 @@ class ShaderProgram : public ProgramState {
       launch.size[axis] = rl::divideUp(launch.size[axis], groupSize[axis]);
 
     const rl::RootSignature& root = root_.signature;
-    BoundArguments bound =
-        RL_TRY(bindArguments(device, signature, root, root.constantWords * sizeof(uint32_t), arguments));
+    Arguments routed = dxil_ ? RL_TRY(dxil_->route(signature, arguments)) : Arguments();
+    BoundArguments bound = RL_TRY(bindArguments(
+        device, signature, root, root.constantWords * sizeof(uint32_t), dxil_ ? routed : arguments));
     rl::Device& backEnd = backEndOf(device);
     DescriptorTable table = RL_TRY(descriptorTables_.borrow(backEnd, root_.tableSize));
     RL_TRY(table.fill(backEnd.transfers(), std::move(bound.descriptors)));
@@ -130,6 +131,21 @@ class ShaderProgram : public ProgramState {
   Sides groupSize{1, 1, 1};
 
  private:
+  // Merges the shaders' signatures.
+  Result<std::vector<rl::ShaderSource>> gather(std::span<const UsedShader> shaders) {
+    dxil_ = RL_TRY(DxilProgram::of(shaders));
+    std::vector<rl::ShaderSource> sources;
+    for (const UsedShader& used : shaders) {
+      const ShaderState& state = stateOf(used.shader);
+      PlacedShader placed =
+          dxil_ ? RL_TRY(about(state.name, dxil_->place(used))) : PlacedShader{state.source, state.signature};
+      RL_TRY(about(state.name, signature.merge(placed.signature)));
+      sources.push_back(std::move(placed.source));
+    }
+    return sources;
+  }
+
+  std::optional<DxilProgram> dxil_;
   RootLayout root_;
   std::unique_ptr<rl::Pipeline> pipeline_;
   std::vector<std::unique_ptr<rl::Memory>> tables_;

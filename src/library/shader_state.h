@@ -7,6 +7,7 @@
 namespace raylathe {
 
 class SharedVariables;
+struct DxilShader;
 
 struct ShaderState {
   std::string name;
@@ -14,10 +15,11 @@ struct ShaderState {
   Signature signature;
   std::string warnings;
 
-  // Of SPIR-V.
-  std::vector<uint32_t> words;
-  rl::ShaderSource source;  // refers to `words`
+  // Of SPIR-V and DXIL.
+  rl::ShaderSource source;  // refers to one of the two below
   rl::ShaderInterface interface;
+  std::vector<uint32_t> words;
+  std::shared_ptr<const DxilShader> dxil;
 
   // Of OpenCL C.
   std::shared_ptr<const rl::opencl::Program> program;

@@ -30,21 +30,31 @@ void Signature::add(Parameter parameter, Place place) {
 
 Status Signature::merge(const Signature& other) {
   names.insert(other.names.begin(), other.names.end());
-  for (size_t i = 0; i < other.parameters.size(); ++i) {
-    const Parameter& parameter = other.parameters[i];
-    const Place& place = other.places[i];
-    // Push constants that overlap but differ stay apart, and each needs an argument.
-    auto isShared = [&](size_t known) {
-      return places[known] == place &&
-             (!place.offset || parameters[known].description == parameter.description);
-    };
-    size_t same = 0;
-    while (same < places.size() && !isShared(same)) ++same;
-    if (same == places.size())
-      add(parameter, place);
-    else
-      RL_TRY(unite(parameters[same], parameter));
-  }
+  constantSize = std::max(constantSize, other.constantSize);
+  for (size_t i = 0; i < other.parameters.size(); ++i) RL_TRY(merge(other.parameters[i], other.places[i]));
+  for (const FixedSampler& fixed : other.fixedSamplers) RL_TRY(merge(fixed));
+  return {};
+}
+
+Status Signature::merge(const Parameter& parameter, const Place& place) {
+  if (std::ranges::count(fixedSamplers, place, &FixedSampler::place))
+    return rl::invalidInput(parameter.description, " clashes with a static sampler");
+  names.insert(parameter.names.begin(), parameter.names.end());
+  // Push constants that overlap but differ stay apart, and each needs an argument.
+  for (size_t known = 0; known < places.size(); ++known)
+    if (places[known] == place && (!place.offset || parameters[known].description == parameter.description))
+      return unite(parameters[known], parameter);
+  add(parameter, place);
+  return {};
+}
+
+Status Signature::merge(const FixedSampler& fixed) {
+  auto known = std::ranges::find(fixedSamplers, fixed.place, &FixedSampler::place);
+  bool isNew = known == fixedSamplers.end();
+  if (isNew ? std::ranges::count(places, fixed.place) != 0 : known->sampler != fixed.sampler)
+    return rl::invalidInput("the static sampler ", registerName(*fixed.place.first),
+                            " clashes with another shader's sampler");
+  if (isNew) fixedSamplers.push_back(fixed);
   return {};
 }
 

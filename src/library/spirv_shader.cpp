@@ -127,6 +127,7 @@ Result<Shader> read(std::vector<uint32_t> words, const SpirvOptions& options) {
   shader->interface = RL_TRY(rl::reflect(shader->source));
   shader->stage = publicStage(shader->interface.stage);
   for (const rl::Resource& resource : shader->interface.resources) addResource(shader->signature, resource);
+  shader->signature.constantSize = shader->interface.pushConstantSize;
   addPushConstants(shader->signature, shader->interface.pushConstants);
   for (const Declarations::Variable& variable : declared.variables) addDeclared(shader->signature, variable);
   return Shader(std::move(shader));

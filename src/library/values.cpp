@@ -74,4 +74,26 @@ Result<Bytes> encode(const Argument& argument, const DataType& type) {
   return Bytes(bytes->begin(), bytes->begin() + type.size);
 }
 
+Result<Bytes> encodeWords(const Argument& argument, uint32_t words) {
+  using enum DataType::Kind;
+  const auto* numbers = std::get_if<std::vector<Number>>(&argument.content);
+  if (!numbers) return encode(argument, {.size = uint64_t{words} * sizeof(uint32_t)});
+  DataType type{Struct, uint64_t{words} * sizeof(uint32_t)};
+  for (uint32_t i = 0; i < words; ++i) {
+    const auto& value = i < numbers->size() ? (*numbers)[i].value : 0;
+    const auto* integer = std::get_if<int64_t>(&value);
+    DataType::Kind kind = std::holds_alternative<double>(value) ? Float
+                          : integer && *integer < 0             ? Signed
+                                                                : Unsigned;
+    type.members.push_back({.offset = i * sizeof(uint32_t), .type = {kind, sizeof(uint32_t)}});
+  }
+  return encodeNumbers(*numbers, type);
+}
+
+Result<uint32_t> heapIndexOf(const Argument& argument) {
+  const auto* numbers = std::get_if<std::vector<Number>>(&argument.content);
+  if (!numbers || numbers->size() != 1) return invalidInput("it takes an index into a heap");
+  return RL_TRY(encode(numbers->front(), {DataType::Kind::Unsigned, sizeof(uint32_t)}));
+}
+
 }  // namespace raylathe

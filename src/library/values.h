@@ -13,4 +13,9 @@ Result<uint64_t> encode(const Number& number, const DataType& type);
 // Takes numbers or bytes, and gives `type.size` bytes.
 Result<Bytes> encode(const Argument& argument, const DataType& type);
 
+// Root constants have no type: an integer becomes a uint32 or an int32, and any other number a float32.
+Result<Bytes> encodeWords(const Argument& argument, uint32_t words);
+
+Result<uint32_t> heapIndexOf(const Argument& argument);
+
 }  // namespace raylathe

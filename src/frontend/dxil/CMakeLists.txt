@@ -1,0 +1,1 @@
+rl_layer(dxil LLVM USES rl_frontend)

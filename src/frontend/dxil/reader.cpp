@@ -1,0 +1,150 @@
+#include "frontend/dxil/reader.h"
+
+#include "frontend/dxil/container.h"
+#include "frontend/dxil/reflection.h"
+#include "frontend/dxil/root_binder.h"
+#include "frontend/dxil/root_parser.h"
+#include "frontend/dxil/translate.h"
+#include "ir/shader.h"
+
+namespace rl::dxil {
+namespace {
+
+std::string_view withoutMarker(std::string_view name) { return name.substr(name.starts_with('\1') ? 1 : 0); }
+
+std::span<const uint8_t> bytesOf(std::span<const uint32_t> words) {
+  return {reinterpret_cast<const uint8_t*>(words.data()), words.size_bytes()};
+}
+
+std::vector<uint32_t> wordsOf(std::string_view bytes) {
+  std::vector<uint32_t> words(llvm::divideCeil(bytes.size(), sizeof(uint32_t)));
+  bytes.copy(reinterpret_cast<char*>(words.data()), bytes.size());
+  return words;
+}
+
+struct Listing {
+  std::vector<Export> entries;
+  std::vector<ShaderResource> resources;
+};
+
+Result<Listing> list(std::span<const uint32_t> bitcode) {
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> module = RL_TRY(loadBitcode(bytesOf(bitcode), context));
+  Metadata metadata = RL_TRY(readMetadata(*module));
+  Listing listing{.resources = describeResources(*module, metadata)};
+  for (const EntryPoint& entry : metadata.entryPoints)
+    listing.entries.push_back({std::string(plainName(entry.name)), entry.name, entry.stage, entry.payloadSize,
+                               entry.attributeSize});
+  std::ranges::sort(listing.entries, {},
+                    [](const Export& entry) { return std::tie(entry.name, entry.symbol); });
+  return listing;
+}
+
+// Resources of a library may share a register, and then their names tell them apart.
+const ShaderResource* findSame(std::span<const ShaderResource> resources, const ShaderResource& sought) {
+  auto same = std::ranges::find_if(resources, [&](const ShaderResource& other) {
+    return other.first == sought.first && other.kind == sought.kind && other.count == sought.count &&
+           (sought.name.empty() || other.name == sought.name);
+  });
+  return same == resources.end() ? nullptr : &*same;
+}
+
+// DXC moves names and annotations from the program to the part STAT.
+Status addReflection(Container& container, std::string_view bitcode) {
+  Result<Listing> reflected = list(wordsOf(bitcode));
+  if (!reflected) return makeError(reflected.error().kind, "the part STAT: ", reflected.error().message);
+  for (ShaderResource& resource : container.resources) {
+    const ShaderResource* same = findSame(reflected->resources, resource);
+    if (!same) continue;
+    resource.name = same->name;
+    if (same->contents.kind != raylathe::DataType::Kind::Opaque) resource.contents = same->contents;
+  }
+  return {};
+}
+
+Status addRuntimeData(Container& container, std::string_view part) {
+  const RuntimeData& data = container.runtimeData = RL_TRY(parseRuntimeData(part));
+  std::map<std::string_view, const Export*> entries;
+  for (const Export& entry : container.entries) entries.emplace(entry.symbol, &entry);
+  for (const RuntimeData::Function& function : data.functions) {
+    auto entry = entries.find(function.name);
+    bool agrees = entry != entries.end() && entry->second->payloadSize == function.payloadSize &&
+                  entry->second->attributeSize == function.attributeSize;
+    if (function.isShader && !agrees)
+      return invalidInput(
+          "the container is inconsistent: its program and its part RDAT disagree on the shader '",
+          plainName(function.name), "'");
+  }
+  for (ShaderResource& resource : container.resources)
+    if (resource.name.empty() && data.resourceNames.contains(resource.first))
+      resource.name = data.resourceNames.at(resource.first);
+  return {};
+}
+
+// Notes what the shader's code uses.
+class Recorder : public RootBinder {
+ public:
+  Recorder(const RootArguments& arguments, const Container& container)
+      : RootBinder(arguments), container_(container) {}
+
+  Result<Location> locate(llvm::IRBuilderBase& builder, const Declaration& resource,
+                          llvm::Value* index) override {
+    if (resource.isInHeap)
+      (resource.shape == Shape::Sampler ? needs.indexesSamplerHeap : needs.indexesResourceHeap) = true;
+    else
+      add(describe(resource));
+    return RootBinder::locate(builder, resource, index);
+  }
+
+  ShaderNeeds needs;
+
+ private:
+  void add(const ShaderResource& used) {
+    if (findSame(needs.resources, used)) return;
+    const ShaderResource* declared = findSame(container_.resources, used);
+    needs.resources.push_back(declared ? *declared : used);
+    needs.resources.back().hasCounter |= used.hasCounter;
+  }
+
+  const Container& container_;
+};
+
+}  // namespace
+
+std::string Export::mangledName() const { return std::string(withoutMarker(symbol)); }
+
+bool Export::isNamed(std::string_view given) const {
+  return !given.empty() && (given == name || withoutMarker(given) == withoutMarker(symbol));
+}
+
+Result<Container> readContainer(std::string_view bytes) {
+  Parts parts = RL_TRY(findParts(bytes));
+  if (!parts.program) return invalidInput("the container has no program, which is the part DXIL");
+  Container container{.bitcode = wordsOf(parts.debugProgram.value_or(*parts.program))};
+  auto [entries, resources] = RL_TRY(list(container.bitcode));
+  container.entries = std::move(entries);
+  container.resources = std::move(resources);
+  if (parts.reflection) RL_TRY(addReflection(container, *parts.reflection));
+  if (parts.runtimeData) RL_TRY(addRuntimeData(container, *parts.runtimeData));
+  if (parts.rootSignature) container.rootSignature = {RL_TRY(parseRootSignature(*parts.rootSignature))};
+  return container;
+}
+
+Result<ShaderNeeds> examine(const Container& container, const Export& entry) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  RootArguments none;
+  Recorder recorder(none, container);
+  recorder.needs.interface = RL_TRY(
+      translate({bytesOf(container.bitcode), entry.symbol}, recorder, *ir::createModule("shader", context)));
+  std::ranges::sort(recorder.needs.resources, {}, &ShaderResource::first);
+  return std::move(recorder.needs);
+}
+
+Result<ShaderInterface> read(std::span<const uint32_t> bitcode, std::string_view entryPoint,
+                             const RootArguments& arguments, llvm::Module& into) {
+  RootBinder binder(arguments);
+  return translate({bytesOf(bitcode), entryPoint}, binder, into);
+}
+
+}  // namespace rl::dxil

@@ -1,0 +1,4 @@
+add_library(rl_dxil_test_support STATIC containers.cpp)
+target_include_directories(rl_dxil_test_support PUBLIC ${PROJECT_SOURCE_DIR}/test)
+target_link_libraries(rl_dxil_test_support PUBLIC rl_support)
+rl_use_llvm(rl_dxil_test_support)
