@@ -46,7 +46,7 @@ Result<std::vector<abi::PushedWord>> pushConstants(PassRunner& runner, const Roo
 Status splitShader(PassRunner& runner, llvm::raw_ostream* report) {
   RL_TRY(runner.run("lower-stops"));
   RL_TRY(runner.runOnModule(SplitPass{.report = report}));
-  return runner.run("specialise-returns,lower-buffer-addresses,lower-global-root-signature-pass");
+  return runner.run("specialise-returns,function(lower-buffer-addresses,lower-global-root-signature-pass)");
 }
 
 }  // namespace rl::passes
