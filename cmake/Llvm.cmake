@@ -1,6 +1,11 @@
 # rl_llvm: LLVM's headers and static libraries. Applications and other drivers bring their own LLVM, so ours
 # is never a shared one.
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+if(CMAKE_CROSSCOMPILING)
+  # The tools must run on this machine.
+  find_program(RAYLATHE_LLVM_LINK llvm-link PATHS /usr/lib/llvm-22/bin NO_DEFAULT_PATH REQUIRED)
+  cmake_path(GET RAYLATHE_LLVM_LINK PARENT_PATH LLVM_TOOLS_BINARY_DIR)
+endif()
 llvm_map_components_to_libnames(llvm_libraries
   analysis bitreader bitwriter core instcombine ipo irreader jitlink linker passes scalaropts support
   transformutils AArch64CodeGen NVPTXCodeGen X86CodeGen AArch64Desc NVPTXDesc X86Desc AArch64Info NVPTXInfo
