@@ -1,0 +1,1 @@
+rl_test(stages USES rl_test_support)
