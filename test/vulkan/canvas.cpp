@@ -196,7 +196,9 @@ void Canvas::draw(VkCommandBuffer commands, VkPipeline pipeline, const std::vect
 VkCommandBuffer Canvas::recordInside(VkCommandBufferInheritanceInfo inheritance, const Recorder& recorder) {
   inheritance.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO;
   VkCommandBuffer commands =
-      begin(VK_COMMAND_BUFFER_LEVEL_SECONDARY, VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT, inheritance);
+      begin(VK_COMMAND_BUFFER_LEVEL_SECONDARY,
+            VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT | VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
+            inheritance);
   recorder(commands);
   CHECK_VK(vkEndCommandBuffer(commands));
   return commands;

@@ -121,7 +121,7 @@ TEST_F(Device, HidesWhatIsNotEnabled) {
     EXPECT_NE(vkGetDeviceProcAddr(device, name), nullptr) << name;
     EXPECT_EQ(vkGetDeviceProcAddr(bare, name), nullptr) << name;
   }
-  for (const char* name : {"vkCreateSwapchainKHR", "vkGetPhysicalDeviceProperties"})
+  for (const char* name : {"vkCmdDrawMeshTasksEXT", "vkGetPhysicalDeviceProperties"})
     EXPECT_EQ(vkGetDeviceProcAddr(device, name), nullptr) << name;
   vkDestroyDevice(bare, nullptr);
 }
