@@ -1,0 +1,1 @@
+rl_test(raster USES rl_test_support)
