@@ -74,6 +74,7 @@ class RAYLATHE_API DxilLibrary : public Handle<const struct DxilLibraryState> {
 
   struct Export {
     std::string name;
+    std::string mangledName;
     std::optional<Stage> stage;  // empty for a kind of shader that cannot run here
     size_t container = 0;
   };
@@ -81,13 +82,14 @@ class RAYLATHE_API DxilLibrary : public Handle<const struct DxilLibraryState> {
   static Result<DxilLibrary> read(const std::vector<DxilContainer>& containers,
                                   const Subobjects& subobjects = {});
 
-  // In the containers' order, and by name within each.
+  // In the order of the containers, and of the functions in each.
   const std::vector<Export>& exports() const;
   // The containers', and then the caller's.
   const std::vector<HitGroupExport>& hitGroups() const;
 
   // Reads and checks a shader when it is first asked for. An empty name means the only one.
   Result<Shader> shader(std::string_view name = {}) const;
+  Result<Shader> shader(const Export& one) const;  // for shaders that share a name
   Result<HitGroup> hitGroup(std::string_view name, Bytes data = {}) const;
   // Of a shader or a hit group; an empty one if it has none.
   Result<RootSignature> localRootSignature(std::string_view name) const;

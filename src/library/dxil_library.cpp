@@ -61,6 +61,15 @@ std::string nameOf(const DxilLibraryState& library, const StateObject::Shader& s
   return shader.container->entries.size() == 1 ? container : container + ":" + shader.entry->name;
 }
 
+Result<Shader> shaderOf(const DxilLibraryState& library, const StateObject::Shader& found) {
+  if (std::scoped_lock lock(library.mutex); library.shaders.contains(found.entry))
+    return library.shaders.at(found.entry);
+  std::string fullName = nameOf(library, found);
+  Shader shader = RL_TRY(about(fullName, readShader(library.state, found, fullName)));
+  std::scoped_lock lock(library.mutex);
+  return library.shaders.emplace(found.entry, shader).first->second;
+}
+
 Result<RootSignature> sharedLocalRootSignature(std::initializer_list<std::optional<Shader>> shaders) {
   const RootSignature* shared = nullptr;
   for (const std::optional<Shader>& shader : shaders) {
@@ -96,8 +105,9 @@ Result<DxilLibrary> DxilLibrary::read(const std::vector<DxilContainer>& containe
   for (const auto& [bytes, name] : containers) {
     rl::dxil::Container content = RL_TRY(about(name, rl::dxil::readContainer(bytes)));
     for (const rl::dxil::Export& entry : content.entries)
-      library->exports.push_back(
-          {entry.name, entry.stage ? std::optional(Stage(*entry.stage)) : std::nullopt, contents.size()});
+      library->exports.push_back({entry.name, entry.mangledName(),
+                                  entry.stage ? std::optional(Stage(*entry.stage)) : std::nullopt,
+                                  contents.size()});
     contents.push_back(std::move(content));
     library->containerNames.push_back(name);
   }
@@ -114,13 +124,16 @@ const std::vector<HitGroupExport>& DxilLibrary::hitGroups() const {
 
 Result<Shader> DxilLibrary::shader(std::string_view name) const {
   const DxilLibraryState& library = stateOf(*this);
-  StateObject::Shader found = RL_TRY(aboutLibrary(library, library.state->findShader(name)));
-  if (std::scoped_lock lock(library.mutex); library.shaders.contains(found.entry))
-    return library.shaders.at(found.entry);
-  std::string fullName = nameOf(library, found);
-  Shader shader = RL_TRY(about(fullName, readShader(library.state, found, fullName)));
-  std::scoped_lock lock(library.mutex);
-  return library.shaders.emplace(found.entry, shader).first->second;
+  return shaderOf(library, RL_TRY(aboutLibrary(library, library.state->findShader(name))));
+}
+
+Result<Shader> DxilLibrary::shader(const Export& one) const {
+  const std::vector<rl::dxil::Container>& containers = stateOf(*this).state->containers();
+  if (one.container < containers.size())
+    for (const rl::dxil::Export& entry : containers[one.container].entries)
+      if (entry.mangledName() == one.mangledName)
+        return shaderOf(stateOf(*this), {&containers[one.container], &entry});
+  return invalidInput("'", one.name, "' is not an export of this library");
 }
 
 Result<HitGroup> DxilLibrary::hitGroup(std::string_view name, Bytes data) const {

@@ -11,6 +11,7 @@ find_library(STB_LIBRARY stb REQUIRED)
 # The command holds raylathe.glsl. The copies under share/ are for clang and other compilers.
 configure_file(raylathe.glsl ${PROJECT_BINARY_DIR}/share/raylathe/raylathe.glsl COPYONLY)
 configure_file(raylathe.cl ${PROJECT_BINARY_DIR}/share/raylathe/raylathe.cl COPYONLY)
+configure_file(raylathe.hlsl ${PROJECT_BINARY_DIR}/share/raylathe/raylathe.hlsl COPYONLY)
 # `run` takes this example when it is given no shader.
 foreach(file pathtracer/trace.comp pathtracer/random.glsl pathtracer/scatter.glsl scene/daylight.glsl)
   configure_file(${PROJECT_SOURCE_DIR}/examples/${file} ${PROJECT_BINARY_DIR}/share/raylathe/${file} COPYONLY)

@@ -28,7 +28,7 @@ struct Region {
 
 using Sides = std::vector<uint32_t>;  // of a grid, from x on; empty if they are not given
 
-// For OpenCL C.
+// For OpenCL C, and the last two for HLSL.
 struct KernelOptions {
   std::string kernel;
   std::string version;
@@ -36,6 +36,14 @@ struct KernelOptions {
   std::vector<std::string> includeFolders;
 
   bool operator==(const KernelOptions&) const = default;
+};
+
+struct DxilOptions {
+  std::vector<std::string> entries;  // shaders and hit groups
+  std::string rootSignature;         // a file
+  std::vector<std::string> compilerFlags;
+
+  bool operator==(const DxilOptions&) const = default;
 };
 
 // All that the command line says of one parameter.
@@ -47,9 +55,17 @@ struct ArgumentOptions {
   std::string texture;  // words joined by commas
 };
 
+// Each of these turns checking mode on.
+struct CheckOptions {
+  bool checks = false;
+  std::optional<std::string> reportFile;
+  std::optional<uint32_t> stepLimit;
+};
+
 struct RunOptions {
   std::vector<std::string> shaders;
   KernelOptions kernel;
+  DxilOptions dxil;
   std::vector<std::vector<std::string>> hitGroups;  // a pattern of material names, then shaders
   std::vector<std::string> boxes;                   // patterns of material names
   std::string scene, spheres, aabbs;
@@ -60,6 +76,7 @@ struct RunOptions {
   std::optional<uint32_t> samples;
   std::optional<ToneMap> toneMap;
   bool watches = false;
+  CheckOptions check;
   std::string target;  // empty for the environment's
   std::optional<std::string> output;
 
@@ -72,6 +89,7 @@ Status run(const RunOptions& options);
 struct CompileOptions {
   std::vector<std::string> shaders;
   KernelOptions kernel;
+  DxilOptions dxil;
   std::string target = "host";
   std::string emit;  // "ir", "asm", or empty for assembly unless statistics are asked for
   bool statistics = false;
@@ -96,10 +114,11 @@ struct ExecOptions {
   std::map<std::string, std::string> settings;  // for the driver, by their names in the environment
   uint64_t frames = 0;                          // 0 for all
   std::optional<std::string> capture;
+  CheckOptions check;
 };
 
-// Replaces this process, unless it takes frames. If it cannot, it says why and returns the status that a
-// shell would.
+// Replaces this process, unless it takes frames or reports. If it cannot, it says why and returns the status
+// that a shell would.
 int exec(const ExecOptions& options);
 
 // Writes a line on standard error, after the command's name.

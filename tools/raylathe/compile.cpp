@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "commands.h"
+#include "dxil_files.h"
 #include "shader_file.h"
 
 namespace rl::tool {
@@ -19,6 +22,32 @@ Result<std::string> listAll(std::span<const Shader> shaders, const std::string& 
   return text;
 }
 
+// Strikes from `unfound` the entries that the file has.
+Result<std::vector<Shader>> loadDxil(const std::string& path, const CompileOptions& options,
+                                     std::set<std::string>& unfound) {
+  DxilFiles file = RL_TRY(DxilFiles::load({path}, options.kernel, options.dxil));
+  if (options.dxil.entries.empty()) return RL_TRY(file.named(path)).shaders;
+  std::vector<Shader> shaders;
+  for (const std::string& name : options.dxil.entries) {
+    if (!file.has(name) && options.shaders.size() > 1) continue;
+    std::ranges::copy(RL_TRY(file.named(name)).allShaders(), std::back_inserter(shaders));
+    unfound.erase(name);
+  }
+  return shaders;
+}
+
+Result<std::vector<Shader>> loadAll(const CompileOptions& options) {
+  RL_TRY(checkDxilOptions(options.shaders, options.dxil));
+  std::set<std::string> unfound(options.dxil.entries.begin(), options.dxil.entries.end());
+  std::vector<Shader> shaders;
+  for (const std::string& path : options.shaders)
+    std::ranges::copy(
+        RL_TRY(isDxil(path) ? loadDxil(path, options, unfound) : loadShaders(path, options.kernel)),
+        std::back_inserter(shaders));
+  if (!unfound.empty()) return invalidInput("no file has a shader or a hit group '", *unfound.begin(), "'");
+  return shaders;
+}
+
 Status print(const std::string& text) {
   if (!(std::cout << text << std::flush)) return invalidInput("cannot write to standard output");
   return {};
@@ -28,9 +57,7 @@ Status print(const std::string& text) {
 
 Status compile(const CompileOptions& options) {
   if (!options.output.empty()) RL_TRY(checkWritable(options.output));
-  std::vector<Shader> shaders;
-  for (const std::string& path : options.shaders)
-    for (const Shader& shader : RL_TRY(loadShaders(path, options.kernel))) shaders.push_back(shader);
+  std::vector<Shader> shaders = RL_TRY(loadAll(options));
 
   std::string text;
   if (options.statistics) text = RL_TRY(listAll(shaders, options.target, Listing::Statistics));

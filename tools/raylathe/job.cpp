@@ -36,7 +36,16 @@ bool isImage(Kind kind) {
 }
 
 bool isBuffer(Kind kind) {
-  return kind == Kind::Pointer || kind == Kind::StorageBuffer || kind == Kind::UniformBuffer;
+  return kind == Kind::Pointer || kind == Kind::StorageBuffer || kind == Kind::UniformBuffer ||
+         kind == Kind::TypedBuffer;
+}
+
+// An element of a heap is an image if its file is a picture, and otherwise bytes.
+Kind kindInHeap(const ArgumentOptions& given) {
+  constexpr std::string_view kPictures[] = {".png", ".jpg", ".jpeg", ".exr", ".hdr"};
+  if (!std::ranges::count(kPictures, extensionOf(given.input.empty() ? given.output : given.input)))
+    return Kind::StorageBuffer;
+  return given.output.empty() ? Kind::SampledImage : Kind::StorageImage;
 }
 
 // An array of resources takes lists of files.
@@ -93,7 +102,8 @@ Status Job::prepare(const std::string& key, const Binding& binding) {
   if (binding.offer) return {};
   if (!binding.given->texture.empty() && !isImage(kind) && kind != Kind::Sampler)
     return invalidInput("it is no image or sampler, so it takes no --texture");
-  if (binding.given->value || !(isBuffer(kind) || isImage(kind) || kind == Kind::Sampler)) {
+  if (binding.given->value ||
+      !(isBuffer(kind) || isImage(kind) || kind == Kind::Sampler || kind == Kind::Heap)) {
     given_[key] = RL_TRY(valueFor(binding.parameter, *binding.given));
     return {};
   }
@@ -106,6 +116,7 @@ Status Job::prepare(const std::string& key, const Binding& binding) {
 
 Result<raylathe::Resource> Job::createResource(const raylathe::Parameter& parameter,
                                                const ArgumentOptions& given) {
+  if (parameter.kind == Kind::Heap) return createResource({.kind = kindInHeap(given)}, given);
   if (!given.output.empty()) outputPaths_.emplace_back(given.output);
   if (isImage(parameter.kind))
     return images_.emplace_back(RL_TRY(DataImage::create(device_, parameter, given, size_))).resource();
@@ -149,6 +160,7 @@ raylathe::Arguments Job::argumentsFor(const raylathe::Program& program, const Wo
       case Offer::Indices: return world.indices;
       case Offer::Geometries: return world.geometries;
       case Offer::Materials: return world.materials;
+      case Offer::Samplers:
       case Offer::Textures: return texturesFor(binding.parameter, world.textures);
         // clang-format on
     }

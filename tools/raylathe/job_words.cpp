@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dxil_files.h"
 #include "job_file.h"
 
 namespace rl::tool {
@@ -9,8 +10,8 @@ namespace {
 
 constexpr size_t kMaxJobFileSize = 1 << 20;
 
-bool isPath(const KnownOption& option, size_t position) {
-  if (option.form == "PATTERN SHADER") return position > 0;
+bool isPath(const KnownOption& option, size_t position, const std::string& word) {
+  if (option.form == "PATTERN SHADER") return position > 0 && namesFile(word);
   return option.flag.empty() ||
          std::ranges::any_of(std::array{"FILE", "IMAGE", "FOLDER"},
                              [&](const char* form) { return option.form.ends_with(form); });
@@ -29,7 +30,7 @@ Result<std::vector<std::string>> wordsOf(const Path& job, const KnownOption& opt
   std::vector<std::string>& values = setting.values;
   for (size_t i = 0; i < values.size(); ++i) {
     if (values[i].empty()) return invalidInput("'", setting.key, "' has an empty value");
-    if (!isPath(option, i)) continue;
+    if (!isPath(option, i, values[i])) continue;
     values[i] = pathNamedIn(job, values[i]);
     if (values[i].starts_with('-')) values[i].insert(0, "./");
   }

@@ -124,6 +124,30 @@ void addKernelOptions(CLI::App& command, KernelOptions& options) {
       ->group(group);
 }
 
+void addDxilOptions(CLI::App& command, DxilOptions& options) {
+  const char* group = "DXIL and HLSL (which also takes -D and -I)";
+  command.add_option("--entry", options.entries, "A shader or a hit group of a library. Default: all")
+      ->allow_extra_args(false)
+      ->type_name("NAME")
+      ->group(group);
+  command.add_option("--root-signature", options.rootSignature, "A container with the global root signature")
+      ->type_name("FILE")
+      ->group(group);
+  command.add_option("--dxc", options.compilerFlags, "A further word for dxc, as in --dxc=-Zpr")
+      ->allow_extra_args(false)
+      ->type_name("WORD")
+      ->group(group);
+}
+
+void addCheckOptions(CLI::App& command, CheckOptions& options) {
+  command.add_flag("--check", options.checks, "Report faults in shaders, and fail if there are any");
+  command.add_option("--check-json", options.reportFile, "Check, and write the reports to this file too")
+      ->type_name("FILE");
+  command.add_option("--step-limit", options.stepLimit, "Check, and end a shader after this many steps")
+      ->check(CLI::Range(1u, UINT32_MAX).description(""))
+      ->type_name("N");
+}
+
 CLI::App* addRun(CLI::App& app, RunOptions& options) {
   CLI::App* command = app.add_subcommand("run", "Run shaders or a kernel, and write a picture or buffers");
   command
@@ -135,6 +159,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
       ->type_name("FILE");
   command->add_flag("--watch", options.watches, "Run again whenever a shader is edited");
+  addCheckOptions(*command, options.check);
   command
       ->add_option_function<std::string>(
           "--region", [&options](const std::string& text) { options.region = parseRegion(text); },
@@ -175,18 +200,22 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
   command->add_option("--target", options.target, kTargetHelp)->type_name("T");
   addArguments(*command, options);
   addKernelOptions(*command, options.kernel);
+  addDxilOptions(*command, options.dxil);
   return command;
 }
 
 CLI::App* addCompile(CLI::App& app, CompileOptions& options) {
   CLI::App* command = app.add_subcommand("compile", "Show what shaders compile to");
-  command->add_option("SHADER", options.shaders, "GLSL, SPIR-V or OpenCL C")->required()->type_name("");
+  command->add_option("SHADER", options.shaders, "GLSL, SPIR-V, HLSL, DXIL or OpenCL C")
+      ->required()
+      ->type_name("");
   command->add_option("--target", options.target, kTargetHelp)->type_name("T");
   command->add_option("--emit", options.emit, "LLVM IR or assembly. Default: asm")
       ->check(CLI::IsMember({"ir", "asm"}));
   command->add_flag("--stats", options.statistics, "Continuations, frames, spills and query slots");
   command->add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
   addKernelOptions(*command, options.kernel);
+  addDxilOptions(*command, options.dxil);
   return command;
 }
 
@@ -212,6 +241,7 @@ CLI::App* addDiff(CLI::App& app, DiffOptions& options) {
 void addExec(CLI::App& app, ExecOptions& options) {
   CLI::App* command = app.add_subcommand("exec", "Run a Vulkan program on this driver alone");
   command->footer(kExecUsage);
+  addCheckOptions(*command, options.check);
   command->add_option("--frames", options.frames, "End the program when it has presented this many frames")
       ->check(CLI::Range(1, INT32_MAX).description(""))
       ->type_name("N");

@@ -27,10 +27,12 @@ constexpr KnownResource kKnown[] = {
     {Offer::Geometries, "rlGeometries", "RlGeometries", Kind::StorageBuffer, "storage buffer",
      sizeof(Geometry)},
     {Offer::Materials, "rlMaterials", "RlMaterials", Kind::StorageBuffer, "storage buffer", sizeof(Material)},
-    {Offer::Textures, "rlTextures", "", Kind::Texture, "array of sampler2D"}};
+    {Offer::Textures, "rlTextures", "", Kind::Texture, "array of sampler2D"},
+    {Offer::Samplers, "rlSamplers", "", Kind::Sampler, "array of samplers"}};
 
 Status checkPointer(const KnownResource& known, uint32_t stride) {
-  if (known.offer == Offer::Textures) return unsupported("kernels have no textures");
+  if (known.offer == Offer::Textures || known.offer == Offer::Samplers)
+    return unsupported("kernels have no textures");
   if (known.offer == Offer::Scene && stride != 0)
     return invalidInput("the scene is an intel_raytracing_acceleration_structure_t, or a global void*");
   if (stride != 0 && known.elementSize % stride != 0)
@@ -50,7 +52,10 @@ Status checkType(Offer offer, const raylathe::Parameter& parameter) {
   const KnownResource& known = *std::ranges::find(kKnown, offer, &KnownResource::offer);
   if (parameter.kind == known.kind) return {};
   if (parameter.kind == Kind::Pointer) return checkPointer(known, parameter.type.stride);
-  if (offer == Offer::Image && parameter.kind == Kind::StorageBuffer) return {};
+  bool isBuffer = parameter.kind == Kind::StorageBuffer || parameter.kind == Kind::TypedBuffer;
+  if (isBuffer && (offer == Offer::Image || known.kind == Kind::StorageBuffer)) return {};
+  if (offer == Offer::Textures && (parameter.kind == Kind::SampledImage || parameter.kind == Kind::Heap))
+    return {};
   return invalidInput("it has the wrong type; expected: ", known.type, ", or a kernel's pointer");
 }
 

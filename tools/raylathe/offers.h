@@ -8,7 +8,7 @@
 
 namespace rl::tool {
 
-enum class Offer { Image, Frame, Scene, Vertices, Indices, Geometries, Materials, Textures };
+enum class Offer { Image, Frame, Scene, Vertices, Indices, Geometries, Materials, Textures, Samplers };
 
 // RlFrame in raylathe.glsl and raylathe.cl.
 struct alignas(16) Frame {

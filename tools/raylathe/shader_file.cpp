@@ -37,6 +37,7 @@ Result<Shader> loadShader(const Path& path, const KernelOptions& options) {
   if (options != KernelOptions())
     return invalidInput("-D, -I, --cl-std and --kernel are for OpenCL C, and ", path.string(),
                         " does not end in .cl");
+  if (content.starts_with("DXBC")) return Shader::fromDxil(content, {.name = path});  // from a pipe
   if (content.starts_with("\x03\x02\x23\x07") || extensionOf(path) == ".spv")
     return Shader::fromSpirv(content, {.name = path});
   return Shader::fromSpirv(RL_TRY(compileGlsl(path, std::move(content))), {.name = path});

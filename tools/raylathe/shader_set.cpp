@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "dxil_files.h"
 #include "shader_file.h"
 
 namespace rl::tool {
@@ -13,12 +14,44 @@ namespace {
 using raylathe::Shader;
 using raylathe::Stage;
 
-// Loads each file once.
-Result<Shader> addShader(ShaderSet& shaders, const std::string& path, const RunOptions& options) {
-  auto known = std::ranges::find(shaders.all, path, &Shader::name);
-  if (known != shaders.all.end()) return *known;
-  return shaders.all.emplace_back(RL_TRY(loadShader(path, options.kernel)));
-}
+// Loads each file once, and notes in `all` each shader that it hands out.
+class Loader {
+ public:
+  Loader(const RunOptions& options, std::vector<Shader>& all) : options_(options), all_(all) {}
+
+  Result<Exports> loadPositional() {
+    RL_TRY(checkDxilOptions(options_.shaders, options_.dxil));
+    if (std::ranges::any_of(options_.shaders, isDxil)) {
+      std::vector<std::string> paths = options_.shaders;
+      for (const std::vector<std::string>& words : options_.hitGroups)
+        std::copy_if(words.begin() + 1, words.end(), std::back_inserter(paths), namesFile);
+      dxil_ = RL_TRY(DxilFiles::load(paths, options_.kernel, options_.dxil));
+      return note(RL_TRY(dxil_->chosenBy(options_)));
+    }
+    Exports exports;
+    for (const std::string& path : options_.shaders) exports.shaders.push_back(RL_TRY(load(path)).shaders[0]);
+    return exports;
+  }
+
+  Result<Exports> load(const std::string& word) {
+    if (dxil_) return note(RL_TRY(dxil_->named(word)));
+    auto known = std::ranges::find(all_, word, &Shader::name);
+    return note({{known != all_.end() ? *known : RL_TRY(loadShader(word, options_.kernel))}});
+  }
+
+  bool isOfDxil() const { return dxil_.has_value(); }
+
+ private:
+  Exports note(Exports exports) {
+    for (const Shader& shader : exports.allShaders())
+      if (std::ranges::count(all_, shader) == 0) all_.push_back(shader);
+    return exports;
+  }
+
+  const RunOptions& options_;
+  std::vector<Shader>& all_;
+  std::optional<DxilFiles> dxil_;
+};
 
 std::optional<Shader>* slotInHitGroup(raylathe::HitGroup& group, Stage stage) {
   if (stage == Stage::ClosestHit) return &group.closestHit;
@@ -26,24 +59,41 @@ std::optional<Shader>* slotInHitGroup(raylathe::HitGroup& group, Stage stage) {
   return stage == Stage::Intersection ? &group.intersection : nullptr;
 }
 
-Status fill(std::optional<Shader>& slot, const Shader& shader, const char* rule) {
+Status fill(std::optional<Shader>& slot, const Shader& shader, const std::string& rule) {
   if (slot) return invalidInput(slot->name(), " and ", shader.name(), " do not go together: ", rule);
   slot = shader;
   return {};
 }
 
-Result<HitGroup> loadHitGroup(ShaderSet& shaders, std::span<const std::string> words,
-                              const RunOptions& options) {
-  if (words.size() < 2 || words[0].empty())
-    return invalidInput("--hit-group takes a pattern of material names, and then shaders");
+Result<HitGroup> loadHitGroup(Loader& loader, std::span<const std::string> words) {
   HitGroup group{words[0]};
-  for (const std::string& path : words.subspan(1)) {
-    Shader shader = RL_TRY(addShader(shaders, path, options));
-    std::optional<Shader>* slot = slotInHitGroup(group.shaders, shader.stage());
-    if (!slot) return invalidInput(path, " cannot be in a hit group; name it before the first --hit-group");
-    RL_TRY(fill(*slot, shader, "a hit group has one shader of each stage"));
+  for (const std::string& word : words.subspan(1)) {
+    for (const Shader& shader : RL_TRY(loader.load(word)).allShaders()) {
+      std::optional<Shader>* slot = slotInHitGroup(group.shaders, shader.stage());
+      if (!slot)
+        return invalidInput(shader.name(), " cannot be in a hit group; name it before the first --hit-group");
+      RL_TRY(fill(*slot, shader, "a hit group has one shader of each stage"));
+    }
   }
   return group;
+}
+
+// A library's group for triangles, and its group for boxes, replace those of loose shaders.
+Status addDefaultGroups(ShaderSet& shaders, const raylathe::HitGroup& loose,
+                        std::span<const raylathe::HitGroup> groups) {
+  std::optional<raylathe::HitGroup> triangles, boxes;
+  for (const raylathe::HitGroup& group : groups) {
+    std::optional<raylathe::HitGroup>& slot = group.intersection ? boxes : triangles;
+    if (slot)
+      return invalidInput(
+          "there are several hit groups for ", group.intersection ? "boxes" : "triangles",
+          "; choose one with --entry NAME, or give each materials with --hit-group PATTERN NAME");
+    slot = group;
+  }
+  shaders.hitGroups.push_back(
+      {.shaders = triangles.value_or(raylathe::HitGroup{loose.closestHit, loose.anyHit})});
+  shaders.hitGroups.push_back({.shaders = boxes.value_or(loose)});
+  return {};
 }
 
 bool matches(const std::string& pattern, const std::string& name) {
@@ -75,23 +125,28 @@ Result<Treatment> treatInPipeline(const ShaderSet& shaders, const std::string& m
 }  // namespace
 
 Result<ShaderSet> loadShaderSet(const RunOptions& options) {
+  for (const std::vector<std::string>& words : options.hitGroups)
+    if (words.size() < 2 || words[0].empty())
+      return invalidInput("--hit-group takes a pattern of material names, and then shaders");
   ShaderSet shaders;
+  Loader loader(options, shaders.all);
+  Exports exports = RL_TRY(loader.loadPositional());
+  std::string choose = loader.isOfDxil() ? "; --entry NAME chooses among a library's" : "";
   raylathe::HitGroup defaults;
-  for (const std::string& path : options.shaders) {
-    Shader shader = RL_TRY(addShader(shaders, path, options));
+  for (const Shader& shader : exports.shaders) {
     if (std::optional<Shader>* slot = slotInHitGroup(defaults, shader.stage()))
-      RL_TRY(fill(*slot, shader, "say which materials use each with --hit-group PATTERN SHADER..."));
+      RL_TRY(fill(*slot, shader, "say which materials use each with --hit-group PATTERN SHADER..." + choose));
     else if (shader.stage() == Stage::Miss)
       shaders.misses.push_back({shader});
     else if (shader.stage() == Stage::Callable)
       shaders.callables.push_back({shader});
     else
-      RL_TRY(fill(shaders.entry, shader, "a run has one kernel, compute shader or ray generation shader"));
+      RL_TRY(fill(shaders.entry, shader,
+                  "a run has one kernel, compute shader or ray generation shader" + choose));
   }
   for (const auto& words : options.hitGroups)
-    shaders.hitGroups.push_back(RL_TRY(loadHitGroup(shaders, words, options)));
-  shaders.hitGroups.push_back({.shaders = {defaults.closestHit, defaults.anyHit}});
-  shaders.hitGroups.push_back({.shaders = defaults});
+    shaders.hitGroups.push_back(RL_TRY(loadHitGroup(loader, words)));
+  RL_TRY(addDefaultGroups(shaders, defaults, exports.hitGroups));
 
   if (!shaders.entry) return invalidInput("a run needs a compute shader or a ray generation shader");
   if (!shaders.isPipeline() && shaders.all.size() > 1)
@@ -126,7 +181,8 @@ Result<std::vector<Treatment>> treatMaterials(const ShaderSet& shaders, const Sc
 
 Result<raylathe::Program> createProgram(const raylathe::Device& device, const ShaderSet& shaders,
                                         const World& world) {
-  raylathe::ProgramOptions options{.unsizedArrayLength = uint32_t(world.textures.size())};
+  raylathe::ProgramOptions options;
+  options.unsizedArrayLength = std::max<uint32_t>(options.unsizedArrayLength, world.textures.size());
   if (!shaders.isPipeline()) return raylathe::Program::create(device, *shaders.entry, options);
   raylathe::Pipeline pipeline{
       .rayGeneration = {*shaders.entry}, .miss = shaders.misses, .callable = shaders.callables};

@@ -32,11 +32,14 @@ Result<Listing> list(std::span<const uint32_t> bitcode) {
   std::unique_ptr<llvm::Module> module = RL_TRY(loadBitcode(bytesOf(bitcode), context));
   Metadata metadata = RL_TRY(readMetadata(*module));
   Listing listing{.resources = describeResources(*module, metadata)};
+  // DXC sorts the metadata by name, but keeps functions in the order of their source.
+  llvm::DenseMap<const llvm::Function*, size_t> positions;
+  for (const llvm::Function& function : *module) positions.try_emplace(&function, positions.size());
+  std::ranges::sort(metadata.entryPoints, {},
+                    [&](const EntryPoint& entry) { return positions.lookup(entry.function); });
   for (const EntryPoint& entry : metadata.entryPoints)
     listing.entries.push_back({std::string(plainName(entry.name)), entry.name, entry.stage, entry.payloadSize,
                                entry.attributeSize});
-  std::ranges::sort(listing.entries, {},
-                    [](const Export& entry) { return std::tie(entry.name, entry.symbol); });
   return listing;
 }
 

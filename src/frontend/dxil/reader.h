@@ -34,7 +34,7 @@ struct ShaderResource {
 
 struct Container {
   std::vector<uint32_t> bitcode;
-  std::vector<Export> entries;            // by name
+  std::vector<Export> entries;            // in the order of their functions
   std::vector<ShaderResource> resources;  // of all its shaders
   RuntimeData runtimeData;
   std::optional<raylathe::GlobalRootSignature> rootSignature;
