@@ -5,6 +5,7 @@
 #include "cpu/scheduler/scheduler.h"
 #include "debug/checked_structures.h"
 #include "debug/session.h"
+#include "debug/shader_tables.h"
 #include "device/host_transfers.h"
 #include "raster/rasteriser.h"
 #include "support/serialise.h"
@@ -14,10 +15,14 @@ namespace {
 
 class HostMemory : public Memory {
  public:
-  HostMemory(Pages pages, std::shared_ptr<debug::Session> checking)
-      : pages_(std::move(pages)), checking_(std::move(checking)) {}
+  // In checking mode it counts as a buffer, until the interface above says otherwise.
+  HostMemory(Pages pages, uint64_t size, std::shared_ptr<debug::Session> checking)
+      : pages_(std::move(pages)), checking_(std::move(checking)) {
+    if (checking_) life_ = checking_->objects().addBuffer({uint64_t(pages_.data()), size});
+  }
+
   ~HostMemory() override {
-    if (checking_) checking_->objects().noteFreed({uint64_t(pages_.data()), pages_.size()});
+    if (checking_) checking_->objects().clear({uint64_t(pages_.data()), pages_.size()});
   }
 
   std::byte* host() const override { return pages_.data(); }
@@ -26,6 +31,7 @@ class HostMemory : public Memory {
  private:
   Pages pages_;
   std::shared_ptr<debug::Session> checking_;  // null outside checking mode
+  debug::LiveObjects::Life life_;
 };
 
 class CpuDevice : public Device {
@@ -54,12 +60,10 @@ class CpuDevice : public Device {
     if (size > SIZE_MAX - abi::kReadAhead)
       return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
     return std::make_unique<HostMemory>(RL_TRY(Pages::map(size + abi::kReadAhead, size >= kHugePageSize)),
-                                        checks() ? debugging : nullptr);
+                                        size, checks() ? debugging : nullptr);
   }
 
-  bool inlinesCallees() const override {
-    return !checks() && !debugging->settings().inspect.keepsShadersApart();
-  }
+  bool inlinesCallees() const override { return !checks() && !inspect().keepsShadersApart(); }
 
   Result<std::string> compile(llvm::Module& module, const RootSignature& root) override {
     ShaderLayout layout = RL_TRY(lowerToBatches(module, root, options_));
@@ -69,17 +73,21 @@ class CpuDevice : public Device {
   // Names every option, so that a new one does not compile until it has been considered here.
   std::string compilerSettings() const override {
     const auto& [machine, checksEachPass, report, beforeSplit] = options_;
-    return serialise(machine, checksEachPass, checks());
+    return serialise(machine, checksEachPass, checks(), inspect().pixel.has_value(), inspect().servesDebugger,
+                     inspect().servesDebugger ? inspect().pixel : std::nullopt);
   }
 
   Result<std::shared_ptr<const CompiledShader>> load(std::string_view binary) override {
     auto shader = std::make_shared<Shader>();
     std::string object;
     if (!deserialise(binary, shader->layout, object)) return invalidInput("a shader's binary is malformed");
-    LoadedCode code = RL_TRY(jit_.load(object, shader->layout.functions));
+    Audience audience{.debugger = inspect().servesDebugger};
+    if (inspect().writesPerfMap) audience.nameForPerf = shader->layout.title();
+    LoadedCode code = RL_TRY(jit_.load(object, shader->layout.functions, audience));
     shader->functions = std::move(code.functions);
     shader->code = std::move(code.owner);
-    if (shader->layout.callsHost || checks()) shader->debugging = debugging;
+    if (shader->layout.callsHost || checks() || inspect().profiles || inspect().shuffleSeed)
+      shader->debugging = debugging;
     if (checks()) debugging->addNanOrigins(shader->layout.nanOrigins);
     return shader;
   }
@@ -89,7 +97,8 @@ class CpuDevice : public Device {
   }
 
   Status launch(const Pipeline& pipeline, const Launch& launch) override {
-    RL_TRY(scheduler_.launch(static_cast<const Program&>(pipeline), launch));
+    RL_TRY(scheduler_.launch(static_cast<const Program&>(pipeline),
+                             checks() ? debug::withLiveTables(*debugging, launch) : launch));
     return finish();
   }
 
@@ -99,6 +108,7 @@ class CpuDevice : public Device {
   }
 
  private:
+  const InspectSettings& inspect() const { return debugging->settings().inspect; }
   bool checks() const { return debugging->settings().checks; }
 
   CompileOptions options_;

@@ -26,6 +26,7 @@ struct ShaderLayout {
   };
 
   Stage stage = Stage::Compute;
+  std::string name;
   std::array<uint32_t, 3> workgroupSize{1, 1, 1};
   uint32_t workgroupMemory = 0;
   uint32_t frameSize = 0;  // a multiple of abi::kFrameAlignment
@@ -33,12 +34,15 @@ struct ShaderLayout {
   bool keepsSubgroups = false;
   bool runsInLockstep = false;  // see abi::Workgroup
   bool callsHost = false;
+  bool runsOnFiber = false;  // for a debugger; see codegen/fibers.h
   std::vector<Site> sites;
   std::vector<Shortcut> shortcuts;
   std::vector<std::string> functions;
   std::vector<abi::PushedWord> pushed;  // the shader finds word i at i + 1 words before its globals
   StageUse use;
   std::vector<ir::NanOrigin> nanOrigins;
+
+  std::string title() const { return std::string(stageName(stage)) + " " + name; }
 
   bool stopsFor(abi::Action action) const {
     return std::ranges::any_of(sites, [&](const Site& site) { return site.stop == action; });

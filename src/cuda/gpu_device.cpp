@@ -5,6 +5,7 @@
 #include "cuda/gpu_transfers.h"
 #include "cuda/launch/launcher.h"
 #include "cuda/structures/structures.h"
+#include "debug/session.h"
 #include "support/serialise.h"
 
 namespace rl::cuda {
@@ -59,8 +60,13 @@ class GpuDevice : public Device {
 
 Result<std::unique_ptr<Device>> createDevice(unsigned threads, bool checksEachPass) {
   std::unique_ptr<Gpu> gpu = RL_TRY(Gpu::open());
-  std::unique_ptr<Launcher> launcher = RL_TRY(Launcher::create(*gpu, checksEachPass));
-  return std::make_unique<GpuDevice>(std::move(gpu), std::move(launcher), threads);
+  // Of all the ways to debug, a GPU has only printing.
+  auto session = std::make_shared<debug::Session>(debug::Settings{});
+  auto print = [session](const std::string& text) { session->say(debug::Severity::Info, text); };
+  std::unique_ptr<Launcher> launcher = RL_TRY(Launcher::create(*gpu, print, checksEachPass));
+  std::unique_ptr<Device> device = std::make_unique<GpuDevice>(std::move(gpu), std::move(launcher), threads);
+  device->debugging = std::move(session);
+  return device;
 }
 
 }  // namespace rl::cuda

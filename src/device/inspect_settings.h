@@ -8,6 +8,9 @@
 
 namespace rl {
 
+constexpr const char* kProfileTable = "profile.txt";
+constexpr const char* kProfileHeatMap = "steps.pfm";
+
 struct InspectSettings {
   using Id = std::array<uint32_t, 3>;
 
@@ -18,11 +21,12 @@ struct InspectSettings {
   std::string jsonFile, objFile;  // for the log; may be empty
 
   bool profiles = false;
-  std::string heatFile;  // a PFM of the profile's traversal steps; may be empty
+  std::string profileFolder;  // for the two files above; if empty, the table goes to standard error
 
   std::optional<uint64_t> shuffleSeed;
 
-  bool servesDebugger = false;  // needs the scalar target
+  bool servesDebugger = false;    // needs the scalar target
+  bool looksForDebugger = false;  // serves one if the target is scalar and it is attached
   bool writesPerfMap = false;
 
   // Whether each shader must run by itself, and not inlined into its caller.

@@ -47,6 +47,11 @@ CallInst* createHostCall(IRBuilderBase& builder, abi::Event event, Stage stage, 
   return createOp(builder, Op::Host, operands);
 }
 
+void eraseUnusedTexts(Module& module) {
+  for (GlobalVariable& text : make_early_inc_range(module.globals()))
+    if (text.hasPrivateLinkage() && text.use_empty()) text.eraseFromParent();
+}
+
 Value* createHostField(IRBuilderBase& builder, size_t offset) {
   Value* field = createOffset(builder, createOp(builder, Op::Globals), offsetof(abi::DispatchGlobals, host));
   return createOffset(builder, createInvariantLoad(builder, builder.getPtrTy(), field, Align(8)), offset);

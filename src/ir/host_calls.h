@@ -21,6 +21,9 @@ llvm::CallInst* createHostCall(llvm::IRBuilderBase& builder, abi::Event event, S
                                llvm::ArrayRef<llvm::Value*> values = {}, llvm::StringRef text = "",
                                uint32_t ordinal = 0);
 
+// For after the calls have been lowered.
+void eraseUnusedTexts(llvm::Module& module);
+
 // The address of a field of the thread's abi::Host.
 llvm::Value* createHostField(llvm::IRBuilderBase& builder, size_t offset);
 

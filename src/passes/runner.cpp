@@ -2,7 +2,9 @@
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/Transforms/Utils/Local.h>
 
+#include "ir/inspection.h"
 #include "passes/check_each.h"
 #include "passes/registry.h"
 
@@ -17,6 +19,15 @@ void keepFirstError(const DiagnosticInfo* diagnostic, void* context) {
   raw_string_ostream text(message);
   DiagnosticPrinterRawOStream printer(text);
   diagnostic->print(printer);
+}
+
+// These take variables out of memory, or code out of its order.
+bool hindersDebugger(StringRef pass) {
+  return is_contained(
+      {"ADCEPass", "ClusterAccessesPass", "DSEPass", "EarlyCSEPass", "InstCombinePass", "InstSimplifyPass",
+       "LICMPass", "LoopFullUnrollPass", "LoopRotatePass", "MergeAllocasPass", "SimplifyCFGPass",
+       "SinkInitialisersPass", "SinkPayloadStoresPass", "SROAPass"},
+      pass.substr(pass.rfind(':') + 1));
 }
 
 }  // namespace
@@ -35,6 +46,9 @@ PassRunner::PassRunner(Module& module, bool checksEachPass)
     : module_(module), state_(std::make_unique<State>()) {
   auto& [callbacks, builder, loops, functions, components, modules, error] = *state_;
   if (checksEachPass) checkAfterEachPass(callbacks);
+  if (ir::servesDebugger(module))
+    callbacks.registerShouldRunOptionalPassCallback(
+        [](StringRef pass, const Any&) { return !hindersDebugger(pass); });
   registerPasses(builder);
   builder.registerLoopAnalyses(loops);
   builder.registerFunctionAnalyses(functions);
@@ -56,6 +70,11 @@ Status PassRunner::run(StringRef pipeline) {
 }
 
 Status PassRunner::run(ModulePassManager& manager) {
+  // Passes rely on the optimiser for this.
+  if (ir::servesDebugger(module_))
+    for (Function& function : module_)
+      if (!function.isDeclaration() && removeUnreachableBlocks(function))
+        state_->functions.invalidate(function, PreservedAnalyses::none());
   manager.run(module_, state_->modules);
   if (!state_->error.empty()) return invalidInput(state_->error);
   return {};

@@ -15,7 +15,8 @@ namespace rl::passes {
 
 class PassRunner {
  public:
-  // With `checksEachPass`, the verifier and the lint follow every pass.
+  // With `checksEachPass`, the verifier and the lint follow every pass. If the module serves a debugger,
+  // optimisations are skipped.
   PassRunner(llvm::Module& module, bool checksEachPass);
   PassRunner(const PassRunner&) = delete;
   ~PassRunner();

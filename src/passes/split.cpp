@@ -9,6 +9,7 @@
 #include <map>
 
 #include "ir/continuations.h"
+#include "ir/inspection.h"
 #include "ir/pushed.h"
 #include "ir/shader.h"
 #include "passes/split_clone.h"
@@ -98,8 +99,14 @@ void printContinuations(raw_ostream& out, ArrayRef<Function*> bySite) {
   }
 }
 
+void keepWhole(Function& shader) {
+  ir::setNumber(shader, ir::kFrameSize, ir::numberOf(shader, ir::kArgumentSize));
+  ir::addSite(shader, 0);
+}
+
 void splitShader(Function& shader, raw_ostream* report) {
   removeUnreachableBlocks(shader);
+  if (ir::servesDebugger(*shader.getParent())) return keepWhole(shader);
   std::vector<Stop> stops = placeStops(shader);
   rematerialise(shader, stops);
   Crossings spilled = findCrossings(shader, stops);

@@ -5,7 +5,8 @@
 //   use %x                                   rl.leave(action, 1)
 //                                  @main.1:  use (load frame + 0)
 //
-// The shader must be reducible, and have no parameters. The function for site 0 takes its place.
+// The shader must be reducible, and have no parameters. The function for site 0 takes its place. For a
+// debugger that is the whole shader, and its stops remain.
 #pragma once
 
 #include <llvm/IR/PassManager.h>

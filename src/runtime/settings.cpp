@@ -2,12 +2,11 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <cstdlib>
-
 #include "cache/disk_cache.h"
 #include "cpu/cpu_device.h"
 #include "cuda/gpu_device.h"
 #include "ir/push_mode.h"
+#include "runtime/inspect_settings.h"
 #include "support/build_id.h"
 #include "support/processors.h"
 
@@ -15,12 +14,6 @@ namespace rl {
 namespace {
 
 constexpr unsigned kMaxThreads = 4096;
-
-// Empty if it is not set, or if the process has more rights than the user who set it.
-std::string_view setting(const char* name) {
-  const char* value = secure_getenv(name);
-  return value ? value : "";
-}
 
 Result<std::unique_ptr<Device>> createDevice(const Settings& settings) {
   unsigned threads = settings.threads ? settings.threads : availableProcessors();
@@ -35,10 +28,8 @@ Result<std::unique_ptr<Device>> createDevice(const Settings& settings) {
 
 Result<debug::Settings> debuggingFromEnvironment() {
   debug::Settings settings{.reportLog = std::string(setting("RAYLATHE_CHECK_LOG"))};
-  const std::string_view checks = setting("RAYLATHE_CHECK");
-  if (!checks.empty() && checks != "0" && checks != "1")
-    return invalidInput("RAYLATHE_CHECK must be 0 or 1, not '", checks, "'");
-  settings.checks = checks == "1";
+  settings.checks = RL_TRY(switchNamed("RAYLATHE_CHECK"));
+  settings.inspect = RL_TRY(inspectSettingsFromEnvironment());
   if (std::string_view limit = setting("RAYLATHE_STEP_LIMIT"); !limit.empty())
     if (!llvm::to_integer(limit, settings.stepLimit, 10) || settings.stepLimit < 1)
       return invalidInput("RAYLATHE_STEP_LIMIT: '", limit, "' is not a number from 1 to ", UINT32_MAX);
@@ -80,7 +71,7 @@ Result<Settings> settingsFromEnvironment() {
 
 Result<std::unique_ptr<Device>> openDevice(const Settings& settings) {
   if (settings.threads > kMaxThreads) return invalidInput("a device has at most ", kMaxThreads, " threads");
-  std::unique_ptr<Device> device = RL_TRY(createDevice(settings));
+  std::unique_ptr<Device> device = RL_TRY(createDevice(RL_TRY(settleInspection(settings))));
   device->forcedPushMode = settings.pushMode;
   // Without an ID, one build would load the code of another.
   if (!settings.cacheFolder.empty() && buildId() != BuildId{})

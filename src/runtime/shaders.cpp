@@ -1,5 +1,8 @@
 #include "runtime/shaders.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 #include "cpu/codegen/compile.h"
@@ -8,6 +11,7 @@
 #include "frontend/spirv/ray_flags.h"
 #include "frontend/spirv/reader.h"
 #include "ir/checks.h"
+#include "ir/inspection.h"
 #include "passes/ray_flags.h"
 #include "runtime/callees.h"
 #include "runtime/compilation.h"
@@ -19,10 +23,30 @@ Result<ShaderInterface> readSpirv(const ShaderSource& source, llvm::Module& into
   return spirv::read(source.code, {source.entryPoint, source.stage, source.specialization}, into);
 }
 
+// Without a file's name, a hash tells shaders apart.
+void nameLastShader(llvm::Module& module, const ShaderSource& source) {
+  llvm::Function& shader = *ir::shadersOf(module).back();
+  const llvm::DISubprogram* described = shader.getSubprogram();
+  llvm::StringRef path = source.name.empty() && described ? described->getFilename() : source.name;
+  std::string name = llvm::sys::path::filename(path).str();
+  if (name.empty()) name = llvm::utohexstr(uint32_t(llvm::xxh3_64bits(serialise(source.code))), true, 8);
+  if (!source.entryPoint.empty() && source.entryPoint != "main" && source.entryPoint != name)
+    name += ":" + source.entryPoint;
+  shader.addFnAttr(ir::kName, name);
+}
+
+void askForInspection(llvm::Module& module, const InspectSettings& settings) {
+  if (settings.pixel) ir::askForRayLog(module);
+  if (settings.servesDebugger) ir::askForDebugger(module, settings.pixel);
+}
+
 // The first source is the shader, and the others are its any-hit shader or its callees.
 Status addTogether(SourceModule& module, std::span<const ShaderSource> sources) {
   std::vector<Stage> stages;
-  for (const ShaderSource& source : sources) stages.push_back(RL_TRY(module.add(source)).stage);
+  for (const ShaderSource& source : sources) {
+    stages.push_back(RL_TRY(module.add(source)).stage);
+    nameLastShader(module.get(), source);
+  }
   if (stages.size() > 1 && std::ranges::any_of(stages, judgesCandidates) &&
       stages != std::vector{Stage::Intersection, Stage::AnyHit})
     return invalidInput("a procedural hit group needs an intersection shader and at most an any-hit shader");
@@ -44,6 +68,7 @@ Result<std::shared_ptr<const CompiledShader>> compileTogether(Device& device, co
   return device.load(RL_TRY(findOrCompile(device, key, use, [&]() -> Result<std::string> {
     SourceModule module;
     if (debug::checkingOf(device)) ir::askForChecks(module.get(), llvm::xxh3_64bits(serialise(sources)));
+    if (device.debugging) askForInspection(module.get(), device.debugging->settings().inspect);
     RL_TRY(addTogether(module, sources));
     return device.compile(module.get(), used);
   })));

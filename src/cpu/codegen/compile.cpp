@@ -14,7 +14,9 @@
 #include "cpu/codegen/lower_host_calls.h"
 #include "cpu/codegen/lower_stage_io.h"
 #include "cpu/codegen/registry.h"
+#include "cpu/codegen/run_on_fibers.h"
 #include "cpu/codegen/vectorise.h"
+#include "ir/inspection.h"
 #include "ir/shader.h"
 #include "passes/keep_subgroups.h"
 #include "passes/pipeline.h"
@@ -24,7 +26,7 @@ using namespace llvm;
 namespace rl::cpu {
 namespace {
 
-Result<std::unique_ptr<TargetMachine>> createTargetMachine(const Machine& machine) {
+Result<std::unique_ptr<TargetMachine>> createTargetMachine(const Machine& machine, CodeGenOptLevel level) {
   registerTargets();
   Triple triple(machine.triple);
   std::string error;
@@ -32,9 +34,8 @@ Result<std::unique_ptr<TargetMachine>> createTargetMachine(const Machine& machin
   if (!target) return unsupported(error);
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Strict;
-  return std::unique_ptr<TargetMachine>(target->createTargetMachine(triple, machine.processor,
-                                                                    machine.features, options, Reloc::PIC_,
-                                                                    CodeModel::Small, CodeGenOptLevel::Less));
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
+      triple, machine.processor, machine.features, options, Reloc::PIC_, CodeModel::Small, level));
 }
 
 // With no rays there is nothing to regroup for, unless workgroups are too small to fill a batch.
@@ -137,6 +138,7 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
       runner.run("function(expand-memory-intrinsics,split-indices,early-cse<memssa>,simplifycfg,"
                  "loop-mssa(licm<no-allowspeculation>),dse,lower-switch,make-reducible,loop-simplify,lcssa,"
                  "cluster-accesses)"));
+  if (ir::servesDebugger(module)) RL_TRY(runner.runOnModule(RunOnFibersPass{.layout = &layout}));
   RL_TRY(runner.runOnModule(VectorisePass{
       .shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters, Triple(machine.triple).isX86()},
       .rowLanes = rowLanesOf(layout),
@@ -146,7 +148,8 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
 }
 
 Result<std::string> generateCode(Module& module, const Machine& machine, CodeFormat format) {
-  std::unique_ptr<TargetMachine> target = RL_TRY(createTargetMachine(machine));
+  std::unique_ptr<TargetMachine> target = RL_TRY(createTargetMachine(
+      machine, ir::servesDebugger(module) ? CodeGenOptLevel::None : CodeGenOptLevel::Less));
   module.setTargetTriple(target->getTargetTriple());
   module.setDataLayout(target->createDataLayout());
   useCycleCounter(module);

@@ -1,6 +1,8 @@
 #include "cpu/codegen/describe_shader.h"
 
+#include "ir/checks.h"
 #include "ir/continuations.h"
+#include "ir/inspection.h"
 #include "ir/payloads.h"
 #include "ir/shader.h"
 
@@ -12,11 +14,13 @@ ShaderLayout describeShader(Module& module) {
   const Function& shader = *ir::shadersOf(module).front();
   ShaderLayout layout{
       .stage = *ir::stageOf(shader),
+      .name = shader.getFnAttribute(ir::kName).getValueAsString().str(),
       .workgroupSize = ir::workgroupSizeOf(shader),
       .workgroupMemory = ir::numberOf(shader, ir::kWorkgroupMemorySize),
       .frameSize = uint32_t(alignTo(ir::numberOf(shader, ir::kFrameSize), abi::kFrameAlignment)),
       .keepsSubgroups = shader.hasFnAttribute(ir::kKeepsSubgroups)};
   if (isGraphics(layout.stage)) layout.workgroupSize = {abi::kBlockInvocations, 1, 1};
+  layout.nanOrigins = ir::nanOriginsOf(module);
   auto siteAt = [&](size_t site) -> ShaderLayout::Site& {
     layout.sites.resize(std::max(layout.sites.size(), site + 1));
     return layout.sites[site];

@@ -7,6 +7,10 @@
 #include <llvm/ExecutionEngine/JITLink/JITLink.h>
 #include <llvm/Support/Process.h>
 
+#include <mutex>
+
+#include "cpu/codegen/announce.h"
+#include "cpu/codegen/fibers.h"
 #include "shaderlib/library.h"
 
 using namespace llvm;
@@ -23,6 +27,7 @@ Error internalError(llvm::Error error) { return makeError(ErrorKind::Internal, t
 void* findHostSymbol(const std::string& name) {
   for (const shaderlib::NativeFunction& function : shaderlib::nativeFunctions())
     if (function.name == name) return function.address;
+  if (void* routine = findFiberRoutine(name)) return routine;
   return dlsym(RTLD_DEFAULT, name.c_str());
 }
 
@@ -38,6 +43,8 @@ struct Linked {
   Status status;
   Allocation allocation;
   StringMap<orc::ExecutorAddr> symbols;
+  std::map<std::string, uint64_t> sections;
+  std::vector<CodeRange> code;
 };
 
 // No step waits for another thread, so the result is complete when `link` returns.
@@ -66,8 +73,13 @@ class LinkContext : public JITLinkContext {
   }
 
   llvm::Error notifyResolved(LinkGraph& graph) override {
-    for (const Symbol* symbol : graph.defined_symbols())
+    for (const Symbol* symbol : graph.defined_symbols()) {
       if (symbol->hasName()) result_.symbols[*symbol->getName()] = symbol->getAddress();
+      if (symbol->isCallable()) result_.code.push_back({symbol->getAddress().getValue(), symbol->getSize()});
+    }
+    for (const Section& section : graph.sections())
+      if (section.getMemLifetime() != orc::MemLifetime::NoAlloc)
+        result_.sections[section.getName().str()] = SectionRange(section).getStart().getValue();
     return llvm::Error::success();
   }
 
@@ -80,11 +92,23 @@ class LinkContext : public JITLinkContext {
 
 struct Jit::Session {
   InProcessMemoryManager memory{sys::Process::getPageSizeEstimate()};
+  // An address has only one name in perf's map, so code that is named there stays.
+  std::mutex mutex;
+  std::vector<Allocation> named;
+
+  ~Session() { consumeError(memory.deallocate(std::move(named))); }
+
+  void release(Allocation allocation, bool isNamed) {
+    if (!isNamed) return consumeError(memory.deallocate(std::move(allocation)));
+    std::scoped_lock lock(mutex);
+    named.push_back(std::move(allocation));
+  }
 };
 
 Jit::Jit() : session_(std::make_shared<Session>()) {}
 
-Result<LoadedCode> Jit::load(std::string_view object, std::span<const std::string> functions) const {
+Result<LoadedCode> Jit::load(std::string_view object, std::span<const std::string> functions,
+                             const Audience& audience) const {
   const auto names = std::make_shared<orc::SymbolStringPool>();
   auto graph = createLinkGraphFromObject(MemoryBufferRef(object, "shader"), names);
   if (!graph) return internalError(graph.takeError());
@@ -93,10 +117,16 @@ Result<LoadedCode> Jit::load(std::string_view object, std::span<const std::strin
   RL_TRY(linked.status);
 
   LoadedCode code;
+  const bool isNamed = !audience.nameForPerf.empty();
   code.owner = std::shared_ptr<void>(
-      nullptr, [session = session_, allocation = std::move(linked.allocation)](void*) mutable {
-        consumeError(session->memory.deallocate(std::move(allocation)));
+      nullptr, [session = session_, allocation = std::move(linked.allocation), isNamed](void*) mutable {
+        session->release(std::move(allocation), isNamed);
       });
+  if (isNamed) RL_TRY(announceToPerf(linked.code, audience.nameForPerf));
+  if (audience.debugger) {
+    std::shared_ptr<void> announcement = RL_TRY(announceToDebugger(object, linked.sections));
+    code.owner = std::make_shared<std::array<std::shared_ptr<void>, 2>>(std::array{code.owner, announcement});
+  }
   for (const std::string& name : functions) {
     const orc::ExecutorAddr address = linked.symbols.lookup(name);
     if (!address) return makeError(ErrorKind::Internal, "a shader lacks the function ", name);

@@ -15,12 +15,19 @@ struct LoadedCode {
   std::shared_ptr<void> owner;  // the code stays loaded while this lives, even after the Jit is gone
 };
 
+// Who is told about the code.
+struct Audience {
+  bool debugger = false;
+  std::string nameForPerf;  // empty to tell perf nothing
+};
+
 // Thread-safe.
 class Jit {
  public:
   Jit();
 
-  Result<LoadedCode> load(std::string_view object, std::span<const std::string> functions) const;
+  Result<LoadedCode> load(std::string_view object, std::span<const std::string> functions,
+                          const Audience& audience = {}) const;
 
  private:
   struct Session;

@@ -80,8 +80,7 @@ PreservedAnalyses LowerHostCallsPass::run(Module& module, ModuleAnalysisManager&
   if (!callsHost(module)) return PreservedAnalyses::all();
   Lowering lowering;
   for (Function& function : module) passes::lowerEach<ir::HostOp>(function, std::ref(lowering));
-  for (GlobalVariable& text : make_early_inc_range(module.globals()))
-    if (text.hasPrivateLinkage() && text.use_empty()) text.eraseFromParent();
+  ir::eraseUnusedTexts(module);
   return PreservedAnalyses::none();
 }
 

@@ -7,6 +7,7 @@
 #include "cpu/codegen/lower_continuations.h"
 #include "cpu/codegen/lower_host_calls.h"
 #include "cpu/codegen/lower_stage_io.h"
+#include "cpu/codegen/run_on_fibers.h"
 #include "cpu/codegen/split_indices.h"
 #include "cpu/codegen/unroll_frame_loops.h"
 #include "cpu/codegen/vectorise.h"
@@ -23,6 +24,7 @@ void registerPasses(llvm::PassBuilder& builder) {
   passes::registerPass<LowerContinuationsPass>(builder, "lower-continuations");
   passes::registerPass<LowerHostCallsPass>(builder, "lower-host-calls");
   passes::registerPass<LowerStageIoPass>(builder, "lower-stage-io");
+  passes::registerPass<RunOnFibersPass>(builder, "run-on-fibers");
   passes::registerPass<ScopeAtomicsPass>(builder, "scope-atomics");
   passes::registerPass<SplitIndicesPass>(builder, "split-indices");
   passes::registerPass<UnrollFrameLoopsPass>(builder, "unroll-frame-loops");

@@ -112,7 +112,7 @@ PreservedAnalyses VectorisePass::run(Module& module, ModuleAnalysisManager& anal
   analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager().clear();
   SmallVector<Function*> continuations;
   for (Function& function : module)
-    if (!function.isDeclaration()) continuations.push_back(&function);
+    if (!function.isDeclaration() && !function.hasLocalLinkage()) continuations.push_back(&function);
   bool interleavesFrame = rowLanes && all_of(continuations, [](Function* continuation) {
                             Argument& frame = *continuation->getArg(kFrameParameter);
                             return frame.use_empty() || commonAccessSize(frame) == sizeof(uint32_t);

@@ -21,9 +21,10 @@ Population::Population(LaunchState& launch, WorkerMemory memory)
 }
 
 std::span<const uint32_t> Population::spawn(uint32_t most) {
+  const size_t unit = launch_.plan.invocations == 1 ? 1 : abi::kSubgroupSize;
   // A tile at the launch's edge may have a stretch with no invocations.
-  while (spawned_.empty() && idle_.size() >= abi::kSubgroupSize && (unspawned_ || openGroup()))
-    spawnNext(std::min<size_t>({unspawned_, most, idle_.size() & -size_t(abi::kSubgroupSize)}));
+  while (spawned_.empty() && idle_.size() >= unit && (unspawned_ || openGroup()))
+    spawnNext(std::min<size_t>({unspawned_, most, idle_.size() & -unit}));
   return spawned_.takeAll();
 }
 

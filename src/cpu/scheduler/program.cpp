@@ -64,6 +64,7 @@ uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {
   if (!isGraphics(layout.stage)) frames_.add(layout.stage, layout.frameSize);
   if (shader->debugging) debugging_ = shader->debugging.get();
   shaders_.push_back(shader);
+  entries_.push_back(entry);
   return entry;
 }
 
@@ -87,6 +88,10 @@ uint32_t Program::addPushedBlock(const std::vector<abi::PushedWord>& words) {
   auto [block, isNew] = blockNumbers_.try_emplace(words, pushedBlocks_.size());
   if (isNew) pushedBlocks_.emplace_back(words);
   return block->second;
+}
+
+const ShaderLayout& Program::shaderAt(uint32_t site) const {
+  return shaders_[std::ranges::upper_bound(entries_, site) - entries_.begin() - 1]->layout;
 }
 
 const ShaderLayout* Program::computeShader() const {

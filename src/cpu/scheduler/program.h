@@ -58,6 +58,8 @@ class Program : public Pipeline {
   // site 1.
   const ShaderLayout* computeShader() const;
 
+  const ShaderLayout& shaderAt(uint32_t site) const;
+
   const FrameSizes& frames() const { return frames_; }
 
   // Null if none of its shaders has one.
@@ -74,6 +76,7 @@ class Program : public Pipeline {
   uint32_t addPushedBlock(const std::vector<abi::PushedWord>& words);
 
   std::vector<std::shared_ptr<const Shader>> shaders_;
+  std::vector<uint32_t> entries_;  // of each shader, rising
   std::vector<abi::Identifier> groups_;
   std::vector<Site> sites_{1};
   std::vector<std::vector<uint32_t>> targets_, shortcuts_;

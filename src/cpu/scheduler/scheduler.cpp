@@ -27,7 +27,16 @@ Extent groupSizeOf(const Program& program, const Launch& launch) {
   return launch.size[1] == 1 ? Extent{64, 1, 1} : Extent{8, 8, 1};
 }
 
+// A debugger's user steps through one invocation, and another must not come between.
+bool runsOneByOne(const Program& program) {
+  auto needsOthers = [](const Site& site) { return site.grouping != Site::Grouping::Batch; };
+  return program.sites().size() > 1 && program.shaderAt(1).runsOnFiber &&
+         !program.shaderAt(1).stopsFor(abi::Action::Barrier) &&
+         std::ranges::none_of(program.sites(), needsOthers);
+}
+
 uint32_t invocationsInFlight(const Program& program) {
+  if (runsOneByOne(program)) return 1;
   const ShaderLayout* shader = program.computeShader();
   // Each open batch holds invocations back from the stream.
   uint32_t forRays = std::min<size_t>(kRaysInFlight + 2 * program.sites().size(), kMostInFlight);
@@ -133,6 +142,9 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
   }
   if (!state.supply.isEmpty()) shared = RL_TRY(shareWork(state, state.supply.claims()));
   if (canShare) program.history().note(volumeOf(groups), alone, shared);
+  const ShaderLayout* shader = program.computeShader();
+  if (debug::Profile* profile = profileOf(program.debugging()); profile && shader && shader->runsInLockstep)
+    noteLockstep(*profile, *shader, volumeOf(groups), volumeOf(groupSize), alone + shared);
   return {};
 }
 

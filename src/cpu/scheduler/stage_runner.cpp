@@ -51,7 +51,13 @@ class StageRunner::Thread {
 
   Status run(const BoundShader::State& bound, void* block, uint32_t invocations) {
     if (invocations == 0) return {};
-    return bound.program ? runWithStops(bound, block, invocations) : runInLockstep(bound, block, invocations);
+    if (bound.program) return runWithStops(bound, block, invocations);
+    debug::Profile* profile = profileOf(bound.shader->debugging.get());
+    if (!profile) return runInLockstep(bound, block, invocations);
+    const auto start = Meter::Clock::now();
+    RL_TRY(runInLockstep(bound, block, invocations));
+    noteLockstep(*profile, bound.shader->layout, 1, invocations, Meter::Clock::now() - start);
+    return {};
   }
 
  private:

@@ -83,13 +83,25 @@ inline void Worker::fill(abi::Batch& batch, const Site& site, std::span<const ui
     }
 }
 
+inline void Worker::call(const Site& site, std::span<abi::Batch> batches) {
+  auto callAll = [&] {
+    const abi::DispatchGlobals* globals = globals_.of(site);
+    for (abi::Batch& batch : batches) site.function(globals, &launch_.block, memory_.base, &batch);
+  };
+  if (!meter_) [[likely]]
+    return callAll();
+  const auto start = Meter::Clock::now();
+  callAll();
+  meter_->note(site, batches, start);
+}
+
 // All batches are filled first, so that no shader starts by waiting for its own.
 void Worker::runBatches(const Site& site, std::span<const uint32_t> invocations) {
   abi::Batch batches[kRunLength / abi::kSubgroupSize];
   size_t count = 0;
   for (size_t first = 0; first < invocations.size(); first += site.lanes)
     fill(batches[count++], site, invocations.subspan(first));
-  for (size_t i = 0; i < count; ++i) call(site, batches[i]);
+  call(site, {batches, count});
   Run run;
   run.invocations = invocations.data();
   run.members = (uint64_t{1} << invocations.size()) - 1;
@@ -103,7 +115,7 @@ bool Worker::runTeams() {
   for (bool hasRun = false;; hasRun = true) {
     uint32_t site = teams_.takeReady(batch);
     if (!site) return hasRun;
-    call(sites_[site], batch);
+    call(sites_[site], {&batch, 1});
     teams_.noteOutcomes(batch);
     Run run{batch.invocations, batch.activeLanes};
     std::copy_n(batch.outcomes, abi::kSubgroupSize, run.outcomes);

@@ -5,6 +5,7 @@
 // works through one list at a time, since a mispredicted branch costs as much as the step itself.
 #pragma once
 
+#include "cpu/scheduler/meter.h"
 #include "cpu/scheduler/population.h"
 #include "cpu/scheduler/shader_globals.h"
 #include "cpu/scheduler/teams.h"
@@ -34,9 +35,7 @@ class Worker {
   void fill(abi::Batch& batch, const Site& site, std::span<const uint32_t> invocations) const;
   void runBatches(const Site& site, std::span<const uint32_t> invocations);
   bool runTeams();
-  void call(const Site& site, abi::Batch& batch) {
-    site.function(globals_.of(site), &launch_.block, memory_.base, &batch);
-  }
+  void call(const Site& site, std::span<abi::Batch> batches);
   void obeyAll(const Site& site, const Run& run);
   void obey(const Site& site, uint32_t outcome, std::span<const uint32_t> invocations);
   void startQueries(std::span<const uint32_t> invocations, uint32_t site);
@@ -47,6 +46,7 @@ class Worker {
   WorkerMemory memory_;
   std::span<const Site> sites_;
   uint32_t entry_ = 1;
+  std::unique_ptr<Meter> meter_ = Meter::of(launch_);
   Population population_;
   Queues queues_;
   Teams teams_;

@@ -1,9 +1,12 @@
-add_library(rl_traversal STATIC traversal.cpp)
+add_library(rl_traversal STATIC shuffle.cpp traversal.cpp)
 target_link_libraries(rl_traversal PUBLIC rl_abi)
 
-# Compiles entry.cpp into the namespace rl::cpu::NAME, with the given options.
+# Compiles entry.cpp and steps.cpp into the namespace rl::cpu::NAME, with the given options.
 function(rl_traverser name)
   add_library(rl_traversal_${name} OBJECT entry.cpp)
+  if(NOT name STREQUAL avx512) # counting is not worth a third build
+    target_sources(rl_traversal_${name} PRIVATE steps.cpp)
+  endif()
   target_link_libraries(rl_traversal_${name} PRIVATE rl_abi)
   target_compile_definitions(rl_traversal_${name} PRIVATE RL_INSTRUCTION_SET=${name})
   # Each step must become one flat loop, with its vectors left as they were written.

@@ -18,8 +18,8 @@ struct Arrivals {
   Batch underWay;  // with a stack, and nothing in hand
 };
 
-// Advances rays that all have kRayFirstHit, or all lack it.
-template <bool FirstHit>
+// Advances rays that all have kRayFirstHit, or all lack it. With `Counts`, each slot is a CountedSlot.
+template <bool FirstHit, bool Counts = false>
 class Stream {
  public:
   Stream(Slots slots, TriangleTests& triangleTests) : slots_(slots), triangleTests_(triangleTests) {}
@@ -49,6 +49,12 @@ class Stream {
   // A ray's tag for each kind of child in hand. A node's is the offset of its level's BoxRay.
   static constexpr uint32_t kTags[] = {
       0, sizeof(BoxRay), abi::kChildTriangles, abi::kChildNone, abi::kChildBox, abi::kChildInstance};
+
+  void countSteps(const Rays& rays) {
+    if constexpr (Counts)
+      for (size_t i = 0; i < rays.size; ++i)
+        ++*reinterpret_cast<uint32_t*>(&slots_[rays.items[i] & ~kTagMask] + 1);
+  }
 
   // Takes the ray's next child in hand, and returns the ray with its tag.
   static uint32_t pop(Slots slots, uint32_t ray) {
@@ -173,6 +179,7 @@ class Stream {
 
   // Also takes the ready rays to their next steps, but for the last few.
   [[gnu::noinline]] void visitNodes() {
+    countSteps(nodes_);
     const Slots slots = slots_;
     uint32_t* rays = ready_.items;
     size_t count = nodes_.size, waiting = ready_.size;
@@ -191,6 +198,7 @@ class Stream {
   }
 
   [[gnu::noinline]] void visitTriangles() {
+    countSteps(leaves_);
     const Slots slots = slots_;
     triangleTests_.run<FirstHit>(slots, leaves_);
     if (!FirstHit)
@@ -205,6 +213,7 @@ class Stream {
   }
 
   [[gnu::noinline]] void visitBoxes() {
+    countSteps(boxes_);
     const Slots slots = slots_;
     boxes_.drain([&](uint32_t ray) {
       if (decideBox(slots[ray])) ready_.add(ray);
@@ -212,6 +221,7 @@ class Stream {
   }
 
   [[gnu::noinline]] void visitInstances() {
+    countSteps(instances_);
     const Slots slots = slots_;
     Rays opened;
     {

@@ -2,18 +2,22 @@
 
 #include <type_traits>
 
+#include "cpu/traversal/step_counter.h"
+
 namespace rl::cpu {
 
-// The builds of entry.cpp.
+// The builds of entry.cpp and steps.cpp.
 namespace baseline {
 std::remove_pointer_t<Traverser> traverse;
-}
+decltype(cpu::countSteps) countSteps;
+}  // namespace baseline
 
 #ifdef __x86_64__
 
 namespace avx2 {
 std::remove_pointer_t<Traverser> traverse;
-}
+decltype(cpu::countSteps) countSteps;
+}  // namespace avx2
 namespace avx512 {
 std::remove_pointer_t<Traverser> traverse;
 }
@@ -28,11 +32,17 @@ Traverser traverserFor(InstructionSet set) {
   return set == InstructionSet::Avx2 ? avx2::traverse : avx512::traverse;
 }
 
+void countSteps(CountedSlot* slots, size_t count) {
+  (isAvailable(InstructionSet::Avx2) ? avx2::countSteps : baseline::countSteps)(slots, count);
+}
+
 #else
 
 bool isAvailable(InstructionSet set) { return set == InstructionSet::Baseline; }
 
 Traverser traverserFor(InstructionSet) { return baseline::traverse; }
+
+void countSteps(CountedSlot* slots, size_t count) { baseline::countSteps(slots, count); }
 
 #endif
 

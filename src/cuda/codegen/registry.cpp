@@ -1,6 +1,7 @@
 #include "cuda/codegen/registry.h"
 
 #include "cuda/codegen/approximate.h"
+#include "cuda/codegen/lower_printing.h"
 #include "cuda/codegen/lower_subgroups.h"
 #include "cuda/codegen/lower_to_warps.h"
 #include "cuda/codegen/lower_traversals.h"
@@ -14,6 +15,7 @@ void registerPasses(llvm::PassBuilder& builder) {
   passes::registerPass<AlignPayloadsPass>(builder, "align-payloads");
   passes::registerPass<AllowApproximationPass>(builder, "allow-approximation");
   passes::registerPass<ApproximatePass>(builder, "approximate");
+  passes::registerPass<LowerPrintingPass>(builder, "lower-printing");
   passes::registerPass<LowerSubgroupsPass>(builder, "lower-subgroups");
   passes::registerPass<LowerToWarpsPass>(builder, "lower-to-warps");
   passes::registerPass<LowerTraversalsPass>(builder, "lower-traversals");

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "cuda/codegen/lower_printing.h"
 #include "cuda/codegen/lower_traversals.h"
 #include "cuda/codegen/registry.h"
 #include "cuda/scheduler/plan.h"
@@ -38,6 +39,7 @@ Status lower(Module& module, const RootSignature& root, const CompileOptions& op
   passes::PassRunner runner(module, options.checksEachPass);
   registerPasses(runner.builder());
   RL_TRY(runner.run("allow-approximation"));
+  RL_TRY(runner.runOnModule(LowerPrintingPass{.formats = &code.formats}));
   RL_TRY(passes::prepareShader(runner, root, kSlotKind));
   code.pushed = RL_TRY(passes::pushConstants(runner, root, pushModeFor(*ir::shadersOf(module).front())));
   forbidYieldsInSubgroups(*ir::shadersOf(module).front());

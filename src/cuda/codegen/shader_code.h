@@ -18,6 +18,11 @@ struct Continuation {
   std::vector<uint32_t> sites;  // by the shader's own numbers
 };
 
+struct PrintFormat {
+  uint64_t key = 0;
+  std::string text;
+};
+
 struct ShaderCode : CompiledShader {
   Stage stage = Stage::Compute;
   std::array<uint32_t, 3> workgroupSize{1, 1, 1};
@@ -29,6 +34,7 @@ struct ShaderCode : CompiledShader {
   bool recurses = false;                    // it may start a shader of its own level
   std::vector<Continuation> continuations;  // the entry first
   std::vector<abi::PushedWord> pushed;      // by the operand of rl.pushed
+  std::vector<PrintFormat> formats;
   std::string bitcode;
 
   uint32_t frameSize() const override { return frameBytes; }

@@ -22,8 +22,12 @@ struct Scratch {
 
 class GpuLauncher : public Launcher {
  public:
-  GpuLauncher(const Gpu& gpu, bool checksEachPass, Allocation scratch, Allocation report)
-      : gpu_(gpu), checksEachPass_(checksEachPass), scratch_(std::move(scratch)), report_(std::move(report)) {
+  GpuLauncher(const Gpu& gpu, PrintSink print, bool checksEachPass, Allocation scratch, Allocation report)
+      : gpu_(gpu),
+        printer_(gpu, std::move(print)),
+        checksEachPass_(checksEachPass),
+        scratch_(std::move(scratch)),
+        report_(std::move(report)) {
     new (report_.host()) FaultReport{};
   }
 
@@ -97,6 +101,7 @@ class GpuLauncher : public Launcher {
       // The gathering kernel does this too.
       if (!loaded.gathering) RL_TRY(gpu_.fillWords(counters() + offsetof(LaunchCounters, nextTile), 0, 1));
     }
+    parameters.globals.host = RL_TRY(printer_.prepare(program));
     std::vector<std::byte> bytes(
         std::max<size_t>(parameterSizeOf(program), sizeof parameters + launch.rootWords.size_bytes()));
     std::memcpy(bytes.data(), &parameters, sizeof parameters);
@@ -105,10 +110,12 @@ class GpuLauncher : public Launcher {
       RL_TRY(gpu_.launch(gathering->kernel, {.threads = {kGatherBlockSize, 1, 1}}, bytes.front()));
       RL_TRY(gpu_.copy(gathering->bank, gathering->gathered, gathering->bytes));
     }
-    return gpu_.launch(loaded.kernel, grid, bytes.front());
+    RL_TRY(gpu_.launch(loaded.kernel, grid, bytes.front()));
+    return parameters.globals.host ? printer_.print(program) : Status();
   }
 
   const Gpu& gpu_;
+  Printer printer_;
   bool checksEachPass_;
   std::mutex mutex_;  // keeps a launch and its preparation together in the stream
   Allocation scratch_;
@@ -118,11 +125,12 @@ class GpuLauncher : public Launcher {
 
 }  // namespace
 
-Result<std::unique_ptr<Launcher>> Launcher::create(const Gpu& gpu, bool checksEachPass) {
+Result<std::unique_ptr<Launcher>> Launcher::create(const Gpu& gpu, PrintSink print, bool checksEachPass) {
   Allocation scratch = RL_TRY(gpu.allocate(sizeof(Scratch)));
   RL_TRY(gpu.fillBytes(scratch.address(), 0, scratch.size()));
   Allocation report = RL_TRY(gpu.allocateMapped(sizeof(FaultReport)));
-  return std::make_unique<GpuLauncher>(gpu, checksEachPass, std::move(scratch), std::move(report));
+  return std::make_unique<GpuLauncher>(gpu, std::move(print), checksEachPass, std::move(scratch),
+                                       std::move(report));
 }
 
 }  // namespace rl::cuda

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/driver/gpu.h"
+#include "cuda/launch/printer.h"
 #include "cuda/scheduler/plan.h"
 #include "device/device.h"
 
@@ -10,7 +11,8 @@ namespace rl::cuda {
 class Launcher {
  public:
   // The GPU must outlive the launcher and its pipelines.
-  static Result<std::unique_ptr<Launcher>> create(const Gpu& gpu, bool checksEachPass = false);
+  static Result<std::unique_ptr<Launcher>> create(const Gpu& gpu, PrintSink print,
+                                                  bool checksEachPass = false);
   virtual ~Launcher() = default;
 
   virtual Result<std::shared_ptr<const CompiledShader>> compile(llvm::Module& module,
@@ -18,7 +20,7 @@ class Launcher {
   // Most of a pipeline's compilation happens here.
   virtual Result<std::unique_ptr<Pipeline>> link(std::span<const ShaderGroup> groups) const = 0;
 
-  // Queues the launch.
+  // Queues the launch, and waits for it if it prints.
   virtual Status launch(const Pipeline& pipeline, const Launch& launch) = 0;
 
   // Waits for queued work. DeviceLost if a launch has broken a rule of ray tracing.

@@ -5,6 +5,12 @@
 
 namespace rl::frontend {
 
+void enableDebugInformation(llvm::Module& module) {
+  constexpr const char* kVersion = "Debug Info Version";
+  if (!module.getModuleFlag(kVersion))
+    module.addModuleFlag(llvm::Module::Warning, kVersion, llvm::DEBUG_METADATA_VERSION);
+}
+
 llvm::DILocation* SourceLines::locate(llvm::StringRef file, uint32_t line, uint32_t column) {
   llvm::LLVMContext& context = shader_.getContext();
   llvm::DILocalScope*& scope = fileScopes_[file];
@@ -17,11 +23,8 @@ llvm::DILocation* SourceLines::locate(llvm::StringRef file, uint32_t line, uint3
 }
 
 void SourceLines::describeShader(llvm::DIFile* file, uint32_t line) {
-  constexpr const char* kVersion = "Debug Info Version";
-  llvm::Module& module = *shader_.getParent();
-  if (!module.getModuleFlag(kVersion))
-    module.addModuleFlag(llvm::Module::Warning, kVersion, llvm::DEBUG_METADATA_VERSION);
-  llvm::DIBuilder builder(module);
+  enableDebugInformation(*shader_.getParent());
+  llvm::DIBuilder builder(*shader_.getParent());
   builder.createCompileUnit(llvm::dwarf::DW_LANG_C99, file, "Raylathe", true, "", 0, "",
                             llvm::DICompileUnit::LineTablesOnly);
   shader_.setSubprogram(builder.createFunction(

@@ -7,6 +7,9 @@
 
 namespace rl::frontend {
 
+// Without this, LLVM ignores what the module describes.
+void enableDebugInformation(llvm::Module& module);
+
 class SourceLines {
  public:
   explicit SourceLines(llvm::Function& shader) : shader_(shader) {}

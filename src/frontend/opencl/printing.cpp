@@ -7,6 +7,8 @@
 #include "frontend/opencl/reflection.h"
 #include "frontend/opencl/refusals.h"
 #include "frontend/opencl/work_items.h"
+#include "ir/print_buffer.h"
+#include "ir/print_format.h"
 
 using namespace llvm;
 
@@ -58,27 +60,18 @@ Value* createSlot(IRBuilderBase& builder, Value* scalar, GlobalVariable* strings
 
 // Null if there are too many values.
 Value* createRecord(IRBuilderBase& builder, CallInst& call, GlobalVariable* strings) {
-  SmallVector<Value*> slots{createGlobalLinearId(builder), nullptr};
+  SmallVector<Value*> slots;  // the format first
   for (Value* argument : call.args()) {
     auto* vector = dyn_cast<FixedVectorType>(argument->getType());
     for (unsigned lane : seq(vector ? vector->getNumElements() : 1))
       slots.push_back(
           createSlot(builder, vector ? builder.CreateExtractElement(argument, lane) : argument, strings));
   }
-  if (slots.size() > kPrintHeaderSlots + kMaxPrintValues) return nullptr;
-  slots[offsetof(PrintHeader, values) / sizeof(uint64_t)] =
-      builder.getInt64(slots.size() - kPrintHeaderSlots);
-
-  Type* slot = builder.getInt64Ty();
-  Value* buffer = builder.CreateIntToPtr(createRootRead(builder, offsetof(LaunchWords, printBuffer), slot),
-                                         builder.getPtrTy());
-  Value* start = builder.CreateAtomicRMW(AtomicRMWInst::Add, buffer, builder.getInt64(slots.size()), {},
-                                         AtomicOrdering::Monotonic);
-  Value* isLost = builder.CreateICmpUGE(start, builder.getInt64(kPrintCapacity));
-  Value* record = builder.CreateGEP(slot, buffer,
-                                    builder.CreateSelect(isLost, builder.getInt64(kPrintDiscardSlot), start));
-  for (auto [index, value] : enumerate(slots))
-    builder.CreateStore(value, builder.CreateConstGEP1_64(slot, record, 1 + index));
+  if (slots.empty() || slots.size() > 1 + ir::kMaxPrintValues) return nullptr;
+  Value* buffer = builder.CreateIntToPtr(
+      createRootRead(builder, offsetof(LaunchWords, printBuffer), builder.getInt64Ty()), builder.getPtrTy());
+  Value* isLost = ir::createPrintRecord(builder, buffer, createGlobalLinearId(builder), slots[0],
+                                        std::span(slots).subspan(1));
   return builder.CreateSExt(isLost, call.getType());
 }
 
@@ -93,11 +86,19 @@ Result<std::string> lowerPrinting(Module& module) {
     lowerBuiltinCalls(function, [&](IRBuilderBase& builder, CallInst& call, StringRef name) -> Value* {
       if (name != "printf" || !call.getFunctionType()->isVarArg()) return nullptr;
       Value* result = createRecord(builder, call, strings);
-      if (!result) failure = unsupported(placeOf(call), "printf is limited to ", kMaxPrintValues, " values");
+      if (!result)
+        failure = unsupported(placeOf(call), "printf is limited to ", ir::kMaxPrintValues, " values");
       return result;
     });
   if (failure) return *failure;
   return bytes;
+}
+
+std::string formatRecords(std::span<const uint64_t> slots, std::string_view strings) {
+  std::string text;
+  for (const ir::PrintRecord& record : ir::printRecordsIn(slots))
+    text += ir::formatValues(ir::stringAt(strings, record.format), record.values, strings);
+  return text;
 }
 
 }  // namespace rl::opencl

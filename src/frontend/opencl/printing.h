@@ -1,4 +1,5 @@
-// printf. A kernel only records its arguments, as launch.h describes, and the host formats them.
+// printf. A kernel only records its arguments, and the host formats them. A format or a string is its
+// offset in Program::strings.
 #pragma once
 
 #include <cstdint>

@@ -31,6 +31,7 @@ void checkHeader(std::span<const uint32_t> words) {
 InstructionSet instructionSetNamed(const std::string& name) {
   if (name == "GLSL.std.450") return InstructionSet::Glsl;
   if (name == "NonSemantic.Shader.DebugInfo.100") return InstructionSet::DebugInfo;
+  if (name == "NonSemantic.DebugPrintf") return InstructionSet::DebugPrintf;
   if (name.starts_with("NonSemantic.") || name == "OpenCL.DebugInfo.100") return InstructionSet::NonSemantic;
   refuse("instruction set ", name);
 }

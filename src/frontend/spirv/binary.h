@@ -55,7 +55,7 @@ struct EntryPoint {
   std::span<const Id> interface;
 };
 
-enum class InstructionSet { Glsl, DebugInfo, NonSemantic };
+enum class InstructionSet { Glsl, DebugInfo, DebugPrintf, NonSemantic };
 
 class Binary {
  public:

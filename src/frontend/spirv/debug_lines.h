@@ -6,9 +6,16 @@
 
 namespace rl::spirv {
 
+class DebugVariables;
+
 class DebugLines {
  public:
-  explicit DebugLines(Translator& t) : t_(t), lines_(t.function) {}
+  explicit DebugLines(Translator& t);
+  ~DebugLines();
+
+  // These two go round each translation of a function's body.
+  void enter(Id function);
+  void leave();
 
   // Takes every instruction that has no meaning but for debugging.
   bool translate();
@@ -20,6 +27,7 @@ class DebugLines {
   Translator& t_;
   std::unordered_map<Id, Id> sourceFiles_;  // the OpString of each DebugSource
   SourceLines lines_;
+  std::unique_ptr<DebugVariables> variables_;  // takes the place of `lines_` for a debugger
 };
 
 }  // namespace rl::spirv

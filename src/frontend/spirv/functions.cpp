@@ -70,8 +70,10 @@ class Call {
     stack_.functions.push_back(function);
     llvm::DebugLoc site = t_.b.getCurrentDebugLocation();
     for (const Instruction& instruction : body) t_.visit(instruction, [&] { survey(); });
+    stack_.lines.enter(function);
     for (const Instruction& instruction : body) t_.visit(instruction, [&] { translate(); });
     require(block_ && hasEnded(), "function %", function, " does not end with a whole block");
+    stack_.lines.leave();
     stack_.functions.pop_back();
     for (const LoopExit& exit : loopExits_) keepInside(exit);
     enter(exit_);
@@ -105,7 +107,7 @@ class Call {
     for (bool (*family)(Translator&) :
          {translateMemory, translateArithmetic, translateComposite, translateConversion,
           translateLinearAlgebra, translateImage, translateAtomic, translateSubgroup, translateRayQuery,
-          translateRayTracing, translateFragment})
+          translateRayTracing, translateFragment, translatePrinting})
       if (family(t_)) return flushResult(t_);
     translateControl();
   }

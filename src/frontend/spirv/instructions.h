@@ -14,6 +14,7 @@ bool translateConversion(Translator& t);
 bool translateFragment(Translator& t);
 bool translateImage(Translator& t);
 bool translateLinearAlgebra(Translator& t);
+bool translatePrinting(Translator& t);
 bool translateRayQuery(Translator& t);
 bool translateRayTracing(Translator& t);
 bool translateSubgroup(Translator& t);

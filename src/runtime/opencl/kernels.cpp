@@ -8,6 +8,7 @@
 #include "frontend/opencl/printing.h"
 #include "frontend/opencl/raytracing/failure.h"
 #include "frontend/opencl/reader.h"
+#include "ir/print_buffer.h"
 #include "support/align.h"
 
 namespace rl {
@@ -91,13 +92,12 @@ std::vector<uint32_t> rootWordsOf(const WorkSize& size, const KernelCall& call, 
 }
 
 Result<std::string> collectOutput(Transfers& transfers, const Memory& buffer, std::string_view strings) {
-  uint64_t claimed = 0;
-  RL_TRY(transfers.download(std::as_writable_bytes(std::span(&claimed, 1)), buffer.address()));
-  if (!claimed) return std::string();
-  std::vector<uint64_t> slots(std::min(claimed, opencl::kPrintDiscardSlot));
-  RL_TRY(transfers.download(std::as_writable_bytes(std::span(slots)), buffer.address() + sizeof claimed));
-  std::string text = opencl::formatRecords(slots, strings);
-  if (claimed > opencl::kPrintCapacity) text += "\n[printf's buffer is full: later output is lost]\n";
+  const ir::PrintedSlots printed =
+      RL_TRY(ir::downloadPrinted([&](std::span<std::byte> bytes, uint64_t offset) {
+        return transfers.download(bytes, buffer.address() + offset);
+      }));
+  std::string text = opencl::formatRecords(printed.slots, strings);
+  if (printed.hasLostSome) text += "\n[printf's buffer is full: later output is lost]\n";
   return text;
 }
 
@@ -184,7 +184,7 @@ Result<std::string> KernelLauncher::launch(const KernelCall& call) {
   std::unique_ptr<Memory> printBuffer, failure;
   if (kernel_.mayFail) failure = RL_TRY(device_.allocate(sizeof(opencl::Failure), MemoryKind::Local));
   if (kernel_.prints)
-    printBuffer = RL_TRY(device_.allocate(opencl::kPrintBufferSlots * sizeof(uint64_t), MemoryKind::Local));
+    printBuffer = RL_TRY(device_.allocate(ir::kPrintBufferSlots * sizeof(uint64_t), MemoryKind::Local));
 
   std::vector<uint32_t> rootWords = rootWordsOf(size, call, printBuffer.get(), failure.get());
   Launch launch{.partBegin = call.groupsBegin, .partEnd = call.groupsEnd, .rootWords = rootWords};
