@@ -20,19 +20,31 @@ enum class Event : uint32_t {
   Entered,   // size, and how much of it the shader touches. Answers the distance, or 0 if it must not run
   Query,     // structure, flags, the ray's eight floats. Answers a Verdict
 
-  DeviceAddress,  // address, size, index into Host::liveRanges. Answers whether it is in a live buffer
+  // Address, size, is for writing, index into Host::liveRanges. Answers whether it is in a live buffer.
+  DeviceAddress,
 
-  // Faults that generated code has found. The text says what the shader did.
-  OutsideBuffer,           // offset, size, the buffer's size
-  OutsideImage,            // x, y, z, level, width, height, depth, levels
-  OutsideArray,            // index, count
-  OutsideDescriptorArray,  // index, count
-  UnwrittenDescriptor,     // index
-  UnwrittenPayload,
-  QueryOrder,
-  StoredNan,       // x, y, z, the texel's four floats
-  PartialBarrier,  // arrivals, the workgroup's size
-  StepLimit,       // the limit
+  // The values of these three start with the descriptor's index, the size of its array, and its content: 0 if
+  // it is unwritten, or kNullOnPurpose. The text names the binding.
+  BadDescriptor,
+  OutsideBuffer,  // is for writing, offset, size, the buffer's size
+  OutsideImage,   // is for writing, level, levels; then each coordinate and its side
+
+  // The image's descriptor, x, y, z, four floats. Answers whether the store may be made.
+  StoredNan,
+  OutputNan,         // abi::FragmentOutput, the float
+  OutsideArray,      // index, count
+  UnwrittenPayload,  // the text names the field
+  QueryOrder,        // QueryPhase, and perhaps CommittedStatus; the text says what was done
+  PartialBarrier,    // arrivals, the workgroup's size
+  StepLimit,         // the limit
+};
+
+enum QueryPhase : uint32_t {
+  kUninitialised = 1,
+  kInitialised = 2,
+  kAtTriangle = 4,
+  kAtBox = 8,
+  kFinished = 16
 };
 
 enum class Verdict : uint64_t { Skip, Miss, Proceed };
@@ -47,7 +59,8 @@ struct CallSite {
   uint32_t textSize;
 };
 
-// In checking mode a descriptor of all zeros was never written. One that is null on purpose has this address.
+// In checking mode a descriptor of all zeros was never written. One that is null on purpose has this address,
+// or for an image this layer pitch.
 constexpr uint64_t kNullOnPurpose = 1;
 
 // In checking mode, these bits of a single-precision NaN tell which operation made it.

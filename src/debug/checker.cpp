@@ -1,11 +1,14 @@
 #include "debug/checker.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include <cmath>
 
+#include "abi/graphics.h"
 #include "debug/rules.h"
 #include "device/ray_rules.h"
+#include "shaderlib/formats.h"
 
 using llvm::formatv;
 
@@ -30,17 +33,52 @@ bool isFinite(const float (&vector)[3]) {
   return std::isfinite(vector[0]) && std::isfinite(vector[1]) && std::isfinite(vector[2]);
 }
 
-std::string describeTexel(const HostCall& call) {
-  return formatv("({0}, {1}, {2})", int32_t(call.values[0]), int32_t(call.values[1]),
-                 int32_t(call.values[2]));
+const char* nameOfAccess(bool isForWriting) { return isForWriting ? "a write" : "a read"; }
+
+// The values that follow those of the descriptor.
+std::span<const uint64_t> accessOf(const HostCall& call) { return call.values.subspan(3); }
+
+std::string describeOutsideBuffer(const HostCall& call) {
+  const std::span<const uint64_t> access = accessOf(call);
+  return formatv("{0} of {1} bytes at offset {2} is outside the buffer of {3}, which has {4} bytes",
+                 nameOfAccess(access[0]), access[2], access[1], textOf(call.site), access[3]);
 }
 
 std::string describeOutsideImage(const HostCall& call) {
-  std::span<const uint64_t> v = call.values;
-  if (v[3] >= v[7])
-    return formatv("{0} level {1}, but the image has {2}", textOf(call.site), int32_t(v[3]), v[7]);
-  return formatv("{0} texel {1}{2}, but its size is {3} x {4} x {5}", textOf(call.site), describeTexel(call),
-                 v[3] ? formatv(" of level {0}", v[3]).str() : "", v[4], v[5], v[6]);
+  const std::span<const uint64_t> access = accessOf(call);
+  const uint64_t level = access[1], levels = access[2];
+  if (level >= levels)
+    return formatv("a read of level {0} is outside the image of {1}, whose last level is {2}", int32_t(level),
+                   textOf(call.site), levels - 1);
+  std::vector<std::string> texel, sides;
+  for (size_t axis = 3; axis < access.size(); axis += 2) {
+    texel.push_back(std::to_string(int32_t(access[axis])));
+    sides.push_back(std::to_string(access[axis + 1]));
+  }
+  return formatv("{0} of texel ({1}) is outside the image of {2}, whose size is {3}{4}",
+                 nameOfAccess(access[0]), llvm::join(texel, ", "), textOf(call.site),
+                 llvm::join(sides, " x "), level ? " at level " + std::to_string(level) : "");
+}
+
+std::string describeQueryOrder(const HostCall& call) {
+  const uint64_t phase = call.values[0];
+  const char* state = phase == abi::kInitialised  ? "the query has not proceeded yet"
+                      : phase == abi::kAtTriangle ? "the candidate is a triangle"
+                      : phase == abi::kAtBox      ? "the candidate is a box"
+                                                  : "the query has finished, and has no candidate";
+  if (call.values.size() > 1)
+    state = call.values[1] ? "the committed hit is procedural" : "nothing is committed";
+  if (phase == abi::kUninitialised) state = "the query is not initialised";
+  return formatv("{0}, but {1}", textOf(call.site), state);
+}
+
+// Whether a channel that the format keeps as a real number is given a NaN.
+bool keepsNan(const abi::ImageDescriptor& image, const std::array<float, 4>& texel) {
+  const abi::TexelLayout& layout = shaderlib::formatOf(image.kind).layout;
+  if (layout.encoding == abi::Encoding::Uint || layout.encoding == abi::Encoding::Sint) return false;
+  for (size_t channel = 0; channel < texel.size(); ++channel)
+    if (layout.bits[channel] && std::isnan(texel[channel])) return true;
+  return false;
 }
 
 std::string describePartialBarrier(const HostCall& call) {
@@ -55,10 +93,6 @@ void Checker::report(const char* kind, const HostCall& call, Message message) {
   // With a limit of 0 every loop is cut short, and what follows means nothing.
   if (call.isOfHelper() || (!host_.stepLimit && call.site.event != Event::StepLimit)) return;
   findings_.add(kind, call.site, call.id, chainOf(call.invocation), message);
-}
-
-void Checker::report(const char* kind, const HostCall& call) {
-  report(kind, call, [&] { return std::string(textOf(call.site)); });
 }
 
 uint64_t Checker::hear(const HostCall& call) {
@@ -77,6 +111,8 @@ uint64_t Checker::hear(const HostCall& call) {
       return uint64_t(judgeRay(call, 0, 0));
     case Event::DeviceAddress:
       return isLive(call);
+    case Event::StoredNan:
+      return mayStore(call);
     default:
       reportFound(call);
       return 0;
@@ -86,10 +122,11 @@ uint64_t Checker::hear(const HostCall& call) {
 // --- Rays.
 
 std::string Checker::describeNans(std::span<const float> values) {
+  if (std::ranges::none_of(values, [](float value) { return std::isnan(value); })) return "";
   for (float value : values)
-    if (std::string origin = session_.describeOriginOf(value); !origin.empty())
-      return "; a NaN" + origin.substr(1);
-  return "";
+    if (std::string origin = session_.originOf(value); !origin.empty())
+      return "; the NaN was made by " + origin;
+  return "; the NaN was a constant, or came from memory";
 }
 
 bool Checker::isSound(const HostCall& call, const abi::Ray& ray) {
@@ -192,11 +229,11 @@ bool Checker::isLive(const HostCall& call) {
   if (!buffers_) buffers_ = session_.objects().buffers();
   const MemoryRange access{call.values[0], call.values[1]};
   if (std::optional<MemoryRange> buffer = buffers_->find(access)) {
-    host_.liveRanges[call.values[2]] = {buffer->address, buffer->size};
+    host_.liveRanges[call.values[3]] = {buffer->address, buffer->size};
     return true;
   }
   report("bad-address", call, [&] {
-    std::string text = formatv("{0} {1} bytes at {2:x}, which is in no live buffer", textOf(call.site),
+    std::string text = formatv("{0} of {1} bytes at {2:x} is in no live buffer", nameOfAccess(call.values[2]),
                                access.size, access.address);
     constexpr uint64_t kNear = 1 << 20;
     std::optional<MemoryRange> near = buffers_->before(access.address);
@@ -204,6 +241,35 @@ bool Checker::isLive(const HostCall& call) {
       text += formatv("; it is {0} bytes after the start of one that has {1}", access.address - near->address,
                       near->size);
     return text;
+  });
+  return false;
+}
+
+void Checker::reportResource(const HostCall& call) {
+  const uint64_t index = call.values[0], count = call.values[1], content = call.values[2];
+  const std::string_view binding = textOf(call.site);
+  if (index >= count)
+    return report("outside-descriptor-array", call, [&] {
+      return formatv("the index is {0}, but {1} has {2} descriptors", int32_t(index), binding, count).str();
+    });
+  if (!content)
+    return report("unwritten-descriptor", call,
+                  [&] { return formatv("descriptor {0} of {1} was never written", index, binding).str(); });
+  if (content == abi::kNullOnPurpose) return;
+  if (call.site.event == Event::OutsideBuffer)
+    report("outside-buffer", call, [&] { return describeOutsideBuffer(call); });
+  else
+    report("outside-image", call, [&] { return describeOutsideImage(call); });
+}
+
+bool Checker::mayStore(const HostCall& call) {
+  const std::array texel = floatsAt<4>(call, 4);
+  if (!keepsNan(*reinterpret_cast<const abi::ImageDescriptor*>(call.values[0]), texel)) return true;
+  report("stored-nan", call, [&] {
+    return formatv("{0} is stored to texel ({1}, {2}, {3}) of {4}{5}", describeVector(texel),
+                   int32_t(call.values[1]), int32_t(call.values[2]), int32_t(call.values[3]),
+                   textOf(call.site), describeNans(texel))
+        .str();
   });
   return false;
 }
@@ -221,40 +287,27 @@ void Checker::passStepLimit(const HostCall& call) {
 }
 
 void Checker::reportFound(const HostCall& call) {
-  const std::string_view text = textOf(call.site);
   const std::span<const uint64_t> values = call.values;
   switch (call.site.event) {
+    case Event::BadDescriptor:
     case Event::OutsideBuffer:
-      return report("outside-buffer", call, [&] {
-        return formatv("{0} {1} bytes at offset {2}, but its size is {3}", text, values[1], values[0],
-                       values[2])
+    case Event::OutsideImage:
+      return reportResource(call);
+    case Event::OutsideArray:
+      return report("outside-array", call, [&] {
+        return formatv("the index is {0}, but the array has {1} elements", int64_t(values[0]), values[1])
             .str();
       });
-    case Event::OutsideImage:
-      return report("outside-image", call, [&] { return describeOutsideImage(call); });
-    case Event::OutsideArray:
-    case Event::OutsideDescriptorArray:
-      return report(
-          call.site.event == Event::OutsideArray ? "outside-array" : "outside-descriptor-array", call, [&] {
-            return formatv("the index is {0}, but {1} has {2} elements", int64_t(values[0]), text, values[1])
-                .str();
-          });
-    case Event::UnwrittenDescriptor:
-      return report("unwritten-descriptor", call,
-                    [&] { return formatv("element {0} of {1} was never written", values[0], text).str(); });
     case Event::UnwrittenPayload:
       if (invocations_[call.invocation].spoiled == call.id) return;
-      return report("unwritten-payload", call);
+      return report("unwritten-payload", call,
+                    [&] { return std::string(textOf(call.site)) + " is read before anything wrote it"; });
     case Event::QueryOrder:
-      return report("query-order", call);
-    case Event::StoredNan:
+      return report("query-order", call, [&] { return describeQueryOrder(call); });
+    case Event::OutputNan:
       return report("stored-nan", call, [&] {
-        const std::array texel = floatsAt<4>(call, 3);
-        const std::string origin = describeNans(texel);
-        return formatv("{0} is stored to texel {1} of {2}{3}", describeVector(texel), describeTexel(call),
-                       text,
-                       origin.empty() ? "; the NaN came from a constant, from memory or from a conversion"
-                                      : origin)
+        return formatv("a NaN is written to component {0} of colour attachment {1}{2}", values[0] % 4,
+                       values[0] / 4 % abi::kColourAttachments, describeNans({{call.floatAt(1)}}))
             .str();
       });
     case Event::PartialBarrier:

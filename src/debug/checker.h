@@ -27,7 +27,6 @@ class Checker {
   void spoil(const HostCall& call) { invocations_[call.invocation].spoiled = call.id; }
 
   void report(const char* kind, const HostCall& call, Message message);
-  void report(const char* kind, const HostCall& call);
 
   abi::Verdict trace(const HostCall& call);
   uint64_t enter(const HostCall& call);
@@ -35,6 +34,8 @@ class Checker {
   bool isSound(const HostCall& call, const abi::Ray& ray);
   bool isSound(const HostCall& call, uint64_t structure);
   bool isLive(const HostCall& call);
+  void reportResource(const HostCall& call);
+  bool mayStore(const HostCall& call);
   void passStepLimit(const HostCall& call);
   void reportFound(const HostCall& call);
   std::string describeNans(std::span<const float> values);

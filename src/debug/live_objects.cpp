@@ -35,38 +35,35 @@ std::optional<MemoryRange> BufferMap::find(MemoryRange access) const {
   return holds ? buffer : std::nullopt;
 }
 
-void LiveObjects::addBuffer(MemoryRange buffer) {
+LiveObjects::Life LiveObjects::addBuffer(MemoryRange buffer) {
   std::scoped_lock lock(mutex_);
-  buffers_.emplace(buffer.address, buffer.size);
+  const std::pair key{buffer.address, ++serial_};
+  buffers_[key] = buffer.size;
   bufferMap_.reset();
-}
-
-void LiveObjects::removeBuffer(MemoryRange buffer) {
-  std::scoped_lock lock(mutex_);
-  if (auto found = buffers_.find({buffer.address, buffer.size}); found != buffers_.end())
-    buffers_.erase(found);
-  bufferMap_.reset();
+  return Life(nullptr, [this, key](void*) {
+    std::scoped_lock later(mutex_);
+    buffers_.erase(key);
+    bufferMap_.reset();
+  });
 }
 
 std::shared_ptr<const BufferMap> LiveObjects::buffers() {
   std::scoped_lock lock(mutex_);
   if (bufferMap_) return bufferMap_;
   auto map = std::make_shared<BufferMap>();
-  for (auto [address, size] : buffers_) map->add({address, size});
+  for (auto [key, size] : buffers_) map->add({key.first, size});
   return bufferMap_ = map;
 }
 
-void LiveObjects::createStructure(uint64_t address) {
+LiveObjects::Life LiveObjects::addStructure(uint64_t address) {
   std::scoped_lock lock(mutex_);
   Structure& structure = structures_[address];
   if (structure.handles++ == 0) structure.state = State::Unbuilt;
-}
-
-void LiveObjects::destroyStructure(uint64_t address) {
-  std::scoped_lock lock(mutex_);
-  Structure& structure = structures_[address];
-  if (--structure.handles == 0) structure.state = State::Destroyed;
-  ++era_;
+  return Life(nullptr, [this, &structure](void*) {
+    std::scoped_lock later(mutex_);
+    if (--structure.handles == 0) structure.state = State::Destroyed;
+    ++era_;
+  });
 }
 
 void LiveObjects::noteBuilt(uint64_t address) {
@@ -75,7 +72,7 @@ void LiveObjects::noteBuilt(uint64_t address) {
   ++era_;
 }
 
-void LiveObjects::noteFreed(MemoryRange memory) {
+void LiveObjects::clear(MemoryRange memory) {
   std::scoped_lock lock(mutex_);
   buffers_.erase(buffers_.lower_bound({memory.address, 0}), buffers_.lower_bound({endOf(memory), 0}));
   bufferMap_.reset();

@@ -5,7 +5,6 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -31,14 +30,15 @@ class BufferMap {
 
 class LiveObjects {
  public:
+  // An object lives until this is destroyed, which must be before the session is.
+  using Life = std::shared_ptr<void>;
+
   // Buffers may overlap.
-  void addBuffer(MemoryRange buffer);
-  void removeBuffer(MemoryRange buffer);
+  [[nodiscard]] Life addBuffer(MemoryRange buffer);
   std::shared_ptr<const BufferMap> buffers();
 
   // For an interface that has handles of structures. Several may name one address.
-  void createStructure(uint64_t address);
-  void destroyStructure(uint64_t address);
+  [[nodiscard]] Life addStructure(uint64_t address);
 
   void noteBuilt(uint64_t address);
 
@@ -49,7 +49,7 @@ class LiveObjects {
   std::string faultOfScene(uint64_t address);
 
   // All that lies in the memory is gone.
-  void noteFreed(MemoryRange memory);
+  void clear(MemoryRange memory);
 
  private:
   enum class State { Unbuilt, Built, Destroyed };
@@ -63,7 +63,8 @@ class LiveObjects {
   std::string faultOf(uint64_t address) const;
 
   std::mutex mutex_;
-  std::multiset<std::pair<uint64_t, uint64_t>> buffers_;
+  std::map<std::pair<uint64_t, uint64_t>, uint64_t> buffers_;  // sizes, by address and serial number
+  uint64_t serial_ = 0;
   std::shared_ptr<const BufferMap> bufferMap_;  // null if it is out of date
   std::map<uint64_t, Structure> structures_;
   uint64_t era_ = 1;  // ends when any structure changes

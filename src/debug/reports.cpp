@@ -91,12 +91,12 @@ std::string describe(const Report& report) {
   return text;
 }
 
-std::string describeCount(const Report& report) {
+std::string countOf(const Report& report) {
   return formatv("{0}{1} happened {2} times", report.kind,
                  report.place.stage.empty() ? "" : " in " + describe(report.place), report.count);
 }
 
-std::string toJson(std::span<const Report> reports) {
+std::string documentOf(std::span<const Report> reports) {
   return formatv("{0:2}\n", json::Value(json::Object{{"reports", json::Array(reports)}}));
 }
 

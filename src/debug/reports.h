@@ -17,10 +17,10 @@ using raylathe::ShaderPlace;
 std::string describe(const Report& report);
 
 // Says how often a report's fault happened.
-std::string describeCount(const Report& report);
+std::string countOf(const Report& report);
 
 // One document.
-std::string toJson(std::span<const Report> reports);
+std::string documentOf(std::span<const Report> reports);
 
 // A log has a line of JSON for each report, so several processes can append to it and any may crash.
 std::string toLogLine(const Report& report);

@@ -27,16 +27,19 @@ constexpr std::pair<uint32_t, const char*> kFlagNames[] = {{kRayOpaque, "Opaque"
                                                            {kRaySkipTriangles, "SkipTriangles"},
                                                            {kRaySkipProcedural, "SkipAABBs"}};
 
-std::vector<std::tuple<uint32_t, char, uint32_t>> scalarsOf(const PayloadType& type) {
-  std::vector<std::tuple<uint32_t, char, uint32_t>> scalars;
+std::vector<std::tuple<uint32_t, bool, uint32_t>> scalarsOf(const PayloadType& type) {
+  std::vector<std::tuple<uint32_t, bool, uint32_t>> scalars;
   for (const ir::PayloadField& field : ir::decodeFields(type.fields))
     for (uint32_t i = 0; i < field.count; ++i)
-      scalars.emplace_back(field.offset + i * field.bits / 8, field.kind, field.bits);
+      scalars.emplace_back(field.offset + i * field.bits / 8, field.kind == 'f', field.bits);
   return scalars;
 }
 
 std::string describeField(const ir::PayloadField& field) {
-  std::string text = field.kind == 'f' ? "float" : "int";
+  std::string text = field.kind == 'f'   ? "float"
+                     : field.kind == 'b' ? "bool"
+                     : field.kind == 'u' ? "uint"
+                                         : "int";
   if (field.bits != 32) text += llvm::utostr(field.bits);
   if (field.count != 1) text += llvm::formatv("[{0}]", field.count);
   return field.name.empty() ? text : text + " " + field.name;

@@ -9,6 +9,8 @@
 #include <cstdio>
 
 #include "abi/host_calls.h"
+#include "debug/profile.h"
+#include "debug/ray_log.h"
 #include "device/device.h"
 
 namespace rl::debug {
@@ -17,11 +19,17 @@ bool comesBefore(const std::array<uint32_t, 3>& first, const std::array<uint32_t
   return std::tie(first[2], first[1], first[0]) < std::tie(second[2], second[1], second[0]);
 }
 
+Session::Session(Settings settings) : settings_(std::move(settings)) {
+  const InspectSettings& inspect = settings_.inspect;
+  if (inspect.pixel) rayLog_ = std::make_unique<RayLog>(inspect);
+  if (inspect.profiles) profile_ = std::make_unique<Profile>(inspect.profileFolder);
+}
+
 // Whoever reads the log gives the counts of all processes.
 Session::~Session() {
   if (!settings_.reportLog.empty()) return;
   for (const Report& report : tally_.reports())
-    if (report.count > 1) std::fprintf(stderr, "raylathe: note: %s\n", describeCount(report).c_str());
+    if (report.count > 1) std::fprintf(stderr, "raylathe: note: %s\n", countOf(report).c_str());
 }
 
 void Session::say(Severity severity, const std::string& text) {
@@ -40,6 +48,7 @@ void Session::submit(Report report) {
 }
 
 void Session::publish() {
+  if (profile_) profile_->publish();
   if (!settings_.checks) return;
   endless_ = 0;
   std::vector<Report> reports;
@@ -83,11 +92,11 @@ void Session::addNanOrigins(std::span<const ir::NanOrigin> origins) {
   for (const ir::NanOrigin& origin : origins) nanOrigins_[origin.tag] = origin.description;
 }
 
-std::string Session::describeOriginOf(float value) {
+std::string Session::originOf(float value) {
   if (!std::isnan(value)) return "";
   std::scoped_lock lock(mutex_);
   auto origin = nanOrigins_.find(std::bit_cast<uint32_t>(value) & abi::kNanTagMask);
-  return origin == nanOrigins_.end() ? "" : ", first made by " + origin->second;
+  return origin == nanOrigins_.end() ? "" : origin->second;
 }
 
 Session* checkingOf(const Device& device) {

@@ -16,6 +16,9 @@ class Device;
 
 namespace rl::debug {
 
+class Profile;
+class RayLog;
+
 enum class Severity { Info, Error };
 
 // The lower launch ID of two is the one to report, so that threads make no difference.
@@ -25,12 +28,15 @@ class Session {
  public:
   using Listener = std::function<void(Severity, const std::string&)>;
 
-  explicit Session(Settings settings) : settings_(std::move(settings)) {}
+  explicit Session(Settings settings);
   // Says how often each fault was repeated.
   ~Session();
 
   const Settings& settings() const { return settings_; }
   LiveObjects& objects() { return objects_; }
+  // Each is null unless the settings ask for it.
+  RayLog* rayLog() { return rayLog_.get(); }
+  Profile* profile() { return profile_.get(); }
 
   // To standard error, with a line's end, and to the listener. An error starts with "raylathe: error: ".
   void say(Severity severity, const std::string& text);
@@ -50,8 +56,8 @@ class Session {
   uint32_t stepLimit() const { return endless_ < kMostEndless ? settings_.stepLimit : 0; }
 
   void addNanOrigins(std::span<const ir::NanOrigin> origins);
-  // As in ", first made by a division at a.comp:3". Empty unless the value is a NaN of known origin.
-  std::string describeOriginOf(float value);
+  // As in "a division at a.comp:3". Empty unless the value is a NaN of known origin.
+  std::string originOf(float value);
 
  private:
   static constexpr uint32_t kMostEndless = 16;
@@ -60,6 +66,8 @@ class Session {
 
   const Settings settings_;
   LiveObjects objects_;
+  std::unique_ptr<RayLog> rayLog_;
+  std::unique_ptr<Profile> profile_;
   Listener listener_;
   std::atomic<uint32_t> endless_ = 0;
 

@@ -5,11 +5,13 @@
 #include <cstdarg>
 
 #include "debug/checker.h"
+#include "debug/ray_log.h"
+#include "ir/print_format.h"
 
 namespace rl::debug {
 
 Watcher::Watcher(Session& session, const abi::DispatchGlobals& globals)
-    : abi::Host{receive, session.stepLimit()} {
+    : abi::Host{receive, session.stepLimit()}, session_(session) {
   abi::Host& host = *this;
   if (session.settings().checks) checker_ = std::make_unique<Checker>(session, host, globals);
 }
@@ -27,7 +29,12 @@ uint64_t Watcher::receive(abi::Host* self, const abi::CallSite* site, const void
   return static_cast<Watcher*>(self)->hear({*site, invocation, {x, y, z}, values});
 }
 
-uint64_t Watcher::hear(const HostCall& call) { return checker_ ? checker_->hear(call) : 0; }
+uint64_t Watcher::hear(const HostCall& call) {
+  if (call.site.event == abi::Event::RayLog) return session_.rayLog()->hear(call);
+  if (call.site.event != abi::Event::Print) return checker_ ? checker_->hear(call) : 0;
+  if (!call.isOfHelper()) session_.say(Severity::Info, ir::formatValues(textOf(call.site), call.values));
+  return 0;
+}
 
 bool Watcher::tolerates(const abi::Fault& fault, const void* invocation) {
   if (checker_) checker_->noteFault(fault, invocation);

@@ -30,6 +30,7 @@ class Watcher : abi::Host {
                           uint32_t y, uint32_t z, uint32_t count, ...);
   uint64_t hear(const HostCall& call);
 
+  Session& session_;
   std::unique_ptr<Checker> checker_;  // null outside checking mode
 };
 

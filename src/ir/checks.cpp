@@ -10,6 +10,7 @@ namespace rl::ir {
 namespace {
 
 constexpr const char* kChecks = "rl.checks";
+constexpr const char* kNanOrigins = "rl.nan-origins";
 
 }  // namespace
 
@@ -20,6 +21,22 @@ bool wantsChecks(const Module& module) { return module.getModuleFlag(kChecks); }
 uint32_t identityOf(const Module& module) {
   auto* identity = mdconst::extract_or_null<ConstantInt>(module.getModuleFlag(kChecks));
   return identity ? identity->getZExtValue() : 0;
+}
+
+void addNanOrigin(Module& module, const NanOrigin& origin) {
+  LLVMContext& context = module.getContext();
+  Metadata* tag = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), origin.tag));
+  module.getOrInsertNamedMetadata(kNanOrigins)
+      ->addOperand(MDNode::get(context, {tag, MDString::get(context, origin.description)}));
+}
+
+std::vector<NanOrigin> nanOriginsOf(const Module& module) {
+  std::vector<NanOrigin> origins;
+  if (const NamedMDNode* list = module.getNamedMetadata(kNanOrigins))
+    for (const MDNode* origin : list->operands())
+      origins.push_back({uint32_t(mdconst::extract<ConstantInt>(origin->getOperand(0))->getZExtValue()),
+                         cast<MDString>(origin->getOperand(1))->getString().str()});
+  return origins;
 }
 
 Value* createIndexCheck(IRBuilderBase& builder, Value* index, uint32_t count, bool isInBuffer) {

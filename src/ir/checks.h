@@ -1,9 +1,10 @@
-// What a front end tells the passes of checking mode, since it cannot be read from the code.
+// What front ends and back ends share with the passes of checking mode.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "ir/nan_origin.h"
 #include "ir/ops.h"
 
 namespace rl::ir {
@@ -12,6 +13,18 @@ namespace rl::ir {
 void askForChecks(llvm::Module& module, uint32_t identity);
 bool wantsChecks(const llvm::Module& module);
 uint32_t identityOf(const llvm::Module& module);
+
+// An attribute of a shader: "vulkan" or "dxr", whose rules for the order of a query's operations hold.
+constexpr const char* kQueryRules = "rl.query-rules";
+
+// An attribute of a shader: some invocations of a workgroup may end before they start, and miss its barriers.
+constexpr const char* kPartialWorkgroups = "rl.partial-workgroups";
+
+// An attribute of an rl.descriptor whose set and binding mean nothing to the user: what reports call it.
+constexpr const char* kResourceName = "rl.resource";
+
+void addNanOrigin(llvm::Module& module, const NanOrigin& origin);
+std::vector<NanOrigin> nanOriginsOf(const llvm::Module& module);
 
 struct CheckIndexOp : OpCall<Op::CheckIndex> {
   llvm::Value* index() const { return getArgOperand(0); }
@@ -26,7 +39,7 @@ llvm::Value* createIndexCheck(llvm::IRBuilderBase& builder, llvm::Value* index, 
 // A scalar, a vector or an array of either.
 struct PayloadField {
   std::string name;  // has no blank or semicolon; may be empty
-  char kind = 'i';   // or 'f'
+  char kind = 'i';   // signed; or else 'u', 'f' or 'b' for a boolean
   uint32_t bits = 32;
   uint32_t count = 1;
   uint32_t offset = 0;

@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "abi/graphics.h"
+#include "ir/host_calls.h"
 #include "ir/shader.h"
 
 using namespace llvm;
@@ -53,7 +54,10 @@ bool hasSideEffect(const Instruction& instruction) {
   if (const auto* store = dyn_cast<StoreInst>(&instruction)) return !isVariable(store->getPointerOperand());
   if (const auto* fill = dyn_cast<MemIntrinsic>(&instruction)) return !isVariable(fill->getDest());
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return !isVariable(instruction.getOperand(0));
-  if (std::optional<Op> op = opOf(instruction)) return op == Op::Host;
+  // A helper needs the answers to these two.
+  if (const auto* call = dyn_cast<HostOp>(&instruction))
+    return call->event() != abi::Event::DeviceAddress && call->event() != abi::Event::Query;
+  if (opOf(instruction)) return false;
   return isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction) && instruction.mayWriteToMemory();
 }
 

@@ -19,7 +19,7 @@ Result<Buffer> Buffer::create(const Device& device, uint64_t size) {
 }
 
 Result<Buffer> Buffer::createGuarded(const Device& device, uint64_t size) {
-  if (backEndOf(device).discrete()) return create(device, size);
+  if (backEndOf(device).discrete() || device.isChecking()) return create(device, size);
   return Buffer(std::make_shared<BufferState>(device, RL_TRY(allocateGuarded(size)), size));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "abi/heap.h"
+#include "abi/host_calls.h"
 #include "library/states.h"
 
 namespace raylathe {
@@ -112,6 +113,30 @@ Result<rl::abi::HeapElement> describeHeapElement(const Device& device, const Res
   return element;
 }
 
+// Checking mode takes a descriptor of all zeros for one that was never written.
+Bytes describeNullOnPurpose(Kind kind) {
+  constexpr BufferDescriptor kBuffer{.address = rl::abi::kNullOnPurpose};
+  constexpr ImageDescriptor kImage{.layerPitch = rl::abi::kNullOnPurpose};
+  constexpr rl::abi::StructureDescriptor kStructure{rl::abi::kNullOnPurpose};
+  constexpr rl::abi::SamplerDescriptor kSampler{{.isWritten = true}};
+  switch (kind) {
+    case Kind::StorageImage:
+    case Kind::SampledImage:
+    case Kind::TypedBuffer:
+      return bytesOf(kImage);
+    case Kind::Sampler:
+      return bytesOf(kSampler);
+    case Kind::Texture:
+      return bytesOf(TextureDescriptor{kImage, kSampler});
+    case Kind::TopLevel:
+      return bytesOf(kStructure);
+    case Kind::Heap:
+      return bytesOf(rl::abi::HeapElement{kBuffer, kBuffer, kStructure, kImage});
+    default:
+      return bytesOf(kBuffer);
+  }
+}
+
 }  // namespace
 
 uint32_t descriptorSize(Kind kind) {
@@ -154,7 +179,8 @@ bool serves(const Resource& resource, Kind kind) {
 
 Result<Bytes> describeResource(const Device& device, const Parameter& parameter, const Resource& resource) {
   if (!serves(resource, parameter.kind)) return invalidInput("it takes ", expectedBy(parameter.kind));
-  if (std::holds_alternative<NullResource>(resource)) return Bytes();
+  if (std::holds_alternative<NullResource>(resource))
+    return device.isChecking() ? describeNullOnPurpose(parameter.kind) : Bytes();
   switch (parameter.kind) {
     case Kind::StorageImage:
     case Kind::SampledImage:

@@ -1,8 +1,10 @@
 #include "passes/pipeline.h"
 
+#include "ir/checks.h"
 #include "ir/shader.h"
 #include "passes/bind_resources.h"
 #include "passes/inline_raytracing.h"
+#include "passes/instrument.h"
 #include "passes/push_analysis.h"
 #include "passes/push_constants.h"
 #include "passes/split.h"
@@ -11,13 +13,16 @@ namespace rl::passes {
 
 // Nothing here moves code out of loops or merges it far apart, as that would keep values live across stops.
 Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots) {
+  const bool checks = ir::wantsChecks(runner.module());
+  if (checks) RL_TRY(instrumentForChecks(runner, root));
   RL_TRY(runner.run("function(share-tables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
-  RL_TRY(runner.run("function(measure-payloads),fuse-any-hit,lower-ray-stages"));
+  if (!checks) RL_TRY(runner.run("function(measure-payloads)"));
+  RL_TRY(runner.run("function(log-shaders),fuse-any-hit,lower-ray-stages"));
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));
   RL_TRY(
       runner.run("function(lower-local-root-signature,sroa<modify-cfg>,early-cse,simplifycfg,"
                  "loop-simplify,lcssa,loop(loop-unroll-full),sroa<modify-cfg>),inline-callees"));
-  RL_TRY(runner.run("function(hoist-derivatives,lower-discards)"));
+  RL_TRY(runner.run("function(log-queries,hoist-derivatives,lower-discards)"));
   RL_TRY(runner.runOnModule(InlineRaytracingPass{.slots = slots}));
   RL_TRY(
       runner.run("function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,"

@@ -1,6 +1,12 @@
 #include "passes/registry.h"
 
 #include "passes/bind_resources.h"
+#include "passes/check_addresses.h"
+#include "passes/check_barriers.h"
+#include "passes/check_calls.h"
+#include "passes/check_queries.h"
+#include "passes/check_resources.h"
+#include "passes/check_steps.h"
 #include "passes/deliver_pushed.h"
 #include "passes/expand_derivatives.h"
 #include "passes/expand_scans.h"
@@ -13,6 +19,7 @@
 #include "passes/inline_raytracing.h"
 #include "passes/keep_subgroups.h"
 #include "passes/link_library.h"
+#include "passes/log_rays.h"
 #include "passes/lower_buffer_addresses.h"
 #include "passes/lower_discards.h"
 #include "passes/lower_global_root_signature.h"
@@ -30,6 +37,7 @@
 #include "passes/sink_payload_stores.h"
 #include "passes/specialise_returns.h"
 #include "passes/split.h"
+#include "passes/tag_nans.h"
 
 namespace rl::passes {
 

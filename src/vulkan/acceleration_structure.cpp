@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "debug/session.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/deferred_operation.h"
 #include "vulkan/device.h"
@@ -83,7 +84,7 @@ Status checkHostCommands(const Device& device) {
   return {};
 }
 
-VkResult vkCreateAccelerationStructureKHR(VkDevice, const VkAccelerationStructureCreateInfoKHR* info,
+VkResult vkCreateAccelerationStructureKHR(VkDevice device, const VkAccelerationStructureCreateInfoKHR* info,
                                           const VkAllocationCallbacks*,
                                           VkAccelerationStructureKHR* structure) {
   const VkDeviceAddress buffer = info->buffer->address;
@@ -91,7 +92,9 @@ VkResult vkCreateAccelerationStructureKHR(VkDevice, const VkAccelerationStructur
     return report(
         invalidInput("an acceleration structure is replayed in other memory than it was captured in"),
         VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS);
-  return create(structure, info->buffer, info->offset, info->size);
+  debug::Session* session = buffer ? debug::checkingOf(device->backEnd()) : nullptr;
+  return create(structure, info->buffer, info->offset, info->size,
+                session ? session->objects().addStructure(buffer + info->offset) : nullptr);
 }
 
 void vkDestroyAccelerationStructureKHR(VkDevice, VkAccelerationStructureKHR structure,

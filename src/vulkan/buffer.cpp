@@ -1,3 +1,4 @@
+#include "debug/session.h"
 #include "vulkan/device.h"
 #include "vulkan/memory.h"
 
@@ -16,6 +17,12 @@ Footprint footprintOf(VkDevice device, VkBuffer buffer) {
   return footprintOf(device, buffer->size, buffer->usage, buffer->sparse != nullptr);
 }
 
+void place(VkDevice device, VkBuffer_T& buffer, VkDeviceAddress address) {
+  buffer.address = address;
+  if (debug::Session* session = debug::checkingOf(device->backEnd()))
+    buffer.life = session->objects().addBuffer(buffer.range(0));
+}
+
 }  // namespace
 
 VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo* info, const VkAllocationCallbacks*,
@@ -29,7 +36,7 @@ VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo* info, const V
     if (info->flags & VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT) replay = buffer.replayedAddress;
     if (VkResult result = reserve(device, info->size, buffer.sparse, replay); result != VK_SUCCESS)
       return result;
-    buffer.address = buffer.sparse->address();
+    place(device, buffer, buffer.sparse->address());
   }
   return create(handle, std::move(buffer));
 }
@@ -54,8 +61,8 @@ void vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMe
       *requirements);
 }
 
-VkResult vkBindBufferMemory(VkDevice, VkBuffer buffer, VkDeviceMemory handle, VkDeviceSize offset) {
-  buffer->address = handle->memory->address() + offset;
+VkResult vkBindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory handle, VkDeviceSize offset) {
+  place(device, *buffer, handle->memory->address() + offset);
   return VK_SUCCESS;
 }
 

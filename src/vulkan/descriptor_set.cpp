@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "abi/host_calls.h"
 #include "vulkan/acceleration_structure.h"
 #include "vulkan/device.h"
 #include "vulkan/image.h"
@@ -57,28 +58,29 @@ void store(std::byte* to, const T& value) {
 }
 
 template <class Descriptor>
-void storeOrNull(std::byte* to, const Descriptor* descriptor) {
-  store(to, descriptor ? *descriptor : Descriptor{});
+void storeOrNull(std::byte* to, const Descriptor* descriptor, const Descriptor& null = {}) {
+  store(to, descriptor ? *descriptor : null);
 }
 
 abi::BufferDescriptor describeRange(VkDeviceAddress address, VkDeviceSize size) {
   return {address, uint32_t(std::min<VkDeviceSize>(size, UINT32_MAX))};
 }
 
-DynamicBufferDescriptor describeBuffer(const VkDescriptorBufferInfo& info) {
-  if (!info.buffer) return {};
+DynamicBufferDescriptor describeBuffer(const VkDescriptorBufferInfo& info, uint32_t null) {
+  if (!info.buffer) return {{.address = null}};
   const MemoryRange range = info.buffer->range(info.offset, info.range);
   return {describeRange(range.address, range.size), info.buffer->address + info.buffer->size};
 }
 
 abi::BufferDescriptor displace(const DynamicBufferDescriptor& descriptor, uint32_t offset) {
   const VkDeviceAddress address = descriptor.buffer.address + offset;
-  if (descriptor.buffer.size == 0 || address >= descriptor.bufferEnd) return {};
+  if (descriptor.buffer.size == 0 || address >= descriptor.bufferEnd) return {descriptor.buffer.address};
   return describeRange(address,
                        std::min<VkDeviceSize>(descriptor.buffer.size, descriptor.bufferEnd - address));
 }
 
 void writeDescriptor(const SetBinding& binding, const std::byte* from, std::byte* to) {
+  const uint32_t null = binding.marksNull ? abi::kNullOnPurpose : 0;
   if (binding.hasSampler() && binding.immutableSamplers.empty())
     storeOrNull<abi::SamplerDescriptor>(to + binding.samplerOffset(),
                                         load<VkDescriptorImageInfo>(from).sampler);
@@ -87,18 +89,20 @@ void writeDescriptor(const SetBinding& binding, const std::byte* from, std::byte
     case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
-      return storeOrNull<abi::ImageDescriptor>(to, load<VkDescriptorImageInfo>(from).imageView);
+      return storeOrNull<abi::ImageDescriptor>(to, load<VkDescriptorImageInfo>(from).imageView,
+                                               {.layerPitch = null});
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
-      return storeOrNull<abi::ImageDescriptor>(to, load<VkBufferView>(from));
+      return storeOrNull<abi::ImageDescriptor>(to, load<VkBufferView>(from), {.layerPitch = null});
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
-      return store(to, describeBuffer(load<VkDescriptorBufferInfo>(from)).buffer);
+      return store(to, describeBuffer(load<VkDescriptorBufferInfo>(from), null).buffer);
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
-      return store(to, describeBuffer(load<VkDescriptorBufferInfo>(from)));
+      return store(to, describeBuffer(load<VkDescriptorBufferInfo>(from), null));
     case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
-      return store(to, abi::StructureDescriptor{addressOf(load<VkAccelerationStructureKHR>(from))});
+      return store(to, abi::StructureDescriptor{
+                           std::max<uint64_t>(addressOf(load<VkAccelerationStructureKHR>(from)), null)});
     case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
       return store(to, *from);
     default:

@@ -21,8 +21,11 @@ Result<QueueCounts> countQueues(const VkDeviceCreateInfo& info) {
 }  // namespace
 
 LogicalDevice::LogicalDevice(PhysicalDevice& physical, ExtensionSet extensions,
-                             const QueueCounts& queueCounts)
-    : physical_(physical), extensions_(std::move(extensions)), monitor_(physical.instance.messengers()) {
+                             const QueueCounts& queueCounts, Robustness robustness)
+    : physical_(physical),
+      extensions_(std::move(extensions)),
+      robustness_(robustness),
+      monitor_(physical.instance.messengers()) {
   for (size_t family = 0; family < queues_.size(); ++family)
     while (queues_[family].size() < queueCounts[family]) queues_[family].emplace_back(monitor_, backEnd());
 }
@@ -46,7 +49,7 @@ VkResult vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* inf
     return report(status.error(), VK_ERROR_FEATURE_NOT_PRESENT);
   auto queueCounts = countQueues(*info);
   if (!queueCounts) return report(queueCounts.error(), VK_ERROR_INITIALIZATION_FAILED);
-  return create(device, *physical, std::move(*extensions), *queueCounts);
+  return create(device, *physical, std::move(*extensions), *queueCounts, robustnessOf(*info));
 }
 
 void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks*) { delete device; }

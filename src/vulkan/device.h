@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "vulkan/annotations.h"
+#include "vulkan/features.h"
 #include "vulkan/instance.h"
 #include "vulkan/monitor.h"
 #include "vulkan/properties.h"
@@ -14,12 +15,14 @@ using QueueCounts = std::array<uint32_t, std::size(kQueueFamilies)>;
 
 class LogicalDevice : Dispatchable {
  public:
-  LogicalDevice(PhysicalDevice& physical, ExtensionSet extensions, const QueueCounts& queueCounts);
+  LogicalDevice(PhysicalDevice& physical, ExtensionSet extensions, const QueueCounts& queueCounts,
+                Robustness robustness);
 
   const Instance& instance() const { return physical_.instance; }
   PhysicalDevice& physical() const { return physical_; }
   Device& backEnd() const { return *physical_.backEnd; }
   const ExtensionSet& extensions() const { return extensions_; }
+  Robustness robustness() const { return robustness_; }
   Annotations& annotations() { return annotations_; }
   Monitor& monitor() { return monitor_; }
 
@@ -30,6 +33,7 @@ class LogicalDevice : Dispatchable {
  private:
   PhysicalDevice& physical_;
   ExtensionSet extensions_;
+  Robustness robustness_;
   Annotations annotations_;
   Monitor monitor_;
   std::array<std::deque<VkQueue_T>, std::size(kQueueFamilies)> queues_;

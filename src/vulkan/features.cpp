@@ -23,15 +23,17 @@ std::span<const Feature> featuresOf(VkStructureType type) {
   }
 }
 
-Status checkChain(const Device& device, const void* first) {
-  for (auto* structure = static_cast<const VkBaseInStructure*>(first); structure;
+std::vector<Feature> requestedBy(const VkDeviceCreateInfo& info) {
+  VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, const_cast<void*>(info.pNext)};
+  if (info.pEnabledFeatures) core.features = *info.pEnabledFeatures;
+  std::vector<Feature> requested;
+  for (auto* structure = reinterpret_cast<const VkBaseInStructure*>(&core); structure;
        structure = structure->pNext) {
     const auto* isRequested = reinterpret_cast<const VkBool32*>(structure + 1);
     for (const Feature& feature : featuresOf(structure->sType))
-      if (*isRequested++ && !feature.isSupportedBy(device))
-        return unsupported("the feature ", feature.name, " is not supported");
+      if (*isRequested++) requested.push_back(feature);
   }
-  return {};
+  return requested;
 }
 
 void fillChain(const Device& device, void* first) {
@@ -43,9 +45,18 @@ void fillChain(const Device& device, void* first) {
 }  // namespace
 
 Status checkFeatures(const Device& device, const VkDeviceCreateInfo& info) {
-  VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, const_cast<void*>(info.pNext)};
-  if (info.pEnabledFeatures) core.features = *info.pEnabledFeatures;
-  return checkChain(device, &core);
+  for (const Feature& feature : requestedBy(info))
+    if (!feature.isSupportedBy(device)) return unsupported("the feature ", feature.name, " is not supported");
+  return {};
+}
+
+Robustness robustnessOf(const VkDeviceCreateInfo& info) {
+  Robustness robustness;
+  for (const Feature& feature : requestedBy(info)) {
+    robustness.buffers |= std::string_view(feature.name).starts_with("robustBufferAccess");
+    robustness.images |= std::string_view(feature.name).starts_with("robustImageAccess");
+  }
+  return robustness;
 }
 
 void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* features) {

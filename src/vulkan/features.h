@@ -10,6 +10,14 @@ inline std::span<const VkExtensionProperties> extensionsOf(const Device& device)
   return kDeviceExtensions;
 }
 
+// Which accesses outside a resource the program has asked to be harmless.
+struct Robustness {
+  bool buffers = false;
+  bool images = false;
+};
+
+Robustness robustnessOf(const VkDeviceCreateInfo& info);
+
 // Fails on the first requested feature that the device lacks.
 Status checkFeatures(const Device& device, const VkDeviceCreateInfo& info);
 

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <limits>
 
+#include "debug/session.h"
 #include "support/align.h"
 #include "vulkan/device.h"
 #include "vulkan/errors.h"
@@ -49,6 +50,12 @@ Result<VkDeviceMemory_T> allocate(PhysicalDevice& device, const VkMemoryAllocate
       device.addressSpace.map(size, isShareable ? Mapping::Kind::Shareable : Mapping::Kind::Private, replay));
   const Mapping* shareable = isShareable ? mapping.get() : nullptr;
   return VkDeviceMemory_T{std::move(mapping), type.heapIndex, size, shareable};
+}
+
+// To checking mode, memory holds no buffer until one is bound to it, and none once it is freed.
+void clearObjects(VkDevice device, const VkDeviceMemory_T& memory) {
+  if (debug::Session* session = debug::checkingOf(device->backEnd()))
+    session->objects().clear({memory.memory->address(), memory.size});
 }
 
 VkResult reportFailedAllocation(const Error& error) {
@@ -125,13 +132,16 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, con
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   auto memory = allocate(device->physical(), *info, type);
   if (!memory) return reportFailedAllocation(memory.error());
+  clearObjects(device, *memory);
   create(handle, std::move(*memory));
   device->physical().heapUsage[type.heapIndex] += info->allocationSize;
   return VK_SUCCESS;
 }
 
 void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks*) {
-  if (memory) device->physical().heapUsage[memory->heap] -= memory->size;
+  if (!memory) return;
+  device->physical().heapUsage[memory->heap] -= memory->size;
+  clearObjects(device, *memory);
   delete memory;
 }
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "vulkan/device.h"
 #include "vulkan/errors.h"
 
 namespace rl::vulkan {
@@ -12,8 +13,11 @@ constexpr uint32_t wordsIn(size_t bytes) { return bytes / sizeof(uint32_t); }
 
 }  // namespace
 
-PipelineLayout::PipelineLayout(std::span<const VkDescriptorSetLayout> sets)
-    : signature_{wordsIn(sizeof(RootWords)), wordsIn(sizeof(PushConstants))} {
+PipelineLayout::PipelineLayout(std::span<const VkDescriptorSetLayout> sets, Robustness robustness)
+    : signature_{.words = wordsIn(sizeof(RootWords)),
+                 .constantWords = wordsIn(sizeof(PushConstants)),
+                 .hasRobustBuffers = robustness.buffers,
+                 .hasRobustImages = robustness.images} {
   constexpr uint32_t kDynamicStride = sizeof(abi::BufferDescriptor);
   uint32_t dynamicBuffers = 0;
   for (uint32_t set = 0; set < sets.size(); ++set) {
@@ -72,7 +76,7 @@ Result<RootWordArray> RootArguments::publish(Device& device) const {
   return std::bit_cast<RootWordArray>(words);
 }
 
-VkResult vkCreatePipelineLayout(VkDevice, const VkPipelineLayoutCreateInfo* info,
+VkResult vkCreatePipelineLayout(VkDevice device, const VkPipelineLayoutCreateInfo* info,
                                 const VkAllocationCallbacks*, VkPipelineLayout* layout) {
   if (info->setLayoutCount > kMaxBoundSets)
     return report(unsupported("a pipeline layout has more than ", kMaxBoundSets, " descriptor sets"));
@@ -80,7 +84,8 @@ VkResult vkCreatePipelineLayout(VkDevice, const VkPipelineLayoutCreateInfo* info
     if (uint64_t{range.offset} + range.size > kMaxPushConstantsSize)
       return report(
           unsupported("a pipeline layout has more than ", kMaxPushConstantsSize, " bytes of push constants"));
-  return create(layout, std::make_shared<PipelineLayout>(std::span(info->pSetLayouts, info->setLayoutCount)));
+  return create(layout, std::make_shared<PipelineLayout>(std::span(info->pSetLayouts, info->setLayoutCount),
+                                                         device->robustness()));
 }
 
 void vkDestroyPipelineLayout(VkDevice, VkPipelineLayout layout, const VkAllocationCallbacks*) {

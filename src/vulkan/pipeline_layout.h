@@ -6,6 +6,7 @@
 #include "ir/root_signature.h"
 #include "vulkan/bound_state.h"
 #include "vulkan/descriptor_table.h"
+#include "vulkan/features.h"
 #include "vulkan/set_layout.h"
 
 namespace rl::vulkan {
@@ -32,7 +33,7 @@ struct RootArguments {
 class PipelineLayout {
  public:
   // A null entry is a set with no bindings.
-  explicit PipelineLayout(std::span<const VkDescriptorSetLayout> sets);
+  PipelineLayout(std::span<const VkDescriptorSetLayout> sets, Robustness robustness);
 
   const RootSignature& signature() const { return signature_; }
   // Null if the layout has no such set.

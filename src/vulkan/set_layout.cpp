@@ -1,6 +1,8 @@
 #include "vulkan/set_layout.h"
 
+#include "debug/session.h"
 #include "support/align.h"
+#include "vulkan/device.h"
 #include "vulkan/errors.h"
 #include "vulkan/image.h"
 
@@ -72,10 +74,12 @@ Result<SetLayout> SetLayout::make(const VkDescriptorSetLayoutCreateInfo& info) {
   return layout;
 }
 
-VkResult vkCreateDescriptorSetLayout(VkDevice, const VkDescriptorSetLayoutCreateInfo* info,
+VkResult vkCreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayoutCreateInfo* info,
                                      const VkAllocationCallbacks*, VkDescriptorSetLayout* handle) {
   auto layout = SetLayout::make(*info);
-  return layout ? create(handle, std::make_shared<SetLayout>(std::move(*layout))) : report(layout.error());
+  if (!layout) return report(layout.error());
+  for (auto& [number, binding] : layout->bindings) binding.marksNull = debug::checkingOf(device->backEnd());
+  return create(handle, std::make_shared<SetLayout>(std::move(*layout)));
 }
 
 void vkDestroyDescriptorSetLayout(VkDevice, VkDescriptorSetLayout layout, const VkAllocationCallbacks*) {

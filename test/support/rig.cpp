@@ -37,7 +37,13 @@ const std::vector<Target>& runnableTargets() {
   return kTargets;
 }
 
-Rig::Rig(Target target, unsigned threads) : device_(valueOf(openDevice({target, threads}))) {}
+// With RAYLATHE_CHECK=1, the tests show that checking mode leaves correct shaders as they are.
+Rig::Rig(Target target, unsigned threads) {
+  const debug::Settings debugging{.checks = target != Target::Ptx &&
+                                            valueOf(settingsFromEnvironment()).debugging.checks};
+  device_ = valueOf(openDevice(
+      {.target = target, .threads = threads, .checksEachPass = debugging.checks, .debugging = debugging}));
+}
 
 std::byte* Rig::allocateBytes(size_t size) {
   std::byte* start = allocations_

@@ -48,4 +48,22 @@ std::optional<int> Child::exitStatus() {
   return exitStatus_;
 }
 
+Result<int> runToEnd(const std::function<int()>& body) {
+  sigset_t awaited, before;
+  sigemptyset(&awaited);
+  for (int signal : {SIGCHLD, SIGHUP, SIGINT, SIGTERM}) sigaddset(&awaited, signal);
+  sigprocmask(SIG_BLOCK, &awaited, &before);
+  auto unblock = [&] { sigprocmask(SIG_SETMASK, &before, nullptr); };
+  Result<Child> child = Child::start([&] {
+    unblock();
+    return body();
+  });
+  // The terminal's signals have reached the child already.
+  for (siginfo_t cause; child && !child->exitStatus();)
+    if (sigwaitinfo(&awaited, &cause) > 0 && cause.si_signo != SIGCHLD && cause.si_code != SI_KERNEL)
+      kill(child->process(), cause.si_signo);
+  unblock();
+  return *RL_TRY(std::move(child)).exitStatus();
+}
+
 }  // namespace rl::tool

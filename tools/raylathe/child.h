@@ -23,6 +23,8 @@ class Child {
   // As a shell would give it. Nothing while the child runs.
   std::optional<int> exitStatus();
 
+  pid_t process() const { return process_; }
+
   void end(int patience = 0) {
     endProcess(process_, [&] { return exitStatus().has_value(); }, patience);
   }
@@ -33,5 +35,8 @@ class Child {
   pid_t process_;
   std::optional<int> exitStatus_;
 };
+
+// Runs `body` in a child and gives its exit status. A signal that asks the command to end goes to the child.
+Result<int> runToEnd(const std::function<int()>& body);
 
 }  // namespace rl::tool

@@ -62,6 +62,15 @@ struct CheckOptions {
   std::optional<uint32_t> stepLimit;
 };
 
+struct InspectOptions {
+  std::string pixel, runs, json, obj;  // of the ray log; each may be empty
+  bool profiles = false;
+  std::string heatMap = "heat.png";
+  std::optional<uint64_t> shuffleSeed;
+  bool debugs = false;
+  bool writesPerfMap = false;
+};
+
 struct RunOptions {
   std::vector<std::string> shaders;
   KernelOptions kernel;
@@ -77,6 +86,7 @@ struct RunOptions {
   std::optional<ToneMap> toneMap;
   bool watches = false;
   CheckOptions check;
+  InspectOptions inspect;
   std::string target;  // empty for the environment's
   std::optional<std::string> output;
 
@@ -115,6 +125,7 @@ struct ExecOptions {
   uint64_t frames = 0;                          // 0 for all
   std::optional<std::string> capture;
   CheckOptions check;
+  InspectOptions inspect;
 };
 
 // Replaces this process, unless it takes frames or reports. If it cannot, it says why and returns the status

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "checking.h"
 #include "commands.h"
 #include "files.h"
 #include "frames.h"
@@ -47,13 +48,20 @@ Result<int> runOnDriver(const ExecOptions& options) {
   return options.frames || options.capture ? watchFrames(options, program) : program();
 }
 
-}  // namespace
-
-int exec(const ExecOptions& options) {
-  const Result<int> status = runOnDriver(options);
+int exitStatusOf(const Result<int>& status) {
   if (status) return *status;
   report(status.error().message);
   return kOwnFailure;
 }
+
+Result<int> runChecked(const ExecOptions& options) {
+  RL_TRY(startChecking(options.check));
+  if (!isChecking()) return runOnDriver(options);
+  return checkProgram(options.check, [&] { return exitStatusOf(runOnDriver(options)); });
+}
+
+}  // namespace
+
+int exec(const ExecOptions& options) { return exitStatusOf(runChecked(options)); }
 
 }  // namespace rl::tool

@@ -9,6 +9,7 @@
 #include <deque>
 
 #include "builtin_include.h"
+#include "checking.h"
 
 namespace rl::tool {
 namespace {
@@ -139,7 +140,10 @@ Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
   program.addShader(&shader);
   if (!program.link(EShMsgDefault)) return compileError(path, sources, program.getInfoLog());
   std::vector<uint32_t> spirv;
-  glslang::GlslangToSpv(*program.getIntermediate(stage), spirv);
+  glslang::SpvOptions options;
+  options.generateDebugInfo = isChecking();
+  program.getIntermediate(stage)->setSourceFile(name);
+  glslang::GlslangToSpv(*program.getIntermediate(stage), spirv, &options);
   return spirv;
 }
 

@@ -139,6 +139,25 @@ void addDxilOptions(CLI::App& command, DxilOptions& options) {
       ->group(group);
 }
 
+void addInspectOptions(CLI::App& command, InspectOptions& options) {
+  auto add = [&](const char* name, auto& value, const char* form, const char* help) {
+    return command.add_option(name, value, help)->type_name(form)->group("Looking inside");
+  };
+  auto flag = [&](const char* name, bool& value, const char* help) {
+    return command.add_flag(name, value, help)->group("Looking inside");
+  };
+  CLI::Option* pixel = add("--pixel", options.pixel, "X,Y", "Print this invocation's tree of rays");
+  add("--pixel-runs", options.runs, "FIRST-LAST", "Which of its runs. Default: the first")->needs(pixel);
+  add("--pixel-json", options.json, "FILE", "Write the tree as JSON too")->needs(pixel);
+  add("--pixel-obj", options.obj, "FILE", "Write the rays as OBJ lines")->needs(pixel);
+  CLI::Option* profile =
+      flag("--profile", options.profiles, "Time each shader, and map the cost of traversal");
+  add("--heat-map", options.heatMap, "IMAGE", "Where that map goes. Default: heat.png")->needs(profile);
+  add("--shuffle", options.shuffleSeed, "SEED", "Offer candidates in another order");
+  flag("--debug", options.debugs, "Compile shaders for gdb");
+  flag("--perf-map", options.writesPerfMap, "Name shaders to perf, in /tmp/perf-PID.map");
+}
+
 void addCheckOptions(CLI::App& command, CheckOptions& options) {
   command.add_flag("--check", options.checks, "Report faults in shaders, and fail if there are any");
   command.add_option("--check-json", options.reportFile, "Check, and write the reports to this file too")
@@ -160,6 +179,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
       ->type_name("FILE");
   command->add_flag("--watch", options.watches, "Run again whenever a shader is edited");
   addCheckOptions(*command, options.check);
+  addInspectOptions(*command, options.inspect);
   command
       ->add_option_function<std::string>(
           "--region", [&options](const std::string& text) { options.region = parseRegion(text); },
@@ -242,6 +262,7 @@ void addExec(CLI::App& app, ExecOptions& options) {
   CLI::App* command = app.add_subcommand("exec", "Run a Vulkan program on this driver alone");
   command->footer(kExecUsage);
   addCheckOptions(*command, options.check);
+  addInspectOptions(*command, options.inspect);
   command->add_option("--frames", options.frames, "End the program when it has presented this many frames")
       ->check(CLI::Range(1, INT32_MAX).description(""))
       ->type_name("N");

@@ -1,6 +1,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "checking.h"
 #include "commands.h"
 #include "interruption.h"
 #include "job.h"
@@ -25,7 +26,7 @@ Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdate
   for (const FileContent& file : files) names.append(names.empty() ? "" : ", ").append(file.path);
   std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   if (!files.empty()) std::fprintf(stderr, "Wrote %s in %.1f s\n", names.c_str(), elapsed.count());
-  return {};
+  return finishChecking(options.check, device.reports());
 }
 
 // Ends only by Ctrl-C.
@@ -53,6 +54,7 @@ Result<RunOptions> withPathTracer(RunOptions options) {
 
 Status run(const RunOptions& options) {
   if (options.shaders.empty()) return run(RL_TRY(withPathTracer(options)));
+  RL_TRY(startChecking(options.check));
   if (options.watches) runAtEachEdit(options);
   RL_TRY(runOnce(options, [] { return false; }));
   Interruption::passOn();

@@ -10,7 +10,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
-#include "ir/ops.h"
+#include "ir/checks.h"
 
 using namespace llvm;
 
@@ -86,12 +86,23 @@ class Confiner {
     SizeOffsetValue place = places_.compute(element);
     if (!place.bothKnown() || staysInside(place, field, bytes)) return;
     uint64_t stride = std::min(powerOfTwoIn(place.Offset), powerOfTwoIn(place.Size));
+    check(place, field, bytes);
     if (isa<Constant>(place.Offset) || stride < std::max(bytes, alignment.value()) ||
         field.ugt(stride - bytes))
       address = clamp(address, builder_.getInt64(bytes), alignment);
     else
       address = ir::createOffset(builder_, clamp(element, builder_.getInt64(stride), Align()),
                                  field.getSExtValue());
+  }
+
+  // To checking mode, the variable is an array of what is accessed.
+  void check(SizeOffsetValue place, const APInt& field, uint64_t bytes) {
+    const auto* size = dyn_cast<ConstantInt>(place.Size);
+    if (!size || !bytes || !ir::wantsChecks(*builder_.GetInsertBlock()->getModule())) return;
+    if (size->getZExtValue() % bytes) bytes = MinAlign(size->getZExtValue(), bytes);
+    Value* offset = builder_.CreateAdd(place.Offset, builder_.getInt(field));
+    ir::createIndexCheck(builder_, builder_.CreateSDiv(offset, builder_.getInt64(bytes)),
+                         size->getZExtValue() / bytes);
   }
 
   void confineBytes(MemIntrinsic& intrinsic, Use& address, Align alignment) {

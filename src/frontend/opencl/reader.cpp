@@ -11,6 +11,7 @@
 #include "frontend/opencl/local_memory.h"
 #include "frontend/opencl/program_variables.h"
 #include "frontend/opencl/work_items.h"
+#include "ir/checks.h"
 #include "ir/lint.h"
 #include "ir/shader.h"
 #include "passes/runner.h"
@@ -50,6 +51,7 @@ Result<ShaderInterface> read(std::span<const uint32_t> code, const std::string& 
 
   Function& shader = *RL_TRY(linkKernel(code, kernel, into));
   ir::setWorkgroupSize(shader, shape.groupSize);
+  if (shape.partialAxes && ir::wantsChecks(into)) shader.addFnAttr(ir::kPartialWorkgroups);
   RL_TRY(ir::lint(into));
   passes::PassRunner runner(into, false);
   RL_TRY(runner.run("inline-all,function(scalarizer<load-store>,sroa<preserve-cfg>),globaldce"));

@@ -2,6 +2,7 @@
 
 #include "abi/dispatch.h"
 #include "frontend/spirv/builtins.h"
+#include "frontend/spirv/checks.h"
 #include "frontend/spirv/constants.h"
 #include "frontend/spirv/pointers.h"
 #include "frontend/spirv/workgroup_memory.h"
@@ -113,6 +114,7 @@ bool isInvariant(const Pointer& source, const Field& field) {
 
 Leaves loadLeaves(Translator& t, const Pointer& source) {
   Fields fields = fieldsOf(t, source);
+  Scalar isAllowed = checkIndices(t, source);
   Leaves leaves;
   if (source.space == Space::PushConstants || source.space == Space::ShaderRecord) {
     for (const Field& field : fields) leaves.push_back(loadRootField(t, source, field));
@@ -123,16 +125,30 @@ Leaves loadLeaves(Translator& t, const Pointer& source) {
               ? ir::createInvariantLoad(t.b, field.type, address, field.alignment())
               : t.b.CreateAlignedLoad(field.type, address, field.alignment(), field.qualifiers & kVolatile));
   }
-  for (auto [leaf, type] : llvm::zip(leaves, source.pointee->leaves))
+  for (auto [leaf, type] : llvm::zip(leaves, source.pointee->leaves)) {
     if (type->isIntegerTy(1)) leaf = t.b.CreateIsNotNull(leaf);
+    if (isAllowed) leaf = t.b.CreateSelect(isAllowed, leaf, llvm::Constant::getNullValue(type));
+  }
   return leaves;
+}
+
+bool isPrivate(const Pointer& pointer) {
+  return pointer.space == Space::Local && !isInWorkgroupMemory(pointer);
 }
 
 void storeLeaves(Translator& t, const Pointer& target, const Leaves& leaves) {
   Fields fields = fieldsOf(t, target);
-  for (auto [field, address, leaf] : llvm::zip(fields, addressesOf(t, target, fields, true), leaves))
-    t.b.CreateAlignedStore(t.b.CreateZExt(leaf, field.type), address, field.alignment(),
-                           field.qualifiers & kVolatile);
+  Scalar isAllowed = checkIndices(t, target);
+  for (auto [field, address, leaf] : llvm::zip(fields, addressesOf(t, target, fields, true), leaves)) {
+    Scalar value = t.b.CreateZExt(leaf, field.type);
+    // A variable whose address is never chosen at run time can stay in registers.
+    if (isAllowed && isPrivate(target))
+      value =
+          t.b.CreateSelect(isAllowed, value, t.b.CreateAlignedLoad(field.type, address, field.alignment()));
+    else if (isAllowed)
+      address = t.b.CreateSelect(isAllowed, address, sparePage(t, true));
+    t.b.CreateAlignedStore(value, address, field.alignment(), field.qualifiers & kVolatile);
+  }
 }
 
 void repeat(Translator& t, uint32_t count, auto body) {
@@ -284,7 +300,10 @@ void storeZero(Translator& t, const Pointer& target) {
 
 Scalar addressOf(Translator& t, const Pointer& pointer, bool isForWriting) {
   llvm::Type* type = pointer.space == Space::Local ? t.b.getInt8Ty() : pointer.pointee->leaves[0];
-  return addressesOf(t, pointer, Field{type, 0, 0}, isForWriting)[0];
+  Scalar isAllowed = checkIndices(t, pointer);
+  Scalar address = addressesOf(t, pointer, Field{type, 0, 0}, isForWriting)[0];
+  if (!isAllowed || isPrivate(pointer) || pointer.pointee->size > abi::kSparePageSize) return address;
+  return t.b.CreateSelect(isAllowed, address, sparePage(t, isForWriting));
 }
 
 bool translateMemory(Translator& t) {

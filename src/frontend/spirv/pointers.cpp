@@ -1,5 +1,6 @@
 #include "frontend/spirv/pointers.h"
 
+#include "frontend/spirv/checks.h"
 #include "frontend/spirv/workgroup_memory.h"
 
 namespace rl::spirv {
@@ -23,6 +24,7 @@ Pointer partOf(Translator& t, Pointer whole, Scalar index) {
     whole.qualifiers |= part.qualifiers;
     return whole;
   }
+  if (whole.space != Space::Descriptors) noteIndex(t, whole, index);
   whole.pointee = type.part(0).type;
   if (whole.space == Space::Descriptors)
     return enterBuffer(t, advance(t, whole, index, descriptorsIn(*whole.pointee)));

@@ -1,8 +1,10 @@
 // Ray queries, and the instructions of ray-tracing pipelines that do not end a block.
 #include "frontend/spirv/builtins.h"
+#include "frontend/spirv/checks.h"
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/variables.h"
+#include "ir/checks.h"
 
 namespace rl::spirv {
 namespace {
@@ -68,7 +70,9 @@ Pointer variableAtLocation(Translator& t, unsigned word, spv::StorageClass outgo
 // The last operand is a payload or callable data.
 bool invoke(Translator& t, ir::Op op, Leaves operands, const Pointer& data) {
   require(data.space == Space::Local && !(data.qualifiers & kReadOnly), "the data is not in a variable");
-  t.op(op, join(std::move(operands), addressOf(t, data, true)));
+  auto* stop = llvm::cast<llvm::CallInst>(t.op(op, join(std::move(operands), addressOf(t, data, true))));
+  if (std::string type = describePayload(t, *data.pointee, t.variableNames.lookup(data.base)); !type.empty())
+    stop->addFnAttr(llvm::Attribute::get(stop->getContext(), ir::kPayloadType, type));
   return true;
 }
 

@@ -10,6 +10,7 @@
 #include "frontend/spirv/stage_variables.h"
 #include "frontend/spirv/variables.h"
 #include "frontend/spirv/workgroup_memory.h"
+#include "ir/checks.h"
 #include "ir/shader.h"
 
 namespace rl::spirv {
@@ -146,6 +147,8 @@ ShaderInterface translate(std::span<const uint32_t> words, const Options& option
   llvm::Function& shader = finishDraft(draft, t.interface);
   verify(shader);
   for (std::string_view flag : t.stage.flags) shader.addFnAttr(flag);
+  if (!t.payloadType.empty()) shader.addFnAttr(ir::kPayloadType, t.payloadType);
+  if (ir::wantsChecks(module)) shader.addFnAttr(ir::kQueryRules, "vulkan");
   if (t.stage.hasInvariant) forbidContraction(shader);
   if (t.workgroup.size) ir::setNumber(shader, ir::kWorkgroupMemorySize, t.workgroup.size);
   if (t.floatControls.preserved & 32) shader.addFnAttr(ir::kKeepsDenormals);

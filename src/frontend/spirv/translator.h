@@ -70,6 +70,11 @@ class Translator {
   Value value(unsigned index, Kind expected);
   Pointer pointer(unsigned index) { return pointerNamed(word(index)); }
   Pointer pointerNamed(Id id);
+  // Whether the id has a meaning of that form by now.
+  bool isValue(Id id) const { return meanings_.contains(id) && !isPointer(id); }
+  bool isPointer(Id id) const {
+    return meanings_.contains(id) && std::holds_alternative<Pointer>(meanings_.at(id));
+  }
   // The leaves of a scalar, vector or matrix. A count of 0 allows any.
   Leaves numbers(unsigned index, Number number, size_t count = 0);
   Leaves leavesOf(unsigned index, llvm::Type* leaf, size_t count);
@@ -128,6 +133,8 @@ class Translator {
   FloatControls floatControls;
   WorkgroupMemory workgroup;
   StageVariables stage;
+  llvm::DenseMap<Scalar, std::string_view> variableNames;  // of payloads and callable data, by address
+  std::string payloadType;                                 // of the incoming one; see ir::kPayloadType
   Scalar reportedAttributes = nullptr;
   uint64_t reportedAttributeSize = 0;
 

@@ -36,6 +36,7 @@ struct Pointer {
   // For a built-in or a block of them, whose value is written to `base` afresh before each read.
   std::optional<uint32_t> builtin;
   const Type* builtinType = nullptr;
+  std::vector<std::pair<Scalar, uint32_t>> indices;  // that checking mode must test, each with its limit
 };
 
 }  // namespace rl::spirv

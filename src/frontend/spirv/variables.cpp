@@ -1,6 +1,7 @@
 #include "frontend/spirv/variables.h"
 
 #include "abi/dispatch.h"
+#include "frontend/spirv/checks.h"
 #include "frontend/spirv/image_formats.h"
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/pointers.h"
@@ -38,6 +39,13 @@ Pointer privateVariable(Translator& t, const Type& type) {
     store(t, variable, initializer(t, type));
   else
     initialize(t, variable);
+  return variable;
+}
+
+Pointer outgoingVariable(Translator& t, const Type& type) {
+  Pointer variable = privateVariable(t, type);
+  if (t.size() <= kInitializerWord) markUnwritten(t, variable);
+  t.variableNames[variable.base] = t.binary.name(t.word(2));
   return variable;
 }
 
@@ -118,8 +126,12 @@ Pointer parameterVariable(Translator& t, const Type& type, Parameter parameter, 
   require(type.size <= kMaxPrivateMemory, "the variable has more than ", kMaxPrivateMemory, " bytes");
   llvm::Argument* argument = t.function.getArg(unsigned(parameter));
   // A shader may declare several variables for one parameter.
-  if (type.size > argument->getDereferenceableBytes())
+  if (type.size > argument->getDereferenceableBytes()) {
     t.function.addDereferenceableParamAttr(unsigned(parameter), type.size);
+    t.variableNames[argument] = t.binary.name(t.word(2));
+    if (parameter != Parameter::HitAttributes)
+      t.payloadType = describePayload(t, type, t.variableNames[argument]);
+  }
   return {.pointee = &type, .base = argument, .qualifiers = qualifiers};
 }
 
@@ -136,9 +148,10 @@ Pointer variable(Translator& t) {
   switch (auto storage = StorageClass(t.word(3))) {
     case StorageClass::Function:
     case StorageClass::Private:
+      return privateVariable(t, type);
     case StorageClass::RayPayloadKHR:
     case StorageClass::CallableDataKHR:
-      return privateVariable(t, type);
+      return outgoingVariable(t, type);
     case StorageClass::Workgroup:
       return workgroupVariable(t, type);
     case StorageClass::Input:
