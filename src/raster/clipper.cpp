@@ -1,5 +1,7 @@
 #include "raster/clipper.h"
 
+#include <algorithm>
+
 namespace rl::raster {
 namespace {
 

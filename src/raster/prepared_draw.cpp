@@ -34,12 +34,10 @@ AttributeSource sourceOf(const draw::VertexInput& input, uint32_t location) {
           binding.perInstance};
 }
 
-// Filled triangles are then clipped only to the guard band, and the scissor cuts them to the viewport.
-bool scissorsToViewport(const draw::State& state, bool hasTriangles) {
+// Whether the scissor alone can cut the primitives to the viewport, so that only the guard band clips them.
+bool usesGuardBand(const draw::State& state, bool hasTriangles) {
   const draw::Viewport& viewport = state.viewport;
-  auto isWhole = [](float value) {
-    return value == std::floor(value) && std::abs(value) <= 4 * draw::kMaxSide;
-  };
+  auto isWhole = [](float value) { return value == std::floor(value); };
   return hasTriangles && state.rasterisation.polygonMode == draw::PolygonMode::Fill &&
          std::ranges::all_of(std::array{viewport.x, viewport.y, viewport.width, viewport.height}, isWhole);
 }
@@ -47,13 +45,15 @@ bool scissorsToViewport(const draw::State& state, bool hasTriangles) {
 Box pixelsOf(const draw::Viewport& viewport) {
   auto [left, right] = std::minmax({viewport.x, viewport.x + viewport.width});
   auto [top, bottom] = std::minmax({viewport.y, viewport.y + viewport.height});
-  return {int32_t(left), int32_t(top), int32_t(right), int32_t(bottom)};
+  auto limited = [](float value) { return int32_t(shaderlib::clampTo<float>(value, 0, draw::kMaxSide)); };
+  return {limited(std::floor(left)), limited(std::floor(top)), limited(std::ceil(right)),
+          limited(std::ceil(bottom))};
 }
 
 ViewVolume volumeOf(const draw::State& state, bool hasTriangles, const cpu::StageUse& use) {
   const draw::Viewport& viewport = state.viewport;
   ViewVolume volume{};
-  float reach = scissorsToViewport(state, hasTriangles) ? INFINITY : 1;
+  float reach = usesGuardBand(state, hasTriangles) ? INFINITY : 1;
   auto setAxis = [&](uint32_t axis, float start, float size) {
     float half = size / 2, centre = start + half;
     auto [low, high] =
@@ -163,7 +163,7 @@ ShapePlan::ShapePlan(const draw::Targets& targets, const draw::State& state, boo
                                                     : draw::PolygonMode::Line;
   lineWidth = shaderlib::clampTo(own.lineWidth, 1.0f, draw::kMaxLineWidth);
   Box scissor = intersect(boxOf(targets.area), boxOf(state.scissor));
-  if (scissorsToViewport(state, hasTriangles)) scissor = intersect(scissor, pixelsOf(state.viewport));
+  if (mode != draw::PolygonMode::Point) scissor = intersect(scissor, pixelsOf(state.viewport));
   polygons = {.scissor = scissor,
               .samples = state.multisample.samples,
               .keepsFront = own.cullMode == draw::CullMode::None || own.cullMode == draw::CullMode::Back,

@@ -167,6 +167,16 @@ TEST(Interpolation, OfPoints) {
   });
 }
 
+TEST(Lines, StayWithinTheViewportHoweverWide) {
+  Canvas canvas;
+  canvas.state.topology = draw::Topology::Lines;
+  canvas.state.viewport = {10, 30, 20, -10};
+  canvas.state.rasterisation.lineWidth = 100;
+  canvas.draw({{{-1, 0, 0, 1}}, {{1, 0, 0, 1}}});
+  canvas.finish();
+  EXPECT_EQ(canvas.counters.passedSamples, 20 * 10);
+}
+
 TEST(PolygonMode, DrawsTheEdgesOrCornersOfFacesThatAreNotCulled) {
   const std::vector<Vertex> front{{at(10.25, 5)}, {at(30, 55.5)}, {at(200, 20)}},
       back{{at(3, 3)}, {at(90, 9)}, {at(9, 40)}};
