@@ -9,10 +9,15 @@ find_package(Vulkan REQUIRED)
 set(rtcheck ../rtcheck/src)
 add_library(scenes STATIC src/shapes.cpp ${rtcheck}/harness.cpp ${rtcheck}/obj.cpp ${rtcheck}/scenes.cpp)
 
-add_executable(wide src/main.cpp src/resources.cpp ${rtcheck}/gpu.cpp ${rtcheck}/gpu_scene.cpp ${rtcheck}/pipeline.cpp)
-target_link_libraries(wide PRIVATE scenes Vulkan::Vulkan)
+add_library(on-vulkan STATIC src/case.cpp src/resources.cpp ${rtcheck}/gpu.cpp ${rtcheck}/gpu_scene.cpp ${rtcheck}/pipeline.cpp)
+target_link_libraries(on-vulkan PUBLIC scenes Vulkan::Vulkan)
 # Leaves a driver free to load a newer C++ runtime than the compiler's.
-target_link_options(wide PRIVATE -static-libstdc++ -static-libgcc)
+target_link_options(on-vulkan PUBLIC -static-libstdc++ -static-libgcc)
+
+add_executable(wide src/main.cpp)
+target_link_libraries(wide PRIVATE on-vulkan)
+add_executable(wide-draw src/draw.cpp src/drawings.cpp)
+target_link_libraries(wide-draw PRIVATE on-vulkan)
 
 if(RAYLATHE_BUILD)
   add_executable(wide-library src/library.cpp)

@@ -52,7 +52,8 @@ def build_programs(args: argparse.Namespace) -> Path:
 def build_shaders(cache: Path) -> Path:
     def fill(folder: Path) -> None:
         manifest = Path(shutil.copy(SOURCE / "shaders/workloads.txt", folder))
-        for name in {word for word in manifest.read_text().split() if Path(word).suffix in rtcheck.STAGES}:
+        launched = {word for word in manifest.read_text().split() if Path(word).suffix in rtcheck.STAGES}
+        for name in launched | {path.name for path in SHADER_FOLDERS[0].glob("draw-*")}:
             source = next(place / name for place in SHADER_FOLDERS if (place / name).exists())
             rtcheck.execute(["glslangValidator", "--target-env", "vulkan1.2", f"-I{SHADER_FOLDERS[1]}", source,
                              "-o", folder / f"{name}.spv"])
@@ -62,7 +63,7 @@ def build_shaders(cache: Path) -> Path:
 
 def run(args: argparse.Namespace, icd: Path, case: Case) -> Outcome:
     """Runs a fresh process with a cold cache, and a second one if the case asks what the cache saves."""
-    program, shaders = args.programs / "wide", args.shaders
+    program, shaders = args.programs / ("wide-draw" if case.job == "draw" else "wide"), args.shaders
     with tempfile.TemporaryDirectory() as scratch:
         raw = Path(scratch, "image.raw")
         environment = rtcheck.driver_environment(rtcheck.Side("", program, icd), scratch, Path(scratch))

@@ -1,26 +1,13 @@
-// Runs one line of cases.txt on the driver that the loader finds, and prints what it cost as JSON.
-#include <fstream>
-#include <iostream>
+// The cases that launch compute shaders and ray-tracing pipelines.
 #include <list>
 
-#include "../../rtcheck/src/harness.h"
+#include "case.h"
 #include "resources.h"
 #include "shapes.h"
 
 namespace {
 
-struct Case {
-  explicit Case(char** words) : job(words[0]), count(std::stoul(words[1])) {
-    options = {.shaders = words[6],
-               .workload = words[2],
-               .scene = words[3],
-               .raw = words[7],
-               .width = uint32_t(std::stoul(words[4])),
-               .height = uint32_t(std::stoul(words[5])),
-               .frames = 3,
-               .minMs = uint32_t(std::stoul(words[8]))};
-  }
-
+struct RayCase : Case {
   bool tracesRays() const { return options.scene != "-"; }
   bool drawsToTarget() const { return tracesRays() && job != "every-way"; }
 
@@ -28,10 +15,6 @@ struct Case {
     if (job == "refit") return GpuScene::Motion::Refitted;
     return job == "rebuild" || job == "rebuild-top" ? GpuScene::Motion::Rebuilt : GpuScene::Motion::None;
   }
-
-  std::string job;
-  uint32_t count;
-  Options options;
 };
 
 // Turns the one hit group into `count`, whose shaders differ in the default of their specialisation constant.
@@ -50,7 +33,7 @@ void addVariants(Workload& workload, uint32_t count) {
 
 class Bench {
  public:
-  explicit Bench(const Case& what)
+  explicit Bench(const RayCase& what)
       : case_(what),
         options_(what.options),
         workload_(options_.shaders, options_.workload),
@@ -124,7 +107,7 @@ class Bench {
     geometry_.recordAgain(commands, VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR);
   }
 
-  const Case& case_;
+  const RayCase& case_;
   const Options& options_;
   Workload workload_;
   Gpu gpu_;
@@ -137,23 +120,8 @@ class Bench {
   std::list<Pipeline> helpers_;
 };
 
-std::ostream& operator<<(std::ostream& out, Duration duration) {
-  return out << "{\"wall\": " << duration.wallMs << ", \"cpu\": " << duration.cpuMs << "}";
-}
-
 }  // namespace
 
-int main(int argc, char** argv) try {
-  if (argc != 10)
-    throw std::runtime_error("usage: wide JOB COUNT WORKLOAD SCENE WIDTH HEIGHT SHADERS RAW MIN_MS");
-  const Case what(argv + 1);
-  const Result result = Bench(what).run();
-  std::ofstream(what.options.raw, std::ios::binary)
-      .write(reinterpret_cast<const char*>(result.image.data()), result.image.size() * sizeof(Pixel));
-  std::cout << "{\"build\": " << result.build << ", \"compile\": " << result.compile
-            << ", \"first\": " << result.firstFrame << ", \"frame\": " << result.medianFrame << "}\n";
-  return Gpu::validationMessages() > 0;
-} catch (const std::exception& error) {
-  std::cerr << "wide: " << error.what() << "\n";
-  return 1;
+int main(int argc, char** argv) {
+  return runCase(argc, argv, [](const Case& what) { return Bench({what}).run(); });
 }

@@ -23,6 +23,8 @@ std::vector<float> lightWords() {
   return words;
 }
 
+}  // namespace
+
 VkSampler trilinearSampler(Gpu& gpu) {
   VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                            .magFilter = VK_FILTER_LINEAR,
@@ -35,7 +37,9 @@ VkSampler trilinearSampler(Gpu& gpu) {
   return sampler;
 }
 
-}  // namespace
+Image smoothTexture(Gpu& gpu, uint32_t number) {
+  return gpu.texture(texelsOf(number), 1 << (kTextureLevels - 1), kTextureLevels);
+}
 
 std::vector<VkDescriptorPoolSize> Resources::bindings() {
   return {{VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1},  {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1},
@@ -51,9 +55,7 @@ Resources::Resources(Gpu& gpu, uint32_t width, uint32_t height) : gpu_(gpu) {
                                       VK_IMAGE_LAYOUT_GENERAL};
   images_ = {{noisy}, {noisy}, {display}, {}};
   for (uint32_t i = 0; i < kTextures; ++i)
-    images_.back().push_back({sampler,
-                              gpu.texture(texelsOf(i), 1 << (kTextureLevels - 1), kTextureLevels).view,
-                              VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+    images_.back().push_back({sampler, smoothTexture(gpu, i).view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
   for (int i = 0; i < 2; ++i)
     buffers_.push_back(
         {gpu.keep(gpu.deviceBuffer(sizeof(float) * width * height, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT))

@@ -3,6 +3,10 @@
 
 #include "../../rtcheck/src/pipeline.h"
 
+VkSampler trilinearSampler(Gpu& gpu);
+// With all its levels.
+Image smoothTexture(Gpu& gpu, uint32_t number);
+
 class Resources {
  public:
   static std::vector<VkDescriptorPoolSize> bindings();

@@ -1,0 +1,7 @@
+#version 460
+layout(binding = 0) uniform sampler2D picture;
+layout(location = 0) in vec4 tint;
+layout(location = 1) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() { color = tint * texture(picture, uv); }
