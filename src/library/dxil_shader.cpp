@@ -56,8 +56,7 @@ Names namesOf(const ShaderResource& resource, const char* suffix = "") {
 }
 
 std::string mention(const ShaderResource& resource) {
-  return (resource.name.empty() ? "the resource" : "'" + resource.name + "'") + " at " +
-         registerName(resource.first);
+  return rl::dxil::mention(resource.name, resource.first);
 }
 
 // VkFormat lists unsigned, signed and floating-point channels in turn, for each number of channels.

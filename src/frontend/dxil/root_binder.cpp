@@ -1,6 +1,7 @@
 #include "frontend/dxil/root_binder.h"
 
 #include "abi/heap.h"
+#include "ir/checks.h"
 #include "ir/views.h"
 
 using namespace llvm;
@@ -15,10 +16,13 @@ constexpr uint32_t kMaxRegister = UINT32_MAX / kTagCount;
 // An index of a word or a descriptor, or an offset in a record, at which there are only zeros.
 constexpr uint32_t kNowhere = 0x8000'0000;
 
-Value* createDescriptor(IRBuilderBase& builder, Binding binding, Value* index) {
-  return ir::createOp(builder, ir::Op::Descriptor,
-                      {builder.getInt32(binding.set), builder.getInt32(binding.binding), index,
-                       builder.getInt32(uint32_t(ir::DescriptorPart::Main))});
+// `name` is for checking mode, to whose user the binding would mean nothing.
+Value* createDescriptor(IRBuilderBase& builder, Binding binding, Value* index, const std::string& name) {
+  CallInst* call = ir::createOp(builder, ir::Op::Descriptor,
+                                {builder.getInt32(binding.set), builder.getInt32(binding.binding), index,
+                                 builder.getInt32(uint32_t(ir::DescriptorPart::Main))});
+  call->addFnAttr(Attribute::get(builder.getContext(), ir::kResourceName, name));
+  return call;
 }
 
 // start + index * step, unless the index is past `last`.
@@ -37,8 +41,9 @@ size_t fieldOf(Shape shape) {
 }
 
 Location inHeap(IRBuilderBase& builder, const Declaration& resource, Value* index) {
-  if (resource.shape == Shape::Sampler) return {createDescriptor(builder, kSamplerHeapBinding, index)};
-  Value* element = createDescriptor(builder, kResourceHeapBinding, index);
+  if (resource.shape == Shape::Sampler)
+    return {createDescriptor(builder, kSamplerHeapBinding, index, raylathe::kSamplerHeap)};
+  Value* element = createDescriptor(builder, kResourceHeapBinding, index, raylathe::kResourceHeap);
   return {ir::createOffset(builder, element, fieldOf(resource.shape)),
           resource.hasCounter ? ir::createOffset(builder, element, offsetof(abi::HeapElement, counter))
                               : nullptr};
@@ -105,8 +110,11 @@ Result<Location> RootBinder::locate(IRBuilderBase& builder, const Declaration& r
     return inConstants(*entry, false);
   if (const RootEntry* entry = findEntry(arguments_.local, first))
     return inRecord(builder, entry->from(first), resource, index);
-  return Location{createDescriptor(builder, bindingOf(first), index),
-                  resource.hasCounter ? createDescriptor(builder, counterBindingOf(first), index) : nullptr};
+  std::string name = mention(resource.name, first);
+  Location location{createDescriptor(builder, bindingOf(first), index, name)};
+  if (resource.hasCounter)
+    location.counter = createDescriptor(builder, counterBindingOf(first), index, "the counter of " + name);
+  return location;
 }
 
 }  // namespace rl::dxil

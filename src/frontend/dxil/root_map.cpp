@@ -95,6 +95,10 @@ std::string nameOf(const Register& place) {
   return letter + std::to_string(place.number) + (place.space ? ":space" + std::to_string(place.space) : "");
 }
 
+std::string mention(const std::string& name, const Register& place) {
+  return (name.empty() ? "the resource" : "'" + name + "'") + " at " + nameOf(place);
+}
+
 RootEntry RootEntry::from(const Register& place) const {
   RootEntry rest = *this;
   rest.first = place;

@@ -11,6 +11,8 @@ using raylathe::RegisterClass;
 
 // "t3" or "t3:space1".
 std::string nameOf(const Register& place);
+// "'albedo' at t3", for messages. The name may be empty.
+std::string mention(const std::string& name, const Register& place);
 
 // A run of registers.
 struct RootEntry {
