@@ -18,6 +18,7 @@
 #include "cpu/codegen/vectorise.h"
 #include "ir/inspection.h"
 #include "ir/shader.h"
+#include "ir/subgroup_sizes.h"
 #include "passes/keep_subgroups.h"
 #include "passes/pipeline.h"
 
@@ -104,6 +105,7 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
                                     const CompileOptions& options) {
   const Machine& machine = options.machine;
   bool isScalar = machine.lanes == 1;
+  RL_TRY(ir::checkSubgroupSize(module, abi::kSubgroupSize));
   passes::PassRunner runner(module, options.checksEachPass);
   registerPasses(runner.builder());
 

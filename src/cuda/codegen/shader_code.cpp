@@ -12,6 +12,7 @@
 #include "ir/continuations.h"
 #include "ir/payloads.h"
 #include "ir/shader.h"
+#include "ir/subgroup_sizes.h"
 #include "passes/expand_scans.h"
 #include "passes/pipeline.h"
 
@@ -36,6 +37,7 @@ PushMode pushModeFor(Function& shader) {
 Status lower(Module& module, const RootSignature& root, const CompileOptions& options, ShaderCode& code) {
   if (Stage stage = *ir::stageOf(*ir::shadersOf(module).front()); isGraphics(stage))
     return unsupported("a ", stageName(stage), " shader is not supported on a GPU, which does not draw");
+  RL_TRY(ir::checkSubgroupSize(module, kWarpSize));
   passes::PassRunner runner(module, options.checksEachPass);
   registerPasses(runner.builder());
   RL_TRY(runner.run("allow-approximation"));

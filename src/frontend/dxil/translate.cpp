@@ -1,9 +1,98 @@
 #include "frontend/dxil/translate.h"
 
-namespace rl::dxil {
+#include "abi/dispatch.h"
+#include "frontend/dxil/functions.h"
+#include "frontend/dxil/operations.h"
+#include "frontend/dxil/pointers.h"
+#include "ir/shader.h"
+#include "support/align.h"
 
-Result<ShaderInterface> translate(const Request&, Binder&, llvm::Module&) {
-  return unsupported("DXIL's instructions are not supported");
+namespace rl::dxil {
+namespace {
+
+// From this shader model on, a compute shader's quads may be squares of its workgroup.
+constexpr uint32_t kSquareQuadModel = 6;
+
+const EntryPoint& chooseEntryPoint(const Metadata& metadata, const Request& request) {
+  const EntryPoint* chosen = nullptr;
+  for (const EntryPoint& entry : metadata.entryPoints) {
+    if (!llvm::is_contained<std::string_view>({"", entry.name, plainName(entry.name)}, request.entryPoint))
+      continue;
+    if (request.stage && entry.stage && entry.stage != request.stage) continue;
+    require(!chosen, "the module has several shaders that fit; choose one by name");
+    chosen = &entry;
+  }
+  require(chosen, "the module has no ", request.stage ? std::string(stageName(*request.stage)) + " " : "",
+          "shader", request.entryPoint.empty() ? "" : " named ", plainName(request.entryPoint));
+  if (!chosen->stage) refuse("a DXIL ", chosen->kind, " shader");
+  return *chosen;
+}
+
+std::vector<Meaning> argumentsOf(Translator& t) {
+  const EntryPoint& entry = t.entry;
+  bool isHit = t.stage == Stage::ClosestHit || t.stage == Stage::AnyHit;
+  std::vector<Meaning> arguments;
+  if (t.stage == Stage::Callable)
+    arguments.push_back(parameterVariable(t, Parameter::CallableData, entry.payloadSize));
+  if (isHit || t.stage == Stage::Miss)
+    arguments.push_back(parameterVariable(t, Parameter::Payload, entry.payloadSize));
+  if (isHit) {
+    require(entry.attributeSize <= abi::kMaxHitAttributeSize, "hit attributes have more than ",
+            abi::kMaxHitAttributeSize, " bytes");
+    arguments.push_back(parameterVariable(t, Parameter::HitAttributes, alignUp(entry.attributeSize, 4u)));
+  }
+  auto isPointer = [](const llvm::Argument& parameter) { return parameter.getType()->isPointerTy(); };
+  require(entry.function->arg_size() == arguments.size() && llvm::all_of(entry.function->args(), isPointer),
+          "a ", entry.kind, " shader must take ", arguments.size(), " pointers");
+  return arguments;
+}
+
+bool formsSquareQuads(const Translator& t) {
+  auto usesQuads = [](uint64_t opcode) {
+    const Operation* operation = findOperation(opcode);
+    return operation && operation->traits & kUsesQuads;
+  };
+  auto [width, height, depth] = t.entry.workgroupSize;
+  return t.metadata.minorModel >= kSquareQuadModel && width % 2 == 0 && height % 2 == 0 &&
+         llvm::any_of(t.code.opcodes, usesQuads);
+}
+
+void translateCode(Translator& t) {
+  std::vector<Meaning> arguments = argumentsOf(t);
+  llvm::BasicBlock* start = t.newBlock("start");
+  t.b.SetInsertPoint(start);
+  translateEntryPoint(t, arguments);
+  t.b.CreateRetVoid();
+  t.inPrologue([&] { t.b.CreateBr(start); });
+}
+
+ShaderInterface translateShader(const Metadata& metadata, const EntryPoint& entry, Binder& binder,
+                                llvm::Module& into) {
+  ShaderInterface interface{.stage = *entry.stage};
+  if (interface.stage == Stage::Compute) interface.workgroupSize = entry.workgroupSize;
+  requireWorkgroupSize(interface.workgroupSize);
+  llvm::StringRef denormals = entry.function->getFnAttribute("fp32-denorm-mode").getValueAsString();
+
+  Translator t(metadata, entry, loadCode(*entry.function), binder,
+               createDraft(into, interface.stage, plainName(entry.name)));
+  t.flushesDenormals = denormals == "ftz";
+  t.formsSquareQuads = formsSquareQuads(t);
+  translateCode(t);
+
+  llvm::Function& shader = finishDraft(t.function, interface);
+  if (t.workgroupMemory) ir::setNumber(shader, ir::kWorkgroupMemorySize, t.workgroupMemory);
+  if (denormals == "preserve") shader.addFnAttr(ir::kKeepsDenormals);
+  if (entry.waveSizes) ir::setSubgroupSizes(shader, *entry.waveSizes);
+  return interface;
+}
+
+}  // namespace
+
+Result<ShaderInterface> translate(const Request& request, Binder& binder, llvm::Module& into) {
+  std::unique_ptr<llvm::Module> module = RL_TRY(loadBitcode(request.bitcode, into.getContext()));
+  Metadata metadata = RL_TRY(readMetadata(*module));
+  return attempt(
+      [&] { return translateShader(metadata, chooseEntryPoint(metadata, request), binder, into); });
 }
 
 }  // namespace rl::dxil

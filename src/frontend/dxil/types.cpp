@@ -1,0 +1,109 @@
+#include "frontend/dxil/types.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+#include "ir/interface.h"
+
+namespace rl::dxil {
+namespace {
+
+// A whole matrix.
+constexpr unsigned kMaxLeaves = 16;
+constexpr unsigned kMaxNesting = 64;
+
+bool isScalar(const llvm::Type* type) {
+  if (type->isIntegerTy()) return llvm::is_contained({1u, 8u, 16u, 32u, 64u}, type->getIntegerBitWidth());
+  return type->isHalfTy() || type->isFloatTy() || type->isDoubleTy();
+}
+
+void requireSize(bool fits) { require(fits, "a variable has more than ", kMaxPrivateMemory, " bytes"); }
+
+llvm::Constant* scalarOf(const llvm::Constant* constant, llvm::Type* type) {
+  if (llvm::isa_and_nonnull<llvm::UndefValue>(constant)) return llvm::Constant::getNullValue(type);
+  if (!llvm::isa_and_nonnull<llvm::ConstantInt, llvm::ConstantFP>(constant))
+    refuse("a number that is a constant expression");
+  return const_cast<llvm::Constant*>(constant);
+}
+
+}  // namespace
+
+LeafTypes leafTypesOf(llvm::Type* type) {
+  LeafTypes leaves{type};
+  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+    leaves.assign(std::min(vector->getNumElements(), kMaxLeaves + 1), vector->getElementType());
+  else if (type->isStructTy())
+    leaves.assign(type->subtype_begin(), type->subtype_end());
+  if (leaves.size() > kMaxLeaves || !llvm::all_of(leaves, isScalar))
+    refuse("a value of type ", nameOf(*type));
+  return leaves;
+}
+
+LeafTypes typesOf(const Leaves& leaves) {
+  return llvm::map_to_vector<5>(leaves, [](Scalar leaf) { return leaf->getType(); });
+}
+
+Leaves zeroOf(llvm::Type* type) {
+  return llvm::map_to_vector<4>(
+      leafTypesOf(type), [](llvm::Type* leaf) -> Scalar { return llvm::Constant::getNullValue(leaf); });
+}
+
+Leaves leavesOf(const llvm::Constant& constant) {
+  Leaves leaves;
+  for (auto [index, type] : llvm::enumerate(leafTypesOf(constant.getType())))
+    leaves.push_back(
+        scalarOf(type == constant.getType() ? &constant : constant.getAggregateElement(index), type));
+  return leaves;
+}
+
+// A structure without a name could take very long to print.
+std::string nameOf(const llvm::Type& type) {
+  if (const auto* structure = llvm::dyn_cast<llvm::StructType>(&type))
+    return structure->hasName() ? structure->getName().str() : "structure";
+  if (type.isArrayTy()) return "array";
+  if (type.isFunctionTy() || type.isTargetExtTy()) return "opaque";
+  std::string name;
+  llvm::raw_string_ostream(name) << type;
+  return name;
+}
+
+uint64_t lengthOf(const llvm::Type& type) {
+  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type)) return vector->getNumElements();
+  return type.isArrayTy() ? type.getArrayNumElements() : 0;
+}
+
+llvm::Type* MemoryLayout::stored(llvm::Type* type, unsigned depth) {
+  if (llvm::Type* known = types_.lookup(type)) return known;
+  require(depth < kMaxNesting, "types nest more than ", kMaxNesting, " deep");
+  llvm::Type* converted = convert(type, depth + 1);
+  requireSize(target_.getTypeAllocSize(converted) <= kMaxPrivateMemory);
+  return types_[type] = converted;
+}
+
+llvm::Type* MemoryLayout::convert(llvm::Type* type, unsigned depth) {
+  if (isScalar(type)) return type->isIntegerTy(1) ? llvm::Type::getInt32Ty(type->getContext()) : type;
+  if (llvm::isa<llvm::ArrayType, llvm::FixedVectorType>(type)) {
+    requireSize(lengthOf(*type) <= kMaxPrivateMemory);
+    return llvm::ArrayType::get(stored(type->getContainedType(0), depth), lengthOf(*type));
+  }
+  if (!type->isStructTy()) refuse("memory of type ", nameOf(*type));
+  return llvm::StructType::get(
+      type->getContext(),
+      llvm::map_to_vector(type->subtypes(), [&](llvm::Type* part) { return stored(part, depth); }));
+}
+
+llvm::Constant* MemoryLayout::stored(const llvm::Constant& constant) {
+  llvm::Type* type = stored(constant.getType());
+  if (constant.isNullValue() || llvm::isa<llvm::UndefValue>(constant))
+    return llvm::Constant::getNullValue(type);
+  if (constant.getType()->isIntegerTy(1)) return llvm::ConstantInt::get(type, 1);
+  if (!type->isAggregateType() || llvm::isa<llvm::ConstantExpr>(constant)) return scalarOf(&constant, type);
+  if (llvm::Constant* known = constants_.lookup(&constant)) return known;
+  llvm::SmallVector<llvm::Constant*> parts;
+  while (const llvm::Constant* part = constant.getAggregateElement(parts.size()))
+    parts.push_back(stored(*part));
+  auto* array = llvm::dyn_cast<llvm::ArrayType>(type);
+  return constants_[&constant] = array ? llvm::ConstantArray::get(array, parts)
+                                       : llvm::ConstantStruct::get(llvm::cast<llvm::StructType>(type), parts);
+}
+
+}  // namespace rl::dxil

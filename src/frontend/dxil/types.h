@@ -1,0 +1,50 @@
+// The types that DXIL allows in values and in memory.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/DataLayout.h>
+
+#include "frontend/common/failure.h"
+#include "frontend/common/scalars.h"
+
+namespace rl::dxil {
+
+using namespace frontend;
+
+using LeafTypes = llvm::SmallVector<llvm::Type*, 5>;
+
+// Of a scalar, or of a short vector or structure of scalars. Other types are refused.
+LeafTypes leafTypesOf(llvm::Type* type);
+LeafTypes typesOf(const Leaves& leaves);
+Leaves zeroOf(llvm::Type* type);
+// What is undefined becomes zero.
+Leaves leavesOf(const llvm::Constant& constant);
+
+std::string nameOf(const llvm::Type& type);
+
+// In memory, a vector is an array and a Boolean is a word. Pointers and handles cannot be there.
+class MemoryLayout {
+ public:
+  explicit MemoryLayout(const llvm::DataLayout& target) : target_(target) {}
+
+  llvm::Type* stored(llvm::Type* type, unsigned depth = 0);
+  llvm::Constant* stored(const llvm::Constant& constant);
+
+  uint64_t sizeOf(llvm::Type* type) { return target_.getTypeAllocSize(stored(type)); }
+  uint64_t alignmentOf(llvm::Type* type) { return target_.getABITypeAlign(stored(type)).value(); }
+  uint64_t offsetOf(llvm::StructType* type, unsigned member) {
+    return target_.getStructLayout(llvm::cast<llvm::StructType>(stored(type)))->getElementOffset(member);
+  }
+
+ private:
+  llvm::Type* convert(llvm::Type* type, unsigned depth);
+
+  const llvm::DataLayout& target_;
+  llvm::DenseMap<llvm::Type*, llvm::Type*> types_;
+  llvm::DenseMap<const llvm::Constant*, llvm::Constant*> constants_;
+};
+
+// Of an array or a vector; 0 for another type.
+uint64_t lengthOf(const llvm::Type& type);
+
+}  // namespace rl::dxil
