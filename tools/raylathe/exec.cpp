@@ -6,9 +6,11 @@
 #include <filesystem>
 
 #include "checking.h"
+#include "child.h"
 #include "commands.h"
 #include "files.h"
 #include "frames.h"
+#include "inspection.h"
 
 namespace rl::tool {
 namespace {
@@ -60,8 +62,16 @@ Result<int> runChecked(const ExecOptions& options) {
   return checkProgram(options.check, [&] { return exitStatusOf(runOnDriver(options)); });
 }
 
+Result<int> runInspected(const ExecOptions& options) {
+  const Inspection inspection = RL_TRY(Inspection::start(options.inspect));
+  if (!inspection.hasResults()) return runChecked(options);
+  const int status = RL_TRY(runToEnd([&] { return exitStatusOf(runChecked(options)); }));
+  RL_TRY(inspection.finish());
+  return status;
+}
+
 }  // namespace
 
-int exec(const ExecOptions& options) { return exitStatusOf(runChecked(options)); }
+int exec(const ExecOptions& options) { return exitStatusOf(runInspected(options)); }
 
 }  // namespace rl::tool

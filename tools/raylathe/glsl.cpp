@@ -10,6 +10,7 @@
 
 #include "builtin_include.h"
 #include "checking.h"
+#include "inspection.h"
 
 namespace rl::tool {
 namespace {
@@ -141,7 +142,7 @@ Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
   if (!program.link(EShMsgDefault)) return compileError(path, sources, program.getInfoLog());
   std::vector<uint32_t> spirv;
   glslang::SpvOptions options;
-  options.generateDebugInfo = isChecking();
+  options.generateDebugInfo = isChecking() || inspectionWantsLines();
   program.getIntermediate(stage)->setSourceFile(name);
   glslang::GlslangToSpv(*program.getIntermediate(stage), spirv, &options);
   return spirv;

@@ -9,25 +9,10 @@
 #include <cstring>
 
 #include "glsl.h"
+#include "temporary_folder.h"
 
 namespace rl::tool {
 namespace {
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::error_code ignored;
-    std::string name = std::filesystem::temp_directory_path(ignored) / "raylathe-dxc-XXXXXX";
-    if (mkdtemp(name.data())) path = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    if (!path.empty()) std::filesystem::remove_all(path, ignored);
-  }
-
-  Path path;  // empty if it could not be made
-};
 
 // Every shader of a library has the attribute [shader("...")].
 bool isComputeShader(std::string text) {
@@ -73,9 +58,8 @@ Status execute(std::vector<std::string> words) {
 
 Result<std::string> compileHlsl(const Path& path, const KernelOptions& macros, const DxilOptions& options) {
   bool isCompute = isComputeShader(RL_TRY(readFile(path, kMaxShaderFileSize)));
-  TemporaryFolder folder;
-  if (folder.path.empty()) return makeError(ErrorKind::Internal, "cannot make a temporary folder for dxc");
-  Path container = folder.path / "shader.dxil";
+  const TemporaryFolder folder = RL_TRY(TemporaryFolder::create());
+  Path container = folder.path() / "shader.dxil";
   std::vector<std::string> words = argumentsFor(path, isCompute, macros, options);
   words.insert(words.end(), {"-Fo", container});
   RL_TRY(aboutFile(path, execute(std::move(words))));

@@ -3,6 +3,7 @@
 
 #include "checking.h"
 #include "commands.h"
+#include "inspection.h"
 #include "interruption.h"
 #include "job.h"
 #include "watch.h"
@@ -14,12 +15,15 @@ namespace {
 Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdated) {
   auto start = std::chrono::steady_clock::now();
   if (options.output) RL_TRY(checkPictureName(*options.output));
+  const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.target));
   raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
   ShaderSet shaders = RL_TRY(loadShaderSet(options));
   Job job(device, options, shaders, RL_TRY(matchParameters(shaders.all, options)));
   RL_TRY(job.prepare());
   RL_TRY(job.execute(isOutdated));
 
+  RL_TRY(inspection.finish(options.global.empty() ? std::optional(options.size.value_or(Size()))
+                                                  : std::nullopt));
   std::vector<FileContent> files = RL_TRY(job.outputs());
   RL_TRY(writeFiles(files));
   std::string names;

@@ -1,6 +1,7 @@
 #include "frontend/spirv/checks.h"
 
 #include "ir/checks.h"
+#include "ir/inspection.h"
 
 namespace rl::spirv {
 namespace {
@@ -67,7 +68,7 @@ void markUnwritten(Translator& t, const Pointer& variable) {
 }
 
 std::string describePayload(Translator& t, const Type& type, std::string_view name) {
-  if (!wantsChecks(t)) return "";
+  if (!wantsChecks(t) && !ir::wantsRayLog(*t.function.getParent())) return "";
   std::vector<ir::PayloadField> fields;
   collectFields(t, type, std::string(name), 0, fields);
   return fields.size() <= kMostFields ? ir::encodeFields(fields) : "";
