@@ -26,6 +26,16 @@ RL_INLINE Real squaredStep(const Images& image, uint32_t shape, const Direction&
   return sum;
 }
 
+// Half the binary logarithm, within a quarter of a filter weight's last bit. Every sample waits for this, so
+// it is shorter than binaryLogarithm. It is exact at powers of two, and takes zero for 2^-127.
+RL_INLINE Real levelOf(Real squaredLength) {
+  constexpr uint32_t kRootOfHalf = 0x3f3504f3;
+  Word bits = bitsOf(squaredLength) - kRootOfHalf;
+  Real excess = floatOf((bits & 0x7fffff) + kRootOfHalf) - 1;
+  return fused(excess, polynomial(excess, 0.7208802f, -0.36245216f, 0.25875737f, -0.16481775f),
+               0.5f * toReal(Int(bits) >> 23));
+}
+
 // A row of evenly spaced samples along the longer of two steps.
 struct Probes {
   Real lod;
@@ -38,14 +48,14 @@ struct Probes {
 RL_INLINE Probes probesFor(const Images& image, uint32_t shape, const Direction& at, const Direction& dx,
                            const Direction& dy, uint32_t most) {
   Real alongX = squaredStep(image, shape, at, dx), alongY = squaredStep(image, shape, at, dy);
-  Real longer = atLeast(alongX, alongY);
-  if (most == 1) return {0.5f * binaryLogarithm(longer), Real(1), {}};
+  Real longer = atLeast(atLeast(alongX, alongY), Real(0));  // never NaN, whose bits differ between targets
+  if (most == 1) return {levelOf(longer), Real(1), {}};
   // Less than a texel needs no second probe, however thin it is.
   Real ratio = clampTo(longer / atMost(alongX, alongY), 1.0f, static_cast<float>(most * most));
   Real count = -floorOf(-__builtin_elementwise_sqrt(clampTo(longer, Real(1), ratio)));
   Mask isX = alongX > alongY;
   uint32_t axes = isCube(shape) ? 3 : dimensionsOf(shape);
-  return {0.5f * binaryLogarithm(longer / ratio),
+  return {levelOf(longer / ratio),
           count,
           {pick(isX, dx.x, dy.x), axes > 1 ? pick(isX, dx.y, dy.y) : Real(0),
            axes > 2 ? pick(isX, dx.z, dy.z) : Real(0)}};

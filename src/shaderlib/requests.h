@@ -108,15 +108,11 @@ RL_INLINE Texel gather(const SampleRequest& request, const SampleGroup& group) {
   return Sampler(AnyTexels{group.image}, group.mode(), request).gather();
 }
 
-// `sampleAt` serves a SampleRequest for the group's lanes.
-RL_INLINE Texel sampleByGradients(const GradientRequest& request, const SampleGroup& group, auto sampleAt) {
-  const SampleMode& mode = group.mode();
-  uint32_t most = isInteger(formatOf(group.image.kind()).layout.encoding) ? 1 : mode.state.extraProbes + 1;
-  Probes probes = probesFor(group.image, mode.shape, {request.at[0], request.at[1], request.at[2]},
-                            request.dx, request.dy, most);
+// `sampleAt` serves a SampleRequest for those lanes.
+RL_INLINE Texel averageProbes(const SampleRequest& request, const Probes& probes, Mask lanes, auto sampleAt) {
   SampleRequest probe = request;
   probe.lod += probes.lod;
-  Mask hasSeveral = group.lanes && probes.count > 1;
+  Mask hasSeveral = lanes && probes.count > 1;
   Texel sum{};
   float number = 0;
   RL_ROLLED do {
@@ -134,6 +130,14 @@ RL_INLINE Texel sampleByGradients(const GradientRequest& request, const SampleGr
   RL_UNROLL for (Word& channel : sum.channel) channel =
       pick(hasSeveral, bitsOf(floatOf(channel) / probes.count), channel);
   return sum;
+}
+
+RL_INLINE Texel sampleByGradients(const GradientRequest& request, const SampleGroup& group, auto sampleAt) {
+  const SampleMode& mode = group.mode();
+  uint32_t most = isInteger(formatOf(group.image.kind()).layout.encoding) ? 1 : mode.state.extraProbes + 1;
+  Probes probes = probesFor(group.image, mode.shape, {request.at[0], request.at[1], request.at[2]},
+                            request.dx, request.dy, most);
+  return averageProbes(request, probes, group.lanes, sampleAt);
 }
 
 }  // namespace rl::shaderlib::inline RL_BUILD

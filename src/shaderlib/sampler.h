@@ -53,6 +53,26 @@ RL_INLINE Word layerAt(Real coordinate, Word layers) {
   return bitsOf(clampTo(coordinate, 0.0f, toReal(layers - 1)) + kRounder) - bitsOf(kRounder);
 }
 
+RL_INLINE Pair levelsAt(Real lod, Word count, bool blends) {
+  Int fixedPoint = toInt(clampTo(lod, 0.0f, toReal(count - 1)) * kWholeWeight);
+  return pairAt(fixedPoint + (blends ? 0 : kWholeWeight / 2 - 1), blends ? kWholeWeight - 1 : 0);
+}
+
+RL_INLINE Texel blendLevels(const Pair& levels, auto filter) {
+  Mask needsSecond = levels.weight[1] > 0;
+  Texel first;
+  // A loop, so that the filter is in the code once.
+  RL_ROLLED for (uint32_t second = 0;; second = 1) {
+    Texel texel = filter(Word(levels.first) + pick(needsSecond, second, 0u));
+    if (second != 0)
+      return blend(needsSecond,
+                   accumulated(accumulated(emptySum(), levels.weight[0], first), levels.weight[1], texel),
+                   first);
+    if (!any(needsSecond)) return texel;
+    first = texel;
+  }
+}
+
 // `Texels` has the members of AnyTexels.
 template <class Texels>
 class Sampler {
@@ -81,23 +101,10 @@ class Sampler {
     Pair levels{Int(0), {Real(1), Real(0)}};
     if (any(lod > 0)) {
       if (state.minifyLinear != state.magnifyLinear && !isInteger) isLinear = isLinear != (lod > 0);
-      bool blends = state.mipmapLinear && !isInteger;
-      Int fixedPoint = toInt(clampTo(lod, 0.0f, toReal(image_.levels - 1)) * kWholeWeight);
-      levels = pairAt(fixedPoint + (blends ? 0 : kWholeWeight / 2 - 1), blends ? kWholeWeight - 1 : 0);
+      levels = levelsAt(lod, image_.levels, state.mipmapLinear && !isInteger);
     }
-
-    Mask needsSecond = levels.weight[1] > 0;
-    Texel first;
-    // A loop, so that the filter is in the code once.
-    RL_ROLLED for (uint32_t second = 0;; second = 1) {
-      Texel texel = filter(Word(levels.first) + pick(needsSecond, second, 0u), isLinear);
-      if (second != 0)
-        return blend(needsSecond,
-                     accumulated(accumulated(emptySum(), levels.weight[0], first), levels.weight[1], texel),
-                     first);
-      if (!any(needsSecond)) return texel;
-      first = texel;
-    }
+    return blendLevels(levels,
+                       [&](Word level) __attribute__((always_inline)) { return filter(level, isLinear); });
   }
 
   // One component of each of the four texels that a linear filter would read in the first level.

@@ -132,6 +132,14 @@ TEST(Sampling, GradientsGiveTheLevelOfTheLongerStep) {
   EXPECT_NEAR(levelFor(kCube, {64, 64, 1}, {1, -2, 0}, {}, {0, 0.5f, 0}), 2, 1e-3);
 }
 
+TEST(Sampling, LevelsAreAsPreciseAsTheirWeights) {
+  for (int step = 0; step <= 200; ++step) {
+    const double level = step / 100.0;
+    ASSERT_NEAR(levelFor(k1D, {64, 1, 1}, {}, {float(std::exp2(level) / 64)}, {}), level,
+                1.3 / (1 << kFilterPrecisionBits));
+  }
+}
+
 TEST(Sampling, AnisotropyTakesTheLevelOfTheShorterStepUpToItsLimit) {
   for (auto [most, level] : {std::pair{1.0f, 5}, {2, 4}, {8, 2}, {16, 2}})
     EXPECT_NEAR(levelFor(k2D, {64, 64, 1}, {}, {0, 0.0625f}, {0.5f, 0}, most), level, 1e-3) << most;

@@ -135,6 +135,55 @@ TEST_P(Wide, SamplesByGradients) {
   });
 }
 
+// These take a quicker way, which has further ones for the inside of a level and for magnification.
+TEST_P(Wide, SamplesNeighboursInOneTexture) {
+  for (uint32_t format :
+       {VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_UNORM,
+        VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT}) {
+    TestImage texture(format, {48, 40, 1}, 5, 1);
+    for (uint32_t round = 0; round < 400; ++round) {
+      auto real = [&](float low, float high) { return std::uniform_real_distribution(low, high)(random_); };
+      auto mode = [&] { return random_() % 2 ? kRepeat : kClampToEdge; };
+      const ImageDescriptor image = texture.view(
+          {.range = {.levels = round % 4 ? 5u : 1u}, .swizzle = {round % 5 ? kSwizzleR : kSwizzleA}});
+      const SamplerDescriptor sampler = describeSampler({.magnify = Filter::Linear,
+                                                         .minify = Filter::Linear,
+                                                         .mipmap = Filter(random_() % 2),
+                                                         .addressMode = {mode(), mode()},
+                                                         .lodBias = round % 3 ? 0 : real(-1, 1),
+                                                         .minLod = round % 7 ? 0 : real(0, 2),
+                                                         .maxAnisotropy = random_() % 2 ? 1.0f : 16.0f});
+      const float x = real(-0.2, 1.2), y = real(-0.2, 1.2), step = std::exp2(real(-8, -2));
+      Calls<const ImageDescriptor*, const SamplerDescriptor*, uint32_t, uint32_t, float, float, float, float,
+            float, float, float, float, float, float, float, float>
+          calls;
+      for (uint32_t lane = 0; lane < kWideLanes; ++lane)
+        calls[lane] = {&image,
+                       &sampler,
+                       k2D,
+                       0,
+                       x + lane % 4 * step,
+                       y + (lane >> 2) * step,
+                       0,
+                       0,
+                       round % 11 ? 0 : real(0, 1),
+                       0,
+                       real(0.9, 1.1) * step,
+                       0,
+                       0,
+                       step / 8,
+                       real(0.3, 1) * step,
+                       0};
+      const uint32_t lanes = round % 2 ? 255 : random_() % 256;
+      std::array results = callWide(GetParam()->sampleGradient, calls, lanes);
+      for (uint32_t lane = 0; lane < kWideLanes; ++lane)
+        if (lanes >> lane & 1)
+          ASSERT_EQ(results[lane], std::bit_cast<Words>(std::apply(rl_general_sample_gradient, calls[lane])))
+              << "format " << format << ", round " << round << ", lane " << lane;
+    }
+  }
+}
+
 TEST_P(Wide, Fetches) {
   expectSame(GetParam()->fetch, rl_general_fetch, [&] {
     const ImageDescriptor& image = anyCase().image;

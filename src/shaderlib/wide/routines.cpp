@@ -1,9 +1,12 @@
 // Compiled once for each instruction set.
 #include "shaderlib/wide/routines.h"
 
+#include <new>
+
 #include "shaderlib/requests.h"
 #include "shaderlib/wide/blit.h"
 #include "shaderlib/wide/resolve.h"
+#include "shaderlib/wide/textures.h"
 
 namespace rl::shaderlib::inline RL_BUILD {
 namespace {
@@ -57,14 +60,26 @@ RL_INLINE Texel sampleAlongGradients(const GradientRequest& request, const Sampl
   });
 }
 
+// Takes the quick way where it can.
+template <class Request, WideRoutine General>
+void sampleAnyWay(const void* operands, void* result, uint32_t lanes) {
+  if (lanes == 0) return;
+  const auto& request = *static_cast<const Request*>(operands);
+  uint32_t first = __builtin_ctz(lanes);
+  if (lanes & strangers(request, first) || !Texture::suits(request, first)) [[clang::noinline]]
+    return General(operands, result, lanes);
+  new (result) Texel(Texture(request, {maskOf(lanes), first}).sample(request));
+}
+
 }  // namespace
 
-extern const WideRoutines kRoutines{Routine<FetchRequest, ImageGroup, fetch>::run,
-                                    Routine<WriteRequest, ImageGroup, write>::run,
-                                    Sampling::run,
-                                    Routine<GradientRequest, SampleGroup, sampleAlongGradients>::run,
-                                    Routine<SampleRequest, SampleGroup, gather>::run,
-                                    blitRows,
-                                    resolveRow};
+extern const WideRoutines kRoutines{
+    Routine<FetchRequest, ImageGroup, fetch>::run,
+    Routine<WriteRequest, ImageGroup, write>::run,
+    sampleAnyWay<SampleRequest, Sampling::run>,
+    sampleAnyWay<GradientRequest, Routine<GradientRequest, SampleGroup, sampleAlongGradients>::run>,
+    Routine<SampleRequest, SampleGroup, gather>::run,
+    blitRows,
+    resolveRow};
 
 }  // namespace rl::shaderlib::inline RL_BUILD

@@ -160,7 +160,10 @@ class Objects {
     return words;
   }
 
-  RL_INLINE Word loadWordAt(Word offset) const { return loadEach(pointers_, offset, 4).word[0]; }
+  RL_INLINE Word loadWordAt(Word offset) const {
+    if (areOne_ && !any(offset != offset[0])) return loadWord(first_ + offset[0], 4);
+    return loadEach(pointers_, offset, 4).word[0];
+  }
 
   RL_INLINE Pointers loadAddress() const {
     auto addressIn = [](const uint8_t* object) { return *reinterpret_cast<const uint8_t* const*>(object); };

@@ -1,0 +1,93 @@
+// The commonest sampling, in about half the instructions: all lanes read one flat image of a usual format,
+// with one sampler that filters linearly and repeats or clamps. It gives the same bits as Sampler.
+#pragma once
+
+#include "shaderlib/requests.h"
+
+namespace rl::shaderlib::inline RL_BUILD {
+
+class Texture {
+ public:
+  // The lanes must share their descriptors.
+  RL_INLINE static bool suits(const SampleRequest& request, uint32_t first) {
+    // The fields of abi::SamplerState that must be just so. Clamping to the edge is the one bit left out.
+    constexpr uint32_t kLinear = 0x3, kDecisive = 0x2db;
+    static_assert(abi::kRepeat == 0 && abi::kClampToEdge == 2);
+    const auto& sampler = *reinterpret_cast<const abi::SamplerDescriptor*>(request.samplers.lane[first]);
+    const auto& image = *reinterpret_cast<const abi::ImageDescriptor*>(request.images.lane[first]);
+    return (__builtin_bit_cast(uint32_t, sampler.state) & kDecisive) == kLinear &&
+           !any(((request.options ^ uint32_t{abi::k2D}) | request.offsets) != 0) &&
+           withLayout(image.kind, [](const abi::TexelLayout&, bool isConstant) { return isConstant; });
+  }
+
+  RL_INLINE Texture(const SampleRequest& request, const Lanes& lanes)
+      : image_(reinterpret_cast<const abi::ImageDescriptor*>(request.images.lane[lanes.first])),
+        sampler_(reinterpret_cast<const abi::SamplerDescriptor*>(request.samplers.lane[lanes.first])),
+        lanes_(lanes.mask) {}
+
+  RL_INLINE Texel sample(const SampleRequest& request) const {
+    return sampleAt(image_, sampler_, request.at[0], request.at[1], adjust(request.lod));
+  }
+
+  RL_INLINE Texel sample(const GradientRequest& request) const {
+    const Images image(everyLane(image_));
+    const uint32_t most = sampler_->state.extraProbes + 1;
+    auto squared = [&](const Direction& step) { return squaredStep(image, abi::k2D, {}, step); };
+    // The logarithm is a long wait, and often makes no difference.
+    if ((image_->levels == 1 && most == 1) ||
+        !any(lanes_ &&
+             (!(squared(request.dx) <= 1) || !(squared(request.dy) <= 1) || adjust(request.lod) > 0)))
+      return sampleAt(image_, sampler_, request.at[0], request.at[1], Real(0));
+    Probes probes = probesFor(image, abi::k2D, {}, request.dx, request.dy, most);
+    return averageProbes(request, probes, lanes_, [&](const SampleRequest& probe) { return sample(probe); });
+  }
+
+ private:
+  RL_INLINE Real adjust(Real lod) const {
+    return pick(lanes_, clampTo(lod + sampler_->lodBias, sampler_->minLod, sampler_->maxLod), 0.0f);
+  }
+
+  RL_INLINE static Span inside(const Pair& pair) {
+    return {{Word(pair.first), Word(pair.first) + 1}, {pair.weight[0], pair.weight[1]}};
+  }
+
+  RL_INLINE static Texel filter(const Images& image, const abi::TexelLayout& layout, abi::SamplerState state,
+                                Real s, Real t, Word index) {
+    const Level level(image, layout, index);
+    const Mask isLinear = -1;
+    const Pair u = texelsAt(s, level.width, isLinear), v = texelsAt(t, level.height, isLinear);
+    Span x = inside(u), y = inside(v);
+    if (any(x.index[0] >= level.width - 1 || y.index[0] >= level.height - 1)) [[unlikely]] {
+      auto mode = [](uint32_t address) { return address == abi::kRepeat ? abi::kRepeat : abi::kClampToEdge; };
+      x = wrap(u, level.width, mode(state.addressU), false);
+      y = wrap(v, level.height, mode(state.addressV), false);
+    }
+    Taps taps;
+    taps.count = 4;
+    spanSquare(taps, level, level.start, x, y);
+    return sumSquare(layout, image.address, taps);
+  }
+
+  [[gnu::noinline]] static Texel sampleAt(const abi::ImageDescriptor* descriptor,
+                                          const abi::SamplerDescriptor* sampler, Real s, Real t, Real lod) {
+    const Images image(everyLane(descriptor));
+    const abi::SamplerState state = sampler->state;
+    if (state.addressU == abi::kRepeat) s = fractionOf(s);
+    if (state.addressV == abi::kRepeat) t = fractionOf(t);
+    return withLayout(image.kind(), [&](const abi::TexelLayout& layout, bool isConstant) {
+      if (!isConstant) __builtin_unreachable();
+      auto filterAt = [&](Word level) __attribute__((always_inline)) {
+        return filter(image, layout, state, s, t, level);
+      };
+      Texel texel =
+          any(lod > 0) ? blendLevels(levelsAt(lod, image.levels, state.mipmapLinear), filterAt) : filterAt(0);
+      return swizzled(image.kind().swizzles, layout.encoding, texel);
+    });
+  }
+
+  const abi::ImageDescriptor* image_;
+  const abi::SamplerDescriptor* sampler_;
+  Mask lanes_;
+};
+
+}  // namespace rl::shaderlib::inline RL_BUILD
