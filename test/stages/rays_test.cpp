@@ -1,4 +1,6 @@
 // Ray queries in vertex and fragment shaders.
+#include <numeric>
+
 #include "stages/fixture.h"
 
 namespace rl::test {
@@ -78,6 +80,26 @@ TEST_P(Rays, FragmentsKeepTheirInputsWhenRegrouped) {
                       distanceAt({p.y, p.x}));
       },
       1e-4);
+}
+
+TEST_P(Rays, OneRunnerServesBlocksOfAnySizeFromSeveralDraws) {
+  const Spirv code = compileGlsl(kTrace + std::string(R"(
+    layout(push_constant) uniform Pushed { float y; };
+    void main() { gl_Position.x = trace(vec2(gl_VertexIndex % 16 + 0.5, y)); })"),
+                                 Stage::Vertex);
+  std::vector<cpu::BoundShader> draws;
+  for (float y : {0.5f, 10.5f}) {
+    rig_.push(y);
+    draws.push_back(bind(code));
+  }
+  for (uint32_t first = 0; auto [draw, count] : {std::pair{0, 3}, {0, 256}, {0, 20}, {1, 9}, {0, 40}}) {
+    vertices_ = std::make_unique<abi::VertexBlock>(count);
+    std::iota(vertices_->vertexIndex.words, vertices_->vertexIndex.words + count, ++first);
+    require(runner_.run(draws[draw], *vertices_));
+    for (int i = 0; i < count; ++i)
+      ASSERT_NEAR(floatOf(vertexWord(abi::kPositionOutput, i)), distanceAt({int(first + i) % 16, 10 * draw}),
+                  1e-4);
+  }
 }
 
 TEST_P(Rays, HelpersTraceIfADerivativeNeedsTheResult) {

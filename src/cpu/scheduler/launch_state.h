@@ -4,6 +4,7 @@
 #include "cpu/scheduler/program.h"
 #include "cpu/scheduler/supply.h"
 #include "cpu/traversal/traversal.h"
+#include "support/pages.h"
 
 namespace rl::cpu {
 
@@ -24,6 +25,7 @@ struct WorkerPlan {
 };
 
 WorkerPlan planWorkers(const Program& program, uint32_t stackSize);
+Result<Pages> mapWorkerMemory(size_t size);
 
 struct LaunchState {
   const Program& program;

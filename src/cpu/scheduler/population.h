@@ -21,6 +21,9 @@ class Population {
   // result is empty if there is no room or no work; it lasts until the next call.
   std::span<const uint32_t> spawn(uint32_t most);
 
+  // Looks at the supply again, even if it was empty.
+  void reopen() { isSupplyEmpty_ = false; }
+
   void finish(std::span<const uint32_t> invocations);
   void waitAtBarrier(std::span<const uint32_t> invocations, uint32_t site);
 

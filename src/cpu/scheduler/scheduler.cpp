@@ -64,6 +64,12 @@ WorkerPlan planWorkers(const Program& program, uint32_t stackSize) {
   return plan;
 }
 
+// Invocations lie pages apart, and would each take an entry of the TLB.
+Result<Pages> mapWorkerMemory(size_t size) {
+  bool isHuge = kLeastHugeMemory < size && size < kMostHugeMemory;
+  return Pages::map(isHuge ? alignUp(size, kHugePageSize) : size, isHuge);
+}
+
 Result<Pages> Scheduler::borrowMemory(size_t size) {
   Pages memory;
   if (std::scoped_lock lock(mutex_); !spareMemory_.empty()) {
@@ -71,9 +77,7 @@ Result<Pages> Scheduler::borrowMemory(size_t size) {
     spareMemory_.pop_back();
   }
   if (memory.size() >= size) return memory;
-  // Invocations lie pages apart, and would each take an entry of the TLB.
-  bool isHuge = kLeastHugeMemory < size && size < kMostHugeMemory;
-  return Pages::map(isHuge ? alignUp(size, kHugePageSize) : size, isHuge);
+  return mapWorkerMemory(size);
 }
 
 void Scheduler::returnMemory(Pages memory) {

@@ -1,9 +1,6 @@
 #include "cpu/scheduler/stage_runner.h"
 
-#include <cstring>
-
 #include "cpu/scheduler/worker.h"
-#include "support/pages.h"
 
 namespace rl::cpu {
 namespace {
@@ -49,9 +46,10 @@ class StageRunner::Thread {
  public:
   explicit Thread(Traverser traverse) : traverse_(traverse) {}
 
-  Status run(const BoundShader::State& bound, void* block, uint32_t invocations) {
+  Status run(const std::shared_ptr<const BoundShader::State>& shader, void* block, uint32_t invocations) {
     if (invocations == 0) return {};
-    if (bound.program) return runWithStops(bound, block, invocations);
+    const BoundShader::State& bound = *shader;
+    if (bound.program) return runWithStops(shader, block, invocations);
     debug::Profile* profile = profileOf(bound.shader->debugging.get());
     if (!profile) return runInLockstep(bound, block, invocations);
     const auto start = Meter::Clock::now();
@@ -61,8 +59,30 @@ class StageRunner::Thread {
   }
 
  private:
+  // Runs the blocks of one draw's shader, each as a dispatch of one workgroup.
+  struct Stream {
+    Stream(std::shared_ptr<const BoundShader::State> shader, const WorkerPlan& plan, const Thread& thread)
+        : bound(std::move(shader)),
+          launch{.program = *bound->program,
+                 .globals = globalsOf({}, bound->shader->layout.frameSize),
+                 .rootWords = bound->rootWords(),
+                 .traverse = thread.traverse_,
+                 .plan = plan,
+                 .supply = Supply({1, 1, 1}, {1, 1, 1}, {}, 1),
+                 .end = {abi::kBlockInvocations, 1, 1}},
+          globals(launch, thread.discardPage()),
+          worker(launch, globals, thread.work()) {}
+
+    std::shared_ptr<const BoundShader::State> bound;
+    LaunchState launch;
+    ShaderGlobals globals;
+    Worker worker;
+  };
+
   Status reserve(size_t size) {
-    if (memory_.size() < kWorkStart + size) memory_ = RL_TRY(Pages::map(kWorkStart + size, false));
+    if (memory_.size() >= kWorkStart + size) return {};
+    stream_.reset();
+    memory_ = RL_TRY(mapWorkerMemory(kWorkStart + size));
     return {};
   }
 
@@ -101,26 +121,26 @@ class StageRunner::Thread {
     return {};
   }
 
-  // The block is a dispatch of one workgroup.
-  Status runWithStops(const BoundShader::State& bound, void* block, uint32_t invocations) {
-    const uint32_t stackSize = bound.shader->layout.frameSize;
-    LaunchState state{.program = *bound.program,
-                      .globals = globalsOf({}, stackSize),
-                      .rootWords = bound.rootWords(),
-                      .traverse = traverse_,
-                      .plan = planWorkers(*bound.program, stackSize),
-                      .supply = Supply({1, 1, 1}, {invocations, 1, 1}, {}, 1),
-                      .end = {invocations, 1, 1},
-                      .block = {.memory = uint64_t(block)}};
-    RL_TRY(reserve(state.plan.memorySize()));
-    ShaderGlobals globals(state, discardPage());
-    return Worker(state, globals, work()).run();
+  Status runWithStops(const std::shared_ptr<const BoundShader::State>& bound, void* block,
+                      uint32_t invocations) {
+    if (!stream_ || stream_->bound != bound) {
+      const WorkerPlan plan = planWorkers(*bound->program, bound->shader->layout.frameSize);
+      RL_TRY(reserve(plan.memorySize()));
+      stream_.emplace(bound, plan, *this);
+    }
+    stream_->launch.supply.restart({invocations, 1, 1});
+    stream_->launch.block.memory = uint64_t(block);
+    Status status = stream_->worker.run();
+    // What debugging has seen is handed in at the end of a launch.
+    if (!status || bound->shader->debugging) stream_.reset();
+    return status;
   }
 
   Traverser traverse_;
   Pages memory_;
   std::vector<std::byte> globals_;
   abi::Batch batch_{};
+  std::optional<Stream> stream_;  // the latest
 };
 
 StageRunner::StageRunner(Traverser traverse) : thread_(std::make_unique<Thread>(traverse)) {}
@@ -128,11 +148,11 @@ StageRunner::StageRunner(StageRunner&&) noexcept = default;
 StageRunner::~StageRunner() = default;
 
 Status StageRunner::run(const BoundShader& shader, abi::VertexBlock& block) {
-  return thread_->run(*shader.state_, &block, block.count);
+  return thread_->run(shader.state_, &block, block.count);
 }
 
 Status StageRunner::run(const BoundShader& shader, abi::FragmentBlock& block) {
-  return thread_->run(*shader.state_, &block, block.count * abi::kBatchLanes);
+  return thread_->run(shader.state_, &block, block.count * abi::kBatchLanes);
 }
 
 }  // namespace rl::cpu

@@ -29,6 +29,11 @@ class Supply {
 
   uint64_t claims() const { return divideUp(total_, claimSize_); }
   Extent groupSize() const { return groupSize_; }
+  // Hands out the groups again, with another size. Only while nobody works.
+  void restart(Extent groupSize) {
+    groupSize_ = groupSize;
+    next_ = 0;
+  }
   void cancel() { next_ = total_; }
   bool isEmpty() const { return next_ >= total_; }
 

@@ -19,6 +19,7 @@ Worker::Worker(LaunchState& launch, ShaderGlobals& globals, std::byte* memory)
 
 Status Worker::run() {
   if (!launch_.program.computeShader()) entry_ = tracer_.findRayGeneration(population_.prototype());
+  population_.reopen();
   auto runQueued = std::bind_front(&Worker::runQueued, this);
   while (entry_ && !tracer_.error()) {
     if (queues_.runFull(runQueued) || runTeams() || spawn()) continue;

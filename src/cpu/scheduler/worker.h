@@ -17,6 +17,7 @@ class Worker {
  public:
   Worker(LaunchState& launch, ShaderGlobals& globals, std::byte* memory);
 
+  // May be called again once the supply has been restarted.
   Status run();
 
  private:
