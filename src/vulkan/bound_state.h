@@ -42,12 +42,18 @@ struct BoundState {
     return point == VK_PIPELINE_BIND_POINT_COMPUTE ? compute : rayTracing;
   }
 
+  draw::State& changeDrawing() {
+    lastDraw = nullptr;
+    return drawing;
+  }
+
   BindPoint compute;
   BindPoint rayTracing;
   uint32_t stackSize = 0;
 
   BindPoint graphics;
-  draw::State drawing;  // vertex buffers and dynamic state
+  draw::State drawing;                    // vertex buffers and dynamic state
+  const draw::State* lastDraw = nullptr;  // its whole state, while the next draw can share that
   IndexBuffer indices;
   RenderPassInstance renderPass;
   std::vector<std::function<Status()>> resolves;  // for the end of rendering

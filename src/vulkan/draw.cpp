@@ -28,12 +28,16 @@ draw::Draw describe(const VkDrawIndexedIndirectCommand& command, const IndexBuff
 // Both functions run when the command executes: `count` gives the number of draws, and `read(i)` one of them.
 template <class Count, class Read>
 void recordDraws(CommandBuffer& commands, Count count, Read read) {
-  const BoundState& bound = commands.state();
+  BoundState& bound = commands.state();
   VkPipeline pipeline = bound.graphics.pipeline;
   if (!pipeline || !pipeline->graphics)
     return commands.record([] { return Status(invalidInput("a draw has no graphics pipeline bound")); });
+  if (!bound.lastDraw) {
+    const draw::State state = pipeline->graphics->state.with(bound.drawing);
+    bound.lastDraw = commands.keep(std::span(&state, 1)).data();
+  }
   auto run = [&device = commands.backEnd(), &graphics = *pipeline->graphics, count, read,
-              indices = bound.indices, state = pipeline->graphics->state.with(bound.drawing),
+              indices = bound.indices, &state = *bound.lastDraw,
               arguments = pipeline->layout->argumentsFor(bound.graphics)](Execution& execution) -> Status {
     draw::Pass* pass = RL_TRY(execution.pass());
     const RootWordArray root = RL_TRY(arguments.publish(device));
@@ -82,7 +86,7 @@ void vkCmdBindVertexBuffers2(VkCommandBuffer commands, uint32_t first, uint32_t 
     return commands->fail(
         report(invalidInput("vertex buffers are bound past binding ", draw::kMaxVertexBindings - 1)));
   for (uint32_t i = 0; i < count; ++i) {
-    draw::VertexBinding& binding = commands->state().drawing.vertexInput.bindings[first + i];
+    draw::VertexBinding& binding = commands->state().changeDrawing().vertexInput.bindings[first + i];
     binding.buffer =
         buffers[i] ? buffers[i]->range(offsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE) : MemoryRange{};
     if (strides) binding.stride = strides[i];

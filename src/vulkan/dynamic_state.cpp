@@ -80,7 +80,7 @@ void takeDynamic(VkDynamicState part, const State& from, State& to) {
   }
 }
 
-State& stateOf(VkCommandBuffer commands) { return commands->state().drawing; }
+State& stateOf(VkCommandBuffer commands) { return commands->state().changeDrawing(); }
 Rasterisation& rasterOf(VkCommandBuffer commands) { return stateOf(commands).rasterisation; }
 DepthStencil& testsOf(VkCommandBuffer commands) { return stateOf(commands).depthStencil; }
 

@@ -67,7 +67,7 @@ Features imageFeatures(VkFormat format) {
 Features bufferFeatures(VkFormat format) {
   const FormatInfo info = formatInfo(format).value_or(FormatInfo{});
   return when(info.uniformTexelBuffer, VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT) |
-         when(draw::isVertexFormat(format), VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT) |
+         when(!attributePartsOf(format).empty(), VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT) |
          when(info.storage, VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | kWithoutFormat) |
          when(info.atomics, VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT) |
          when(vertexFormatOf(format).has_value(),
@@ -116,6 +116,17 @@ std::vector<Plane> planesOf(VkFormat format) {
   const FormatInfo info = formatInfo(format).value_or(FormatInfo{});
   if (info.stencil) return {{VK_IMAGE_ASPECT_STENCIL_BIT, format}};
   return {{info.depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, format}};
+}
+
+// 64-bit components are never converted, so they are fetched as pairs of words.
+std::vector<VkFormat> attributePartsOf(VkFormat format) {
+  if (draw::isVertexFormat(format)) return {format};
+  if (format < VK_FORMAT_R64_UINT || format > VK_FORMAT_R64G64B64A64_SFLOAT) return {};
+  constexpr uint32_t kTypes = 3;  // unsigned, signed and float
+  const uint32_t components = (format - VK_FORMAT_R64_UINT) / kTypes + 1;
+  std::vector parts(components / 2, VK_FORMAT_R32G32B32A32_UINT);
+  if (components % 2) parts.push_back(VK_FORMAT_R32G32_UINT);
+  return parts;
 }
 
 std::optional<bvh::VertexFormat> vertexFormatOf(VkFormat format) {

@@ -21,6 +21,9 @@ struct Plane {
 // Two for depth with stencil, and otherwise the format itself, even if it is unknown.
 std::vector<Plane> planesOf(VkFormat format);
 
+// How draws fetch a vertex attribute: a format for each location that it takes. None if they cannot.
+std::vector<VkFormat> attributePartsOf(VkFormat format);
+
 // Nothing if builds cannot read vertices of that format.
 std::optional<bvh::VertexFormat> vertexFormatOf(VkFormat format);
 

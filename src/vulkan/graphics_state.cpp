@@ -1,5 +1,6 @@
 #include "vulkan/graphics_state.h"
 
+#include "vulkan/formats.h"
 #include "vulkan/properties.h"
 #include "vulkan/render_pass.h"
 
@@ -29,6 +30,21 @@ Result<UsedAttachments> attachmentsOf(const VkGraphicsPipelineCreateInfo& info) 
       isDefined(formats->depthAttachmentFormat) || isDefined(formats->stencilAttachmentFormat)};
 }
 
+Status addAttribute(draw::VertexInput& input, const VkVertexInputAttributeDescription& attribute) {
+  constexpr uint32_t kLocationSize = 16;
+  const auto [location, binding, format, offset] = attribute;
+  const std::vector<VkFormat> parts = attributePartsOf(format);
+  if (parts.empty())
+    return unsupported("vertex attribute ", location, " has the format ", format, ", which is not supported");
+  if (location + parts.size() > draw::kMaxVertexAttributes || binding >= draw::kMaxVertexBindings ||
+      offset > kMaxVertexOffset)
+    return unsupported("vertex attribute ", location, " has a location, binding or offset past its limit");
+  for (uint32_t i = 0; i < parts.size(); ++i)
+    input.attributes[location + i] = {uint32_t(parts[i]), uint16_t(binding),
+                                      uint16_t(offset + i * kLocationSize)};
+  return {};
+}
+
 Result<draw::VertexInput> vertexInputOf(const VkPipelineVertexInputStateCreateInfo& info) {
   draw::VertexInput input;
   for (const auto& binding : std::span(info.pVertexBindingDescriptions, info.vertexBindingDescriptionCount)) {
@@ -38,16 +54,9 @@ Result<draw::VertexInput> vertexInputOf(const VkPipelineVertexInputStateCreateIn
     input.bindings[binding.binding] = {.stride = binding.stride,
                                        .perInstance = binding.inputRate == VK_VERTEX_INPUT_RATE_INSTANCE};
   }
-  for (const auto& [location, binding, format, offset] :
-       std::span(info.pVertexAttributeDescriptions, info.vertexAttributeDescriptionCount)) {
-    if (location >= draw::kMaxVertexAttributes || binding >= draw::kMaxVertexBindings ||
-        offset > kMaxVertexOffset)
-      return unsupported("vertex attribute ", location, " has a location, binding or offset past its limit");
-    if (!draw::isVertexFormat(format))
-      return unsupported("vertex attribute ", location, " has the format ", format,
-                         ", which is not supported");
-    input.attributes[location] = {uint32_t(format), uint16_t(binding), uint16_t(offset)};
-  }
+  for (const auto& attribute :
+       std::span(info.pVertexAttributeDescriptions, info.vertexAttributeDescriptionCount))
+    RL_TRY(addAttribute(input, attribute));
   return input;
 }
 

@@ -70,6 +70,7 @@ Launch tablesOf(const Region& rayGeneration, const Region& miss, const Region& h
 
 void vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
   commands->state().at(point).pipeline = pipeline;
+  commands->state().lastDraw = nullptr;
 }
 
 void vkCmdBindDescriptorSets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout,

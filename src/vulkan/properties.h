@@ -17,7 +17,7 @@ constexpr uint32_t kMaxWorkgroupCount = 65535;  // along each axis
 constexpr uint32_t kMaxLaunchInvocations = 1 << 30;
 constexpr uint32_t kMaxPushDescriptors = 256;
 constexpr uint32_t kMaxInlineBlockSize = 64 << 10;
-constexpr uint32_t kMaxVertexOffset = UINT16_MAX;  // also the greatest stride
+constexpr uint32_t kMaxVertexOffset = 1 << 15;  // also the greatest stride
 constexpr VkSampleCountFlags kAttachmentSampleCounts = VK_SAMPLE_COUNT_1_BIT | abi::kSampleCount;
 
 // Each queue has a thread, so transfers overlap with other work. On the CPU the first family also draws.

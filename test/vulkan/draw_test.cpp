@@ -82,6 +82,32 @@ TEST_F(Draws, EveryKindOfDrawGivesAVertexShaderItsParameters) {
   EXPECT_EQ(results.read(), expected);
 }
 
+TEST_F(Draws, AttributesMayBeDoublesAndAreZeroOutsideTheirBoundRange) {
+  const VkVertexInputBindingDescription bindings[] = {{31, 32}, {5, 8}};
+  const VkVertexInputAttributeDescription attributes[] = {{0, 31, VK_FORMAT_R64G64B64_SFLOAT, 8},
+                                                          {2, 31, VK_FORMAT_R64_SFLOAT, 0},
+                                                          {3, 5, VK_FORMAT_R32G32_SFLOAT, 0}};
+  const VkPipelineVertexInputStateCreateInfo input{
+      VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, nullptr, 0, 2, bindings, 3, attributes};
+  PipelineRecipe recipe{
+      .shaders = {"doubles.vert"},
+      .layout = pipelineLayout(),
+      .colors = {},
+      .amend = [&](VkGraphicsPipelineCreateInfo& info) { info.pVertexInputState = &input; }};
+  recipe.raster.rasterizerDiscardEnable = VK_TRUE;
+  const Buffer doubles = upload<double>({0.1, 0.2, 0.3, 1e300, 5, 6, 7, 8, 9, 9, 9, 9}),
+               results = buffer(15 * sizeof(double), 0xff);
+  const VkBuffer none = VK_NULL_HANDLE;
+  const VkDeviceSize offset = 0, twoVertices = 64;
+  render(rendering(nullptr), [&](VkCommandBuffer commands) {
+    bind(commands, {pipeline(recipe), recipe.layout}, {results.address}, VK_NULL_HANDLE, kGraphics);
+    vkCmdBindVertexBuffers2(commands, 31, 1, &doubles.handle, &offset, &twoVertices, nullptr);
+    vkCmdBindVertexBuffers(commands, 5, 1, &none, &offset);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+  });
+  EXPECT_THAT(results.read<double>(), ElementsAre(0.2, 0.3, 1e300, 0.1, 0, 6, 7, 8, 5, 0, 0, 0, 0, 0, 0));
+}
+
 TEST_F(Draws, EachDrawKeepsItsDescriptorsAndConstantsWhateverComputeBinds) {
   constexpr VkDescriptorType kDynamic = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
   constexpr VkDescriptorType kUniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;

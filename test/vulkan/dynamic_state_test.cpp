@@ -40,6 +40,24 @@ TEST_F(FixedFunction, DynamicStateHoldsForEachDrawAndStaticStateIgnoresIt) {
   EXPECT_EQ(texels, painted(0, {{10, 2, 14, 6, kRed}, {1, 13, 3, 16, kGreen}, {5, 9, 8, 11, kBlue}}));
 }
 
+TEST_F(FixedFunction, AnyOneChangeBetweenDrawsTakesEffect) {
+  VkPipeline dynamic = pipeline({.dynamic = {VK_DYNAMIC_STATE_SCISSOR}});
+  const Words texels = picture([&](VkCommandBuffer commands) {
+    const VkRect2D top{{0, 0}, {16, 2}}, bottom{{0, 14}, {16, 2}};
+    vkCmdSetScissor(commands, 0, 1, &top);
+    draw(commands, dynamic, {{0, 0, 4, 16, kRed}});
+    vkCmdSetScissor(commands, 0, 1, &bottom);
+    vkCmdDraw(commands, 4, 1, 0, 0);
+    bindBoxes(commands, {{6, 0, 8, 16, kGreen}, {9, 0, 12, 16, kBlue}});
+    vkCmdDraw(commands, 4, 1, 0, 0);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline());
+    vkCmdDraw(commands, 4, 1, 0, 1);
+  });
+  EXPECT_EQ(
+      texels,
+      painted(0, {{0, 0, 4, 2, kRed}, {0, 14, 4, 16, kRed}, {6, 14, 8, 16, kGreen}, {9, 0, 12, 16, kBlue}}));
+}
+
 TEST_F(FixedFunction, CommandsChooseWhichPrimitivesAreRasterised) {
   VkPipeline dynamic = pipeline({.dynamic = {VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_FRONT_FACE,
                                              VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE}});
