@@ -97,8 +97,9 @@ double interpolated(int triangle, uint32_t row, double x, double y, bool hasPers
   return hasPerspective ? sum / inverseW(triangle, x, y) : sum;
 }
 
-Stages::Stages()
-    : rig_(valueOf(cpu::createDevice({.machine = machineOf(GetParam()), .checksEachPass = true}, 1))),
+Stages::Stages(const debug::Settings& debugging)
+    : rig_(valueOf(
+          cpu::createDevice({.machine = machineOf(GetParam()), .checksEachPass = true}, 1, debugging))),
       runner_(cpu::traverserFor(machineOf(GetParam()).instructionSet)),
       output_([](int triangle, int vertex, uint32_t row) {
         return bitsOf(vertexOutput(triangle, vertex, row));

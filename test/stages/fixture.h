@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "cpu/scheduler/stage_runner.h"
+#include "debug/settings.h"
 #include "support/rig.h"
 
 namespace rl::test {
@@ -43,7 +44,7 @@ inline double interpolated(Pixel pixel, uint32_t row) {
 
 class Stages : public testing::TestWithParam<unsigned> {
  protected:
-  Stages();
+  explicit Stages(const debug::Settings& debugging = {});
 
   cpu::BoundShader bind(const Spirv& code);
   cpu::BoundShader bind(const std::string& glsl, Stage stage);

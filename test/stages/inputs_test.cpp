@@ -122,6 +122,11 @@ TEST_P(Inputs, SampleShading) {
       kTolerance);
 }
 
+TEST_P(Inputs, NamingASampleBuiltInAsksForSampleShading) {
+  for (const char* body : {"gl_SampleID;", "gl_SamplePosition;"})
+    EXPECT_TRUE(bind("void main() {" + std::string(body) + "}", Stage::Fragment).use().runsPerSample) << body;
+}
+
 TEST_P(Inputs, AttachmentsAreReadAtTheFragment) {
   auto numbered = [&](uint32_t samples) {
     HostImage image =

@@ -98,14 +98,6 @@ void readDeclarations(Translator& t, DebugLines& lines, const EntryPoint& entry,
   for (const Instruction* mode : otherModes) t.visit(*mode, [&] { applyExecutionMode(t, hasSize); });
 }
 
-// Such a variable has a value even if no code names it.
-bool isInitializedOutput(const Translator& t, Id id) {
-  auto found = t.variables.find(id);
-  return found != t.variables.end() &&
-         spv::StorageClass(found->second->word(3)) == spv::StorageClass::Output &&
-         found->second->size() > kInitializerWord;
-}
-
 // Whether a product is fused with a sum depends on its other uses, in which two shaders may differ.
 void forbidContraction(llvm::Function& shader) {
   for (llvm::Instruction& instruction : llvm::instructions(shader))
@@ -116,8 +108,7 @@ void readCode(Translator& t, DebugLines& lines, const EntryPoint& entry) {
   llvm::BasicBlock* start = t.newBlock("start");
   t.b.SetInsertPoint(start);
   translateEntryPoint(t, lines, entry.function);
-  for (Id variable : entry.interface)
-    if (isInitializedOutput(t, variable)) t.introduce(variable);
+  for (Id variable : entry.interface) noteListed(t, variable);
   writeOutputs(t);
   t.b.CreateRetVoid();
   t.inPrologue([&] {

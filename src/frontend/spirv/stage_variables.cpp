@@ -3,7 +3,7 @@
 #include "abi/graphics.h"
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/memory.h"
-#include "ir/stage_inputs.h"
+#include "frontend/spirv/variables.h"
 
 namespace rl::spirv {
 namespace {
@@ -184,6 +184,18 @@ void noteOutput(Translator& t, const Pointer& variable) {
   for (const Slot& slot : output.slots)
     if (Scalar bits = defaultOf(t, slot))
       store(t, placeOf(slot, variable.base), {slot.type, {t.b.CreateBitCast(bits, slot.type->leaves[0])}});
+}
+
+void noteListed(Translator& t, Id variable) {
+  auto found = t.variables.find(variable);
+  if (found == t.variables.end()) return;
+  const Instruction& declaration = *found->second;
+  if (spv::StorageClass(declaration.word(3)) == spv::StorageClass::Output &&
+      declaration.size() > kInitializerWord)
+    t.introduce(variable);
+  std::optional<uint32_t> builtin = t.binary.decoration(variable, Decoration::BuiltIn);
+  if (builtin == uint32_t(BuiltIn::SampleId) || builtin == uint32_t(BuiltIn::SamplePosition))
+    t.stage.flags.insert(ir::kRunsPerSample);
 }
 
 void writeOutputs(Translator& t) {

@@ -15,6 +15,9 @@ bool isStageInput(const Translator& t, const Type& type);
 void fillInput(Translator& t, const Pointer& variable);
 void noteOutput(Translator& t, const Pointer& variable);
 
+// Takes a variable that the entry point lists, which may have an effect even if no code names it.
+void noteListed(Translator& t, Id variable);
+
 void writeOutputs(Translator& t);
 
 // Reads some of an input again: at its centroid, or else at an offset from the pixel's centre.
