@@ -16,8 +16,8 @@ namespace {
 
 // Each inlined callee gets a copy of the caller's continuation. What a batch saves is soon lost in the time
 // to compile the two, so both limits count them together.
-constexpr size_t kMostInstructionsForOne = 1000;
-constexpr size_t kMostInstructionsInAll = 4000;
+constexpr size_t kMostInstructionsForOne = 600;
+constexpr size_t kMostInstructionsInAll = 1200;
 
 struct Callee {
   Function* body;  // takes the payload

@@ -13,7 +13,7 @@ namespace {
 // small part of the time to compile, and keep large pipelines linear.
 constexpr size_t kMostShaders = passes::kMostCallees + 1;
 constexpr size_t kMostCalleesOfOne = 8;
-constexpr unsigned kMostInstructions = 4000;
+constexpr unsigned kMostInstructions = 2500;
 
 struct Role {
   Stage stage;
