@@ -21,6 +21,8 @@ struct Kernels {
   // Appends an even number of quads, and returns their end. The box lies within one tile. Two more quads than
   // it has may be overwritten.
   Quad* (*cover)(const CoverageState& state, const Primitive& primitive, const Box& box, Quad* quads);
+  // Makes `count` batches, and copies their coverages to `live`.
+  void (*pair)(const Quad* quads, uint32_t count, abi::FragmentBatch* batches, uint32_t* live);
   // `depths` is null if they are the primitives' own.
   void (*test)(const DepthStencilTests& tests, const Fragments& fragments, const abi::Row* depths);
   void (*applySampleMask)(const abi::Row& masks, uint32_t samples, const Fragments& fragments);

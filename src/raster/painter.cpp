@@ -74,22 +74,32 @@ Status Painter::cover(const Run& run, const Box& tile) {
 
 Status Painter::drainQuads() {
   const FragmentPlan& plan = draw_->fragments;
+  // If no test can drop them first, batches are made in the block itself.
+  const bool isDirect = plan.shader && !plan.earlyTests && !plan.isPerSample;
   abi::FragmentBatch batches[kBatches];
   uint32_t live[kBatches];
-  const Quad* quads = quads_;
-  for (uint32_t left = std::exchange(quadCount_, 0) / 2; left != 0;) {
-    Fragments fragments{batches, live, std::min(left, kBatches), isRagged_};
-    left -= fragments.count;
-    for (uint32_t i = 0; i < fragments.count; ++i, quads += 2) {
-      const Quad &a = quads[0], &b = quads[1];
-      live[i] = a.coverage | b.coverage << 4;
-      batches[i] = {a.primitive, {a.x, b.x}, {a.y, b.y}, live[i], 0};
-    }
+  for (std::span<const Quad> quads(quads_, std::exchange(quadCount_, 0)); !quads.empty();) {
+    uint32_t first = isDirect ? block_.count : 0,
+             count = std::min<uint32_t>(quads.size() / 2, kBatches - first);
+    Fragments fragments = isDirect ? pair(quads.data(), count, block_.batches + first, live_ + first)
+                                   : pair(quads.data(), count, batches, live);
+    quads = quads.subspan(2 * count);
     if (plan.earlyTests) kernels_.test(*plan.earlyTests, fragments, nullptr);
     if (!plan.countsLate) countPassed(fragments);
-    if (plan.shader) RL_TRY(plan.isPerSample ? queueSamples(fragments) : queue(fragments));
+    if (isDirect) {
+      block_.count += count;
+      if (block_.count == kBatches) RL_TRY(shade());
+    } else if (plan.shader) {
+      RL_TRY(plan.isPerSample ? queueSamples(fragments) : queue(fragments));
+    }
   }
   return {};
+}
+
+Fragments Painter::pair(const Quad* quads, uint32_t count, abi::FragmentBatch* batches,
+                        uint32_t* live) const {
+  kernels_.pair(quads, count, batches, live);
+  return {batches, live, count, isRagged_};
 }
 
 // A fragment that has a sample left sees its coverage from before the tests.

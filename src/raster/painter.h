@@ -21,6 +21,7 @@ class Painter {
   void begin(const Job& job);
   Status cover(const Run& run, const Box& tile);
   Status drainQuads();
+  Fragments pair(const Quad* quads, uint32_t count, abi::FragmentBatch* batches, uint32_t* live) const;
   Status queue(const Fragments& fragments);
   Status queueSamples(const Fragments& fragments);
   Status shade();

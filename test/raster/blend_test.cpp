@@ -85,8 +85,7 @@ double blended(const Packing& packing, const draw::BlendEquation& equation, int 
                             1 - second[i],
                             second[3],
                             1 - second[3]};
-  double a = s[i] * packing.limit(factors[int(equation.source)]),
-         b = d[i] * packing.limit(factors[int(equation.target)]);
+  double a = s[i] * factors[int(equation.source)], b = d[i] * factors[int(equation.target)];
   return std::array{a + b, a - b, b - a, std::min(s[i], d[i]), std::max(s[i], d[i])}[int(equation.op)];
 }
 
@@ -97,8 +96,9 @@ draw::AttachmentBlend randomBlend(Dice& dice, draw::BlendFactor last) {
   };
   draw::AttachmentBlend blend{dice.between(0, 4) != 0, equation(), equation(),
                               uint8_t(dice.flip() ? 15 : dice.between(0, 15))};
-  if (dice.between(0, 4) == 0)
-    blend.color = {draw::BlendFactor::SourceAlpha, draw::BlendFactor::OneMinusSourceAlpha};
+  using enum draw::BlendFactor;
+  auto usual = [&] { return dice.oneOf({Zero, One, SourceAlpha, OneMinusSourceAlpha}); };
+  if (dice.between(0, 2) == 0) blend.color = {usual(), usual()}, blend.alpha = {usual(), usual()};
   return blend;
 }
 

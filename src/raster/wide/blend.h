@@ -5,6 +5,8 @@
 
 namespace rl::raster::inline RL_BUILD {
 
+using enum draw::BlendFactor;
+
 struct Color {
   Real channel[4];
 };
@@ -17,6 +19,30 @@ RL_INLINE Color limited(abi::Encoding encoding, const Color& color) {
   float low = encoding == abi::Encoding::Snorm ? -1 : 0;
   return colorFrom([&](uint32_t i) { return clampTo(color.channel[i], low, 1.0f); });
 }
+
+// A sum whose factors are linear in the source's alpha. The usual equations are such, and it needs no branch.
+struct AlphaEquation {
+  struct Factor {
+    float constant, perAlpha;
+  };
+
+  RL_INLINE static bool expresses(const draw::BlendEquation& equation) {
+    auto isLinear = [](draw::BlendFactor factor) {
+      return factor <= One || factor == SourceAlpha || factor == OneMinusSourceAlpha;
+    };
+    return equation.op == draw::BlendOp::Add && isLinear(equation.source) && isLinear(equation.target);
+  }
+
+  RL_INLINE explicit AlphaEquation(const draw::BlendEquation& equation)
+      : source(linear(equation.source)), target(linear(equation.target)) {}
+
+  RL_INLINE static Factor linear(draw::BlendFactor factor) {
+    return factor == OneMinusSourceAlpha ? Factor{1, -1}
+                                         : Factor{float(factor == One), float(factor == SourceAlpha)};
+  }
+
+  Factor source, target;
+};
 
 class Blender {
  public:
@@ -44,9 +70,20 @@ class Blender {
     });
   }
 
+  RL_INLINE Color apply(const AlphaEquation& equation) const {
+    // An alpha that is not finite must not spoil a factor that ignores it.
+    auto weightOf = [&](AlphaEquation::Factor factor) {
+      Real alpha = encoding_ == abi::Encoding::Float && factor.perAlpha == 0 ? 0 : source_.channel[3];
+      return fused(alpha, Real(factor.perAlpha), Real(factor.constant));
+    };
+    Real sourceWeight = weightOf(equation.source), targetWeight = weightOf(equation.target);
+    return colorFrom([&](uint32_t i) {
+      return fused(source_.channel[i], sourceWeight, target_.channel[i] * targetWeight);
+    });
+  }
+
  private:
   RL_INLINE Color weight(draw::BlendFactor factor) const {
-    using enum draw::BlendFactor;
     switch (factor) {
       case Zero:
         return spread(0);
@@ -94,9 +131,9 @@ class Blender {
   RL_INLINE static Color spread(Real value) { return {value, value, value, value}; }
   RL_INLINE static Color alphaOf(const Color& color) { return spread(color.channel[3]); }
 
-  RL_INLINE Color inverted(const Color& color) const {
-    Color result = colorFrom([&](uint32_t i) { return 1 - color.channel[i]; });
-    return encoding_ == abi::Encoding::Snorm ? limited(encoding_, result) : result;
+  // Up to 2 for a signed format. The conformance suite limits only what the factors are made of.
+  RL_INLINE static Color inverted(const Color& color) {
+    return colorFrom([&](uint32_t i) { return 1 - color.channel[i]; });
   }
 
   RL_INLINE Color constant() const {

@@ -47,9 +47,15 @@ struct Edges {
 };
 
 RL_INLINE Quad* fill(const Primitive& primitive, Box box, uint32_t coverage, Quad* quads) {
-  for (int32_t y = box.top; y < box.bottom; y += 2)
-    for (int32_t x = box.left; x < box.right; x += 2)
-      *quads++ = {&primitive, uint16_t(x), uint16_t(y), coverage};
+  using Bits = Vector<uint64_t, 2>;
+  static_assert(offsetof(Quad, x) == sizeof(uint64_t));
+  constexpr Bits kStep{0, 2};
+  for (int32_t y = box.top; y < box.bottom; y += 2) {
+    Quad first{&primitive, uint16_t(box.left), uint16_t(y), coverage};
+    Bits quad = load<Bits>(&first);
+    _Pragma("clang loop unroll_count(4)") for (int32_t x = box.left; x < box.right; x += 2, quad += kStep)
+        store(quads++, quad);
+  }
   return quads;
 }
 
@@ -110,6 +116,19 @@ inline Quad* cover(const CoverageState& state, const Primitive& primitive, const
   ptrdiff_t isOdd = (end - quads) & 1;
   *end = {&primitive, end[-isOdd].x, end[-isOdd].y, 0};
   return end + isOdd;
+}
+
+inline void pairQuads(const Quad* quads, uint32_t count, abi::FragmentBatch* batches, uint32_t* live) {
+  static_assert(offsetof(abi::FragmentBatch, y) == offsetof(abi::FragmentBatch, x) + 2 * sizeof(int32_t));
+  for (size_t i = 0; i < count; ++i, quads += 2) {
+    Vector<uint32_t, 2> places{load<uint32_t>(&quads[0].x), load<uint32_t>(&quads[1].x)};
+    uint32_t coverage = quads[0].coverage | quads[1].coverage << 4;
+    batches[i].primitive = quads[0].primitive;
+    store(reinterpret_cast<uint8_t*>(batches + i) + offsetof(abi::FragmentBatch, x),
+          __builtin_convertvector(__builtin_bit_cast(Vector<uint16_t, 4>, places).xzyw, Int4));
+    batches[i].coverage = live[i] = coverage;
+    batches[i].sample = 0;
+  }
 }
 
 }  // namespace rl::raster::inline RL_BUILD

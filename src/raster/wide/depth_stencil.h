@@ -134,12 +134,9 @@ template <uint32_t Format, bool IsPlain>
       return laneBitsOf(live);
     };
     uint32_t passed = 0;
-    if constexpr (IsPlain)
-      passed = testSample(0, fragments.live[i]);
-    else
-      forEachSample(fragments.live[i], [&](uint32_t sample, uint32_t lanes) {
-        passed |= testSample(sample, lanes) << kLanes * sample;
-      });
+    forEachSample<IsPlain>(fragments.live[i], [&](uint32_t sample, uint32_t lanes) {
+      passed |= testSample(sample, lanes) << kLanes * sample;
+    });
     fragments.live[i] = passed;
   }
 }

@@ -10,6 +10,6 @@
 namespace rl::raster::inline RL_BUILD {
 
 extern const Kernels kKernels{fetchAttribute, projectVertices, interleaveOutputs, setUpShapes, cover,
-                              testFragments,  applySampleMask, applyAlpha,        mergeColor};
+                              pairQuads,      testFragments,   applySampleMask,   applyAlpha,  mergeColor};
 
 }  // namespace rl::raster::inline RL_BUILD

@@ -55,8 +55,12 @@ RL_INLINE float sampleY(uint32_t samples, uint32_t sample) {
   return samples == 1 ? 0.5f : abi::kSampleY[sample];
 }
 
-// Calls `use` with each sample that the coverage has, and the lanes that have it.
+// Calls `use` with each sample that the coverage has, and the lanes that have it. If there is only
+// one, that may be none, which spares a branch.
+template <bool HasOneSample>
 RL_INLINE void forEachSample(uint32_t coverage, auto use) {
+  if constexpr (HasOneSample) [[clang::always_inline]]
+    return use(0, coverage);
   for (uint32_t sample = 0; coverage != 0; ++sample, coverage >>= kLanes)
     if (uint32_t lanes = coverage & kAllLanes) [[clang::always_inline]]
       use(sample, lanes);
