@@ -28,7 +28,8 @@ struct Call {
 
 enum Trait : unsigned {
   kFlushes = 1,    // its operands and results obey the denormal mode
-  kUsesQuads = 2,  // its lanes are those of a quad
+  kUsesWave = 2,   // its result depends on the other lanes of the wave
+  kUsesQuads = 4,  // its lanes are those of a quad
 };
 
 // Operands are written in these letters:

@@ -100,7 +100,9 @@ void enterArray(Translator& t, Meaning& pointer, Scalar index, llvm::Type* array
   require(length > 0, "an array has no elements");
   if (pointer.variable->space == Space::Workgroup && !claimsInBounds)
     pointer.leaves[1] = t.b.CreateAnd(t.b.CreateICmpULT(index, t.i32(length)), pointer.leaves[1]);
-  if (ir::wantsChecks(*t.function.getParent())) pointer.bounds.indices.emplace_back(index, length);
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index);
+  if (ir::wantsChecks(*t.function.getParent()) && !(known && known->getValue().ult(length)))
+    pointer.bounds.indices.emplace_back(index, length);
   t.spend(pointer.bounds.indices.size());
   move(t, pointer, clampIndex(t.b, index, length), length - 1, t.layout.sizeOf(array->getContainedType(0)));
 }
@@ -115,9 +117,10 @@ class Access {
     require(variable_, "it takes a pointer to a variable");
     require(size <= variable_->size, "it reaches past its variable");
     require(!isForWriting || variable_->space != Space::ReadOnly, "it writes to read-only memory");
-    for (auto [index, length] : pointer.bounds.indices) ir::createIndexCheck(t.b, index, length);
     offset_ = pointer.leaves[0];
-    isInside_ = pointer.leaves[1];
+    isInside_ = isShared() ? pointer.leaves[1] : t.b.getTrue();
+    for (auto [index, length] : pointer.bounds.indices)
+      isInside_ = t.b.CreateAnd(ir::createIndexCheck(t.b, index, length), isInside_);
     alignment_ = llvm::Align(std::min(scalarSize, variable_->alignment));
     uint64_t last = variable_->size - size;
     bool mayLeave = pointer.bounds.most > last;
@@ -132,7 +135,7 @@ class Access {
 
   Scalar address(uint64_t field = 0) const {
     Builder& b = t_.b;
-    if (!isForWriting_ || isSure())
+    if (!isForWriting_ || isSure() || !isShared())
       return ir::createOffset(b, b.CreatePtrAdd(variable_->base, offset_), variable_->start + field);
     if (!t_.discardOffset) t_.discardOffset = reserveWorkgroupMemory(t_, kLargestScalar);
     Scalar offset = b.CreateAdd(offset_, t_.i32(variable_->start + field));
@@ -144,8 +147,14 @@ class Access {
                     : t_.b.CreateSelect(isInside_, read, llvm::Constant::getNullValue(read->getType()));
   }
 
+  // A private variable whose address is never chosen at run time can stay in registers.
+  Scalar orUnchanged(Scalar value, Scalar address) const {
+    if (isSure() || isShared()) return value;
+    return t_.b.CreateSelect(isInside_, value, t_.b.CreateAlignedLoad(value->getType(), address, alignment_));
+  }
+
  private:
-  bool isSure() const { return !isShared() || isInside_ == t_.b.getTrue(); }
+  bool isSure() const { return isInside_ == t_.b.getTrue(); }
 
   Translator& t_;
   const Variable* variable_;
@@ -177,8 +186,8 @@ void store(Translator& t, const llvm::StoreInst& store) {
   Access access = accessTo(t, store.getPointerOperand(), store.getValueOperand()->getType(), true);
   for (auto [index, leaf] : llvm::enumerate(t.numbers(store.getValueOperand()))) {
     Scalar address = access.address(index * t.layout.sizeOf(leaf->getType()));
-    t.b.CreateAlignedStore(t.b.CreateZExt(leaf, t.layout.stored(leaf->getType())), address,
-                           access.alignment(), access.isShared() && !store.isSimple());
+    Scalar value = access.orUnchanged(t.b.CreateZExt(leaf, t.layout.stored(leaf->getType())), address);
+    t.b.CreateAlignedStore(value, address, access.alignment(), access.isShared() && !store.isSimple());
   }
 }
 

@@ -1,7 +1,7 @@
 // Variables, and pointers that cannot leave them.
 //
 // An index is clamped to its array. In groupshared memory, one that was out of range also makes reads give
-// zero and loses writes, unless the module calls it in bounds.
+// zero and loses writes, unless the module calls it in bounds. In checking mode every such index does.
 #pragma once
 
 #include <llvm/IR/Operator.h>

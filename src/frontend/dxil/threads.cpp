@@ -18,13 +18,17 @@ constexpr uint32_t kQuadSize = 4;
 
 // --- IDs.
 
+Scalar laneInWorkgroup(Builder& b) {
+  Scalar subgroup = readBuiltin(b, Builtin::SubgroupId);
+  Scalar first = b.CreateMul(subgroup, readBuiltin(b, Builtin::SubgroupSize));
+  return b.CreateAdd(first, lane(b));
+}
+
 // Each four lanes that follow one another get the IDs of a square.
 Scalar idInSquares(Translator& t, unsigned axis) {
   Builder& b = t.b;
   auto [width, height, depth] = t.entry.workgroupSize;
-  Scalar subgroup = readBuiltin(b, Builtin::SubgroupId);
-  Scalar index = b.CreateMul(subgroup, readBuiltin(b, Builtin::SubgroupSize));
-  index = b.CreateAdd(index, lane(b));
+  Scalar index = laneInWorkgroup(b);
   if (axis == 2) return b.CreateUDiv(index, t.i32(width * height));
   Scalar quad = b.CreateUDiv(index, t.i32(axis == 0 ? kQuadSize : 2 * width));
   Scalar corner = b.CreateShl(b.CreateURem(quad, t.i32(t.entry.workgroupSize[axis] / 2)), 1);
@@ -75,6 +79,15 @@ Meaning barrierOnMemory(Call& c) {
 }
 
 // --- Waves.
+
+Meaning laneCount(Call& c) {
+  return c.t.nominalWaveSize ? c.t.i32(*c.t.nominalWaveSize) : readBuiltin(c.b, Builtin::SubgroupSize);
+}
+
+Meaning laneIndex(Call& c) {
+  return c.t.nominalWaveSize ? c.b.CreateURem(laneInWorkgroup(c.b), c.t.i32(*c.t.nominalWaveSize))
+                             : lane(c.b);
+}
 
 Meaning asMask(Call& c, Scalar lanes) { return Leaves{lanes, c.t.i32(0), c.t.i32(0), c.t.i32(0)}; }
 
@@ -188,25 +201,25 @@ constexpr Operation kOperations[] = {
     {95, "ThreadIdInGroup", "i", "", threadId<Builtin::LocalId>},
     {96, "FlattenedThreadIdInGroup", "", "", [](Call& c) -> Meaning { return computeValue(c, Builtin::LocalIndex); }},
     {109, "CycleCounterLegacy", "", "", readClock},
-    {110, "WaveIsFirstLane", "", "", [](Call& c) -> Meaning { return isFirstLane(c.b); }},
-    {111, "WaveGetLaneIndex", "", "", [](Call& c) -> Meaning { return lane(c.b); }},
-    {112, "WaveGetLaneCount", "", "", [](Call& c) -> Meaning { return readBuiltin(c.b, Builtin::SubgroupSize); }},
-    {113, "WaveAnyTrue", "b", "", [](Call& c) -> Meaning { return any(c.b, c[0]); }},
-    {114, "WaveAllTrue", "b", "", [](Call& c) -> Meaning { return all(c.b, c[0]); }},
-    {115, "WaveActiveAllEqual", "t", "bwilhfd", [](Call& c) -> Meaning { return allEqual(c.b, {c[0]}); }},
-    {116, "WaveActiveBallot", "b", "", [](Call& c) { return asMask(c, ballot(c.b, c[0])); }},
-    {117, "WaveReadLaneAt", "ti", "bwilhfd", [](Call& c) -> Meaning { return shuffle(c.b, {c[0]}, c[1]); }},
-    {118, "WaveReadLaneFirst", "t", "bwilhfd", [](Call& c) -> Meaning { return shuffle(c.b, {c[0]}, firstLane(c.b)); }},
-    {119, "WaveActiveOp", "tcc", "wilhfd", arithmeticScan<ScanKind::Reduce>},
-    {120, "WaveActiveBit", "tc", "wil", bitScan},
-    {121, "WavePrefixOp", "tcc", "wilhfd", arithmeticScan<ScanKind::Exclusive>},
+    {110, "WaveIsFirstLane", "", "", [](Call& c) -> Meaning { return isFirstLane(c.b); }, kUsesWave},
+    {111, "WaveGetLaneIndex", "", "", laneIndex},
+    {112, "WaveGetLaneCount", "", "", laneCount},
+    {113, "WaveAnyTrue", "b", "", [](Call& c) -> Meaning { return any(c.b, c[0]); }, kUsesWave},
+    {114, "WaveAllTrue", "b", "", [](Call& c) -> Meaning { return all(c.b, c[0]); }, kUsesWave},
+    {115, "WaveActiveAllEqual", "t", "bwilhfd", [](Call& c) -> Meaning { return allEqual(c.b, {c[0]}); }, kUsesWave},
+    {116, "WaveActiveBallot", "b", "", [](Call& c) { return asMask(c, ballot(c.b, c[0])); }, kUsesWave},
+    {117, "WaveReadLaneAt", "ti", "bwilhfd", [](Call& c) -> Meaning { return shuffle(c.b, {c[0]}, c[1]); }, kUsesWave},
+    {118, "WaveReadLaneFirst", "t", "bwilhfd", [](Call& c) -> Meaning { return shuffle(c.b, {c[0]}, firstLane(c.b)); }, kUsesWave},
+    {119, "WaveActiveOp", "tcc", "wilhfd", arithmeticScan<ScanKind::Reduce>, kUsesWave},
+    {120, "WaveActiveBit", "tc", "wil", bitScan, kUsesWave},
+    {121, "WavePrefixOp", "tcc", "wilhfd", arithmeticScan<ScanKind::Exclusive>, kUsesWave},
     {122, "QuadReadLaneAt", "ti", "bwilhfd", readInQuad, kUsesQuads},
     {123, "QuadOp", "tc", "bwilhfd", readAcrossQuad, kUsesQuads},
-    {135, "WaveAllBitCount", "b", "", [](Call& c) { return countLanes(c, c.t.i32(-1)); }},
-    {136, "WavePrefixBitCount", "b", "", [](Call& c) { return countLanes(c, earlierLanes(c.b)); }},
-    {165, "WaveMatch", "t", "bwilhfd", match},
-    {166, "WaveMultiPrefixOp", "tiiiicc", "wilhfd", prefixInPartition},
-    {167, "WaveMultiPrefixBitCount", "biiii", "", [](Call& c) { return countLanes(c, c.b.CreateAnd(c[1], earlierLanes(c.b))); }},
+    {135, "WaveAllBitCount", "b", "", [](Call& c) { return countLanes(c, c.t.i32(-1)); }, kUsesWave},
+    {136, "WavePrefixBitCount", "b", "", [](Call& c) { return countLanes(c, earlierLanes(c.b)); }, kUsesWave},
+    {165, "WaveMatch", "t", "bwilhfd", match, kUsesWave},
+    {166, "WaveMultiPrefixOp", "tiiiicc", "wilhfd", prefixInPartition, kUsesWave},
+    {167, "WaveMultiPrefixBitCount", "biiii", "", [](Call& c) { return countLanes(c, c.b.CreateAnd(c[1], earlierLanes(c.b))); }, kUsesWave},
     {221, "IsHelperLane", "", "", [](Call& c) -> Meaning { return c.b.getFalse(); }},
     {222, "QuadVote", "bc", "", voteInQuad, kUsesQuads},
     {244, "BarrierByMemoryType", "ii", "", barrierOnMemory},

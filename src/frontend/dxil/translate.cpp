@@ -47,14 +47,23 @@ std::vector<Meaning> argumentsOf(Translator& t) {
   return arguments;
 }
 
-bool formsSquareQuads(const Translator& t) {
-  auto usesQuads = [](uint64_t opcode) {
+bool uses(const Translator& t, Trait trait) {
+  return llvm::any_of(t.code.opcodes, [&](uint64_t opcode) {
     const Operation* operation = findOperation(opcode);
-    return operation && operation->traits & kUsesQuads;
-  };
+    return operation && operation->traits & trait;
+  });
+}
+
+void arrangeLanes(Translator& t) {
   auto [width, height, depth] = t.entry.workgroupSize;
-  return t.metadata.minorModel >= kSquareQuadModel && width % 2 == 0 && height % 2 == 0 &&
-         llvm::any_of(t.code.opcodes, usesQuads);
+  t.formsSquareQuads =
+      t.metadata.minorModel >= kSquareQuadModel && width % 2 == 0 && height % 2 == 0 && uses(t, kUsesQuads);
+  if (!t.entry.waveSizes) return;
+  uint32_t least = t.entry.waveSizes->least;
+  require(t.stage == Stage::Compute, "only a compute shader has a wave size");
+  require(std::has_single_bit(least) && least >= 4 && least <= 128,
+          "a wave size must be a power of two from 4 to 128");
+  if (!uses(t, kUsesWave)) t.nominalWaveSize = least;
 }
 
 void translateCode(Translator& t) {
@@ -76,13 +85,13 @@ ShaderInterface translateShader(const Metadata& metadata, const EntryPoint& entr
   Translator t(metadata, entry, loadCode(*entry.function), binder,
                createDraft(into, interface.stage, plainName(entry.name)));
   t.flushesDenormals = denormals == "ftz";
-  t.formsSquareQuads = formsSquareQuads(t);
+  arrangeLanes(t);
   translateCode(t);
 
   llvm::Function& shader = finishDraft(t.function, interface);
   if (t.workgroupMemory) ir::setNumber(shader, ir::kWorkgroupMemorySize, t.workgroupMemory);
   if (denormals == "preserve") shader.addFnAttr(ir::kKeepsDenormals);
-  if (entry.waveSizes) ir::setSubgroupSizes(shader, *entry.waveSizes);
+  if (entry.waveSizes && !t.nominalWaveSize) ir::setSubgroupSizes(shader, *entry.waveSizes);
   return interface;
 }
 

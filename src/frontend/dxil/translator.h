@@ -97,6 +97,8 @@ class Translator {
   std::map<std::tuple<const Declaration*, uint32_t, uint32_t>, Declaration> annotated;
   bool flushesDenormals = false;
   bool formsSquareQuads = false;
+  // The size that the shader asks for, if its lanes only need numbering and not the device's subgroups.
+  std::optional<uint32_t> nominalWaveSize;
 
  private:
   Meaning meaningOfConstant(const llvm::Constant& constant, unsigned depth);
