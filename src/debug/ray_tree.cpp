@@ -57,8 +57,7 @@ std::string textOf(const json::Value& value) {
   if (const json::Array* parts = value.getAsArray())
     return "(" + join(map_range(*parts, [](const json::Value& part) { return textOf(part); }), ", ") + ")";
   if (std::optional<StringRef> word = value.getAsString()) return word->str();
-  if (value.getAsBoolean() || value.getAsInteger() || value.getAsUINT64())
-    if (std::string exact = formatv("{0}", value); !StringRef(exact).contains('e')) return exact;
+  if (value.getAsBoolean() || value.getAsInteger() || value.getAsUINT64()) return formatv("{0}", value);
   return textOf(*value.getAsNumber());
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cpu/traversal/shuffle.h"
 #include "support/scene_generator.h"
 
 namespace rl::test {
@@ -16,14 +17,18 @@ Found describe(const abi::Hit& hit, bool procedural) {
 
 using SlotsByResult = std::array<std::vector<uint32_t>, cpu::kTraversalResults>;
 
-SlotsByResult traverse(cpu::InstructionSet set, std::byte* base, std::span<const uint32_t> slots) {
+SlotsByResult traverse(const TraceOptions& options, std::byte* base, std::span<const uint32_t> slots) {
   SlotsByResult lists;
   cpu::ResultLists ends;
   for (size_t result = 0; result < lists.size(); ++result) {
     lists[result].resize(slots.size() + cpu::kListSlack);
     ends[result] = lists[result].data();
   }
-  cpu::traverserFor(set)(base, slots.data(), slots.size(), ends);
+  const cpu::Traverser traverser = cpu::traverserFor(options.set);
+  if (options.shuffleSeed)
+    cpu::traverseShuffled(traverser, *options.shuffleSeed, base, slots, ends);
+  else
+    traverser(base, slots.data(), slots.size(), ends);
   std::vector<uint32_t> returned;
   for (size_t result = 0; result < lists.size(); ++result) {
     lists[result].resize(ends[result] - lists[result].data());
@@ -107,7 +112,7 @@ std::vector<Outcome> trace(uint64_t structure, const std::vector<Query>& queries
       record.mask = queries[next].mask;
       record.state = abi::kControlInitial;
     }
-    SlotsByResult results = traverse(options.set, memory.data(), busy);
+    SlotsByResult results = traverse(options, memory.data(), busy);
     EXPECT_LE(results[cpu::kPaused].size(), busy.size() / 2);
     busy = std::exchange(results[cpu::kPaused], {});
     for (size_t result = 0; result < results.size(); ++result) {

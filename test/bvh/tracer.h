@@ -57,6 +57,7 @@ struct TraceOptions {
   Shader shader = ignoreAll;
   cpu::InstructionSet set = availableSets().back();
   size_t slots = 200;  // a slot whose ray has ended takes the next query
+  std::optional<uint64_t> shuffleSeed;
 };
 
 std::vector<Outcome> trace(uint64_t structure, const std::vector<Query>& queries,

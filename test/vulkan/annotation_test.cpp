@@ -60,7 +60,8 @@ TEST_F(PrivateData, NewObjectsAndSlotsStartWithNone) {
 
 class DebugUtils : public Gpu {
  protected:
-  DebugUtils() {
+  explicit DebugUtils(
+      VkDebugUtilsMessageSeverityFlagsEXT severity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) {
     auto remember = [](auto, auto, const VkDebugUtilsMessengerCallbackDataEXT* data, void* self) -> VkBool32 {
       auto& test = *static_cast<DebugUtils*>(self);
       test.messages.emplace_back(data->pMessage);
@@ -70,7 +71,7 @@ class DebugUtils : public Gpu {
     const VkDebugUtilsMessengerCreateInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
                                                   nullptr,
                                                   0,
-                                                  VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+                                                  severity,
                                                   VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
                                                   remember,
                                                   this};
@@ -114,6 +115,21 @@ TEST_F(DebugUtils, ALossNamesItsLabelsAndPipelineToMessengersToo) {
   EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(frame)), VK_ERROR_DEVICE_LOST); }),
               IsOneErrorAbout(cause));
   EXPECT_THAT(messages, ElementsAre(testing::StartsWith(cause)));
+}
+
+struct Information : DebugUtils {
+  Information() : DebugUtils(VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT) {}
+};
+
+TEST_F(Information, WhatAShaderPrintsGoesToMessengersAndStandardError) {
+  const Program program = compute("print.comp");
+  VkCommandBuffer printing = record([&](VkCommandBuffer commands) {
+    bind(commands, program, {});
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  messages.clear();
+  EXPECT_EQ(printedBy([&] { CHECK_VK(wait(submit(printing))); }), "1 workgroup\n");
+  EXPECT_THAT(messages, ElementsAre("1 workgroup"));
 }
 
 // As when the callback takes a lock that the other thread holds round its calls.

@@ -106,7 +106,8 @@ void DebugVariables::notice() {
     t_.visit(*previous, [&] { copy(variables.at(t_.word(2)), t_.value(2)); });
 }
 
-// A function has the place of its first line.
+// A function has the place of its first line. Its prologue has none, or a breakpoint on that line would stop
+// before variables are in place.
 void DebugVariables::describe(size_t depth, llvm::DIFile* file, uint32_t line) {
   Call& call = *stack_[depth];
   if (call.subprogram) return;
@@ -122,8 +123,8 @@ void DebugVariables::describe(size_t depth, llvm::DIFile* file, uint32_t line) {
   const llvm::StringRef name = llvm::StringRef(t_.binary.name(call.function)).split('(').first;
   call.subprogram = builder_.createFunction(
       file, name.empty() ? "function" + std::to_string(call.function) : name.str(), "", file, line,
-      builder_.createSubroutineType(builder_.getOrCreateTypeArray({nullptr})), line, llvm::DINode::FlagZero,
-      llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagLocalToUnit);
+      builder_.createSubroutineType(builder_.getOrCreateTypeArray({nullptr})), /*ScopeLine=*/0,
+      llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition | llvm::DISubprogram::SPFlagLocalToUnit);
   if (depth == 0) t_.function.setSubprogram(call.subprogram);
 }
 
