@@ -4,6 +4,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include "ir/views.h"
+#include "passes/lower_global_root_signature.h"
 #include "passes/parameters.h"
 #include "passes/rewrite.h"
 
@@ -13,12 +14,11 @@ namespace rl::passes {
 namespace {
 
 // `createValue()` where index < count and `createFallback()` elsewhere, with no select if that is known.
-Value* createIfBelow(IRBuilderBase& builder, Value* index, uint32_t count,
-                     function_ref<Value*(Value* isBelow)> createValue,
+Value* createIfBelow(IRBuilderBase& builder, Value* index, uint32_t count, function_ref<Value*()> createValue,
                      function_ref<Value*()> createFallback) {
   Value* isBelow = count ? builder.CreateICmpULT(index, builder.getInt32(count)) : builder.getFalse();
   if (isBelow == builder.getFalse()) return createFallback();
-  Value* value = createValue(isBelow);
+  Value* value = createValue();
   return isBelow == builder.getTrue() ? value : builder.CreateSelect(isBelow, value, createFallback());
 }
 
@@ -32,7 +32,7 @@ Value* lowerDescriptor(IRBuilderBase& builder, ir::DescriptorOp& descriptor, con
                 descriptor.binding()));
     return createZeroPage(builder);
   }
-  auto createElement = [&](Value*) {
+  auto createElement = [&] {
     Value* word = builder.getInt32(binding->tableWord);
     Value* table = builder.CreateIntToPtr(
         ir::createOp(builder, ir::Op::RootGlobal, word, builder.getInt64Ty()), builder.getPtrTy(), "table");
@@ -47,9 +47,12 @@ Value* lowerDescriptor(IRBuilderBase& builder, ir::DescriptorOp& descriptor, con
 }
 
 Value* lowerPushConstant(IRBuilderBase& builder, Value* index, const RootSignature& signature) {
-  auto createRead = [&](Value* isInside) {
-    Value* word = builder.CreateSelect(isInside, index, builder.getInt32(0));
-    return ir::createOp(builder, ir::Op::RootGlobal, word, builder.getInt32Ty());
+  auto createRead = [&] {
+    CallInst* read = ir::createOp(builder, ir::Op::RootGlobal, index, builder.getInt32Ty());
+    if (!isa<Constant>(index))
+      read->addFnAttr(
+          Attribute::get(builder.getContext(), kLastRootWord, utostr(signature.constantWords - 1)));
+    return read;
   };
   return createIfBelow(builder, index, signature.constantWords, createRead,
                        [&] { return builder.getInt32(0); });

@@ -1,5 +1,7 @@
 #include "passes/lower_global_root_signature.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "abi/dispatch.h"
 #include "passes/rewrite.h"
 
@@ -9,7 +11,11 @@ namespace rl::passes {
 namespace {
 
 Value* lowerRead(IRBuilderBase& builder, CallInst& read) {
-  Value* word = builder.CreateZExt(read.getArgOperand(0), builder.getInt64Ty());
+  Value* index = read.getArgOperand(0);
+  if (uint32_t last = 0;
+      read.hasFnAttr(kLastRootWord) && to_integer(read.getFnAttr(kLastRootWord).getValueAsString(), last))
+    index = builder.CreateBinaryIntrinsic(Intrinsic::umin, index, builder.getInt32(last));
+  Value* word = builder.CreateZExt(index, builder.getInt64Ty());
   Value* offset =
       builder.CreateAdd(builder.CreateShl(word, 2), builder.getInt64(sizeof(abi::DispatchGlobals)));
   // A 64-bit value may start at any word.

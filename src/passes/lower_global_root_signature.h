@@ -5,6 +5,10 @@
 
 namespace rl::passes {
 
+// An attribute of a call: its index is cut down to this. The optimiser takes the operation to be safe for any
+// index, and would remove a guard that stood in the code.
+constexpr const char* kLastRootWord = "rl.last-word";
+
 struct LowerGlobalRootSignaturePass : llvm::PassInfoMixin<LowerGlobalRootSignaturePass> {
   static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
 };

@@ -2,6 +2,8 @@
 ; RUN:   | FileCheck %s --implicit-check-not='call ptr @rl.descriptor' --implicit-check-not='call i32 @rl.push_constant'
 ; RUN: not raylathe-opt %s -passes='bind-resources<binding=0:1:1:4:32:16:0>' 2>&1 | FileCheck %s --check-prefix=MISSING
 ; RUN: not raylathe-opt %s -passes='bind-resources<binding=0:1>' 2>&1 | FileCheck %s --check-prefix=MALFORMED
+; RUN: raylathe-opt %s -passes='bind-resources<constants=4;binding=0:1:1:4:32:16:0;binding=2:0:3:6:100:48:32;binding=3:0:0:8:0:16:0>,instcombine<no-verify-fixpoint>,lower-global-root-signature-pass' \
+; RUN:   | FileCheck %s --check-prefix=OPTIMISED
 
 ; MISSING: error: the shader uses set 2, binding 0, which the pipeline layout lacks
 ; MALFORMED: bind-resources: bad parameter 'binding=0:1'
@@ -68,9 +70,11 @@ define i32 @push_constants() {
 ; The read itself stays inside the constants.
 ; CHECK-LABEL: @run_time_push_constant(
 ; CHECK-NEXT: [[INSIDE:%.*]] = icmp ult i32 %i, 4
-; CHECK-NEXT: [[WORD:%.*]] = select i1 [[INSIDE]], i32 %i, i32 0
-; CHECK-NEXT: [[VALUE:%.*]] = call i32 @rl.root.global.i32(i32 [[WORD]])
+; CHECK-NEXT: [[VALUE:%.*]] = call i32 @rl.root.global.i32(i32 %i) [[LIMIT:#[0-9]+]]
 ; CHECK-NEXT: %c = select i1 [[INSIDE]], i32 [[VALUE]], i32 0
+; CHECK: attributes [[LIMIT]] = { "rl.last-word"="3" }
+; OPTIMISED-LABEL: @run_time_push_constant(
+; OPTIMISED: call i32 @llvm.umin.i32(i32 %i, i32 3)
 define i32 @run_time_push_constant(i32 %i) {
   %c = call i32 @rl.push_constant(i32 %i)
   ret i32 %c
