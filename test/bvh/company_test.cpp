@@ -45,6 +45,34 @@ TEST(Company, ChangesNothingForCameras) {
   EXPECT_GT(hits, 10000);
 }
 
+// Narrow views of a corner of the bounds, of which some see only sky and some graze the corner.
+TEST(Company, ChangesNothingAtTheSkyline) {
+  size_t hits = 0, rays = 0;
+  for (uint32_t seed = 0; seed < 48; ++seed) {
+    SceneGenerator random(seed);
+    const float shear = random.between(-2, 2), scale = random.between(-3, -1), shift = seed % 3 * 500;
+    Scene scene{{{seed % 4 < 2 ? wallAt(0) : boxBetween({0, -1, -1}, {1, 0, 0})}},
+                {{.transform = {scale, shear, 0, shift, 0, 1, 0, 0, 0, 0, 1, 0}}}};
+    if (seed % 2) scene.instances.push_back(scene.instances[0]);
+    const Point corner{scale - shear + shift, -1, 0};
+    std::vector<Query> queries;
+    for (float spread : {0.f, 1e-6f, 1e-4f, 1e-2f, 0.3f}) {
+      const Point eye = spread == 0 ? Point{corner[0], -1, 7} : random.near(corner, 20);
+      const Point middle = random.near(corner, spread);
+      for (int i = 0; i < 122; ++i) {
+        const Point target = random.near(middle, spread);
+        queries.push_back(
+            {rayFrom(eye, {target[0] - eye[0], target[1] - eye[1], i == 5 ? NAN : target[2] - eye[2]})});
+      }
+    }
+    SCOPED_TRACE(seed);
+    hits += expectAsAlone(scene, queries, [](auto&&...) { return true; });
+    rays += queries.size();
+  }
+  EXPECT_GT(hits, rays / 10);
+  EXPECT_LT(hits, rays - rays / 10);
+}
+
 TEST(Company, ChangesNoTie) {
   size_t hits = 0;
   for (uint32_t seed = 0; seed < 4; ++seed)

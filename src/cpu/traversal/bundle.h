@@ -25,6 +25,12 @@ inline void forEachGroup(RaySet rays, const auto& visit) {
   }
 }
 
+inline RaySet wholeGroupsOf(RaySet rays) {
+  RaySet whole = 0;
+  forEachGroup(rays, [&](size_t group, LaneSet) { whole |= raysOf(kAllLanes, group); });
+  return whole;
+}
+
 struct Bundle {
   Slots slots;
   TriangleTests& triangleTests;

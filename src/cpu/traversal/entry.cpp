@@ -1,5 +1,6 @@
 // The traverser of one instruction set. It sorts the slots of a call into packets and streams.
 #include "cpu/traversal/packet.h"
+#include "cpu/traversal/sky.h"
 #include "cpu/traversal/traversal.h"
 
 namespace rl::cpu::RL_INSTRUCTION_SET {
@@ -19,11 +20,12 @@ constexpr size_t kMostStragglers = 20;
   const Slots slots = bundle.slots;
   const Opening opening(bundle[0].query);
   size_t count = bundle.size;
-  for (size_t i = 0; i < count; ++i) opening.start(slots[bundle.rays[i]]);
+  for (size_t i = 0; i < count; ++i) Opening::forgetHits(slots[bundle.rays[i]].query);
+  if (seesOnlySky(bundle, opening)) return;
   RaySet all = ~RaySet{0} >> (kBundleSize - count);
   if (abi::kindOf(opening.root()) == abi::kChildTopNode)
     Packet<kTop>(bundle, opening.cursor()).run(opening.root(), all);
-  else if (opening.root() != abi::kChildNone)
+  else
     Packet<kBottom>(bundle, opening.cursor()).run(opening.root(), all);
 }
 
@@ -81,12 +83,15 @@ void sortArrivals(Slots slots, Batch& rays, Arrivals& closest, Arrivals& firstHi
       arrivals.resumed.add(numbers, own & ~(fresh | underWay | withControl(states, abi::kControlDone)));
     };
     LaneSet goOn = lanesWith(flags, abi::kRayFirstHit, 0);
+    if ((lanes & goOn & fresh) == kAllLanes) return closest.fresh.add(load<Int8>(group), kAllLanes);
     add(closest, lanes & goOn);
     add(firstHit, lanes & ~goOn);
   });
 }
 
-void sortResults(Slots slots, Batch& rays, ResultLists& results) {
+void sortResults(Slots slots, Batch& rays, ResultLists& lists) {
+  ResultLists results;  // a copy can stay in registers
+  __builtin_memcpy(results, lists, sizeof results);
   rays.forEachGroup([&](const uint32_t* group, LaneSet lanes) {
     auto add = [&, numbers = load<Int8>(group)](TraversalResult result, LaneSet own) {
       store(results[result], permute(numbers, listOf(own)));
@@ -100,11 +105,13 @@ void sortResults(Slots slots, Batch& rays, ResultLists& results) {
     LaneSet triangles = lanesWith(states, abi::kStateProceduralCandidate, 0);
     add(kMissed, done & missed);
     add(kHit, done & ~missed & shaded);
+    if ((done & (missed | shaded)) == kAllLanes) return;
     add(kHitWithoutShader, done & ~missed & ~shaded);
     add(kTriangleCandidate, offered & triangles);
     add(kProceduralCandidate, offered & ~triangles);
     add(kPaused, lanes & ~(done | offered));
   });
+  __builtin_memcpy(lists, results, sizeof results);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ class Packet {
   [[gnu::noinline]] void run(abi::Child root, RaySet rays) {
     members_ = prepare(rays);
     if (!members_) return;
+    furnishAnew(members_ & -members_);  // the first member speaks for all
     octant_ = octantOf(bundle_[__builtin_ctzll(members_)].boxRays[Of]);
     if (RaySet strays = members_ & inOtherOctants()) sendOff(strays, root);
     enclose();
@@ -40,6 +41,7 @@ class Packet {
   [[gnu::noinline]] void handOver(RaySet rays, size_t count) {
     members_ &= ~rays;
     triangles_.flush(rays);
+    furnish(rays);
     if (above_) above_->handOver(rays, above_->depth());
     const Slots slots = bundle_.slots;
     for (size_t first = 0; first < count; first += 8) {
@@ -58,6 +60,8 @@ class Packet {
   size_t depth() const { return depth_; }
 
  private:
+  friend class Packet<kBottom>;
+
   static constexpr size_t kCapacity = (Of == kTop ? abi::kMaxWaitingInTop : abi::kMaxWaitingInBottom) + 16;
 
   // So few rays get through a subtree or an instance sooner in the stream.
@@ -66,22 +70,54 @@ class Packet {
     return abi::isNode(child) ? 2 : 0;
   }
 
-  // Returns those of the rays that can hit anything.
-  RaySet prepare(RaySet rays) {
-    RaySet valid = 0;
+  // Calls `visit(group, lanes, numbers)` with the slots of each group. One of the rays stands in for the
+  // others.
+  void forEachGroupOfSlots(RaySet rays, const auto& visit) const {
     forEachGroup(rays, [&](size_t group, LaneSet lanes) {
-      // The slots of other rays must not change, so one of these stands in for them.
       const uint32_t* all = bundle_.rays + 8 * group;
       uint32_t numbers[8];
       store(numbers, masksOf(lanes) < 0 ? load<Int8>(all) : Int8(all[__builtin_ctz(lanes)]));
-      auto instanceOf = [&](size_t) { return cursor_.instance; };
-      lanes &= Of == kTop ? prepareForTop(bundle_.slots, numbers, rays_[group])
-                          : prepareForBottom(bundle_.slots, numbers, instanceOf, rays_[group],
-                                             triangles_.raysOfGroup(group));
-      valid |= raysOf(lanes, group);
+      visit(group, lanes, numbers);
+    });
+  }
+
+  // Returns those of the rays that can hit anything.
+  RaySet prepare(RaySet rays) {
+    RaySet valid = 0;
+    forEachGroupOfSlots(rays, [&](size_t group, LaneSet lanes, const uint32_t* numbers) {
+      RayGroup own = loadWorldRays(bundle_.slots, numbers);
+      if (Of == kBottom) {
+        Float8 origin[3];
+        own = toObjectSpace(own, [&](size_t axis) {
+          const float* row = cursor_.instance->info.worldToObject + 4 * axis;
+          return Columns{row[0], row[1], row[2], row[3]};
+        });
+        triangles_.raysOfGroup(group) = prepareForTriangles(own, origin);
+      }
+      valid |= raysOf(lanes & prepareForBoxes(own, rays_[group]), group);
       if (!above_) bundle_.tMax[group] = rays_[group].tMax;
     });
     return valid;
+  }
+
+  // Gives slots what a lone ray would have in this level. Most rays end in the packet, and never need it.
+  void furnish(RaySet rays) {
+    if (rays & ~furnished_) furnishAnew((rays | (members_ & wholeGroupsOf(rays))) & ~furnished_);
+  }
+
+  [[gnu::noinline]] void furnishAnew(RaySet rays) {
+    furnished_ |= rays;
+    if (above_) above_->furnish(rays);
+    forEach(rays, [&](size_t ray) {
+      bundle_[ray].cursor = cursor_;
+      if (!above_) Opening::emptyStack(bundle_[ray]);
+    });
+    forEachGroupOfSlots(rays, [&](size_t, LaneSet, const uint32_t* numbers) {
+      if (Of == kTop)
+        prepareForTop(bundle_.slots, numbers);
+      else
+        prepareForBottom(bundle_.slots, numbers, [&](size_t) { return cursor_.instance; });
+    });
   }
 
   RaySet inOtherOctants() const {
@@ -168,13 +204,13 @@ class Packet {
     Cursor cursor = cursor_;
     abi::Child root = openInstance(cursor, instance, bundle_[0].query);
     if (root == abi::kChildNone) return;
-    forEach(rays, [&](size_t ray) { bundle_[ray].cursor = cursor; });
     Packet<kBottom>(bundle_, cursor, this).run(root, rays);
   }
 
   // These two return the rays that stop at a candidate.
 
   RaySet visitBox(const std::byte* box, RaySet rays) {
+    furnish(rays);
     bool goOn = true;  // their flags are the same
     forEach(rays, [&](size_t ray) {
       bundle_[ray].cursor.inHand = box;
@@ -190,6 +226,7 @@ class Packet {
 
   [[gnu::noinline]] RaySet visitOneByOne(const std::byte* leaf, RaySet rays) {
     triangles_.flush(rays);
+    furnish(rays);
     Rays visitors;
     {
       Appender next(visitors);
@@ -244,7 +281,7 @@ class Packet {
   Cursor cursor_;
   Packet<kTop>* above_;
   size_t groups_;
-  RaySet members_;
+  RaySet members_, furnished_ = 0;
   float tMin_;
   uint32_t octant_;
   int32_t farthest_;  // of the members' far limits, as asOrdered gives it

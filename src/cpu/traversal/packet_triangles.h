@@ -28,9 +28,6 @@ class PacketTriangles {
 
   // Returns the rays that it has left undecided.
   [[gnu::noinline]] RaySet visit(const abi::TriangleLeaf& leaf, RaySet rays) {
-    if (!(verdicts_.on(leaf.geometries[0], 0u) & abi::kHitOpaque) ||
-        lanesWith(load<Int8>(leaf.geometries), kHasMicromap, kHasMicromap))
-      return rays;
     Corners corners = relativeCorners(leaf);
     size_t pairs = countOf(signsOf(load<Int4>(leaf.primitives) != int32_t(abi::kNoPrimitive)));
     Int8 crossed[kBundleGroups];
@@ -39,6 +36,9 @@ class PacketTriangles {
       crossed[group] = crossedLanes(corners, pairs, rays_[group]) & masksOf(lanes);
       crossing |= raysOf(signsOf(crossed[group] != 0), group);
     });
+    if (!(verdicts_.on(leaf.geometries[0], 0u) & abi::kHitOpaque) ||
+        lanesWith(load<Int8>(leaf.geometries), kHasMicromap, kHasMicromap))
+      return undecided | crossing;
     while (RaySet waiting = crossing) {
       crossing = 0;
       forEachGroup(waiting, [&](size_t group, LaneSet) {

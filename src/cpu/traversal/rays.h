@@ -20,13 +20,12 @@ inline RayGroup loadWorldRays(Slots slots, const uint32_t* rays) {
   return {{from.x, from.y, from.z}, from.w, {along.x, along.y, along.z}, tMax};
 }
 
-// Shaders repeat this arithmetic, so its order is fixed. `instanceOf(i)` gives each ray's.
-inline RayGroup toObjectSpace(const RayGroup& world, const auto& instanceOf) {
+// Shaders repeat this arithmetic, so its order is fixed. `rowOf(axis)` gives each ray's row of its matrix.
+inline RayGroup toObjectSpace(const RayGroup& world, const auto& rowOf) {
   RayGroup object = world;
   const Float8 *origin = world.origin, *direction = world.direction;
   for (size_t axis = 0; axis < 3; ++axis) {
-    auto [x, y, z, shift] =
-        loadColumns([&](size_t i) { return instanceOf(i)->info.worldToObject + 4 * axis; });
+    auto [x, y, z, shift] = rowOf(axis);
     object.origin[axis] = fma(x, origin[0], fma(y, origin[1], fma(z, origin[2], shift)));
     object.direction[axis] = fma(x, direction[0], fma(y, direction[1], z * direction[2]));
   }
@@ -65,8 +64,9 @@ struct TriangleRays {
   Int8 rows;
 };
 
-inline TriangleRays prepareForTriangles(Slots slots, const uint32_t* rays, const RayGroup& object) {
-  const Float8 *origin = object.origin, *direction = object.direction;
+// `origin` gets the rays' origins, rotated as their directions are.
+inline TriangleRays prepareForTriangles(const RayGroup& object, Float8 (&origin)[3]) {
+  const Float8* direction = object.direction;
   Float8 x = abs(direction[0]), y = abs(direction[1]), z = abs(direction[2]);
   Int8 alongX = x >= shaderlib::greater(y, z), alongY = y >= z;
   auto rotated = [&](const Float8* v, size_t axis) {
@@ -76,31 +76,39 @@ inline TriangleRays prepareForTriangles(Slots slots, const uint32_t* rays, const
   Int8 rows = alongX < 0 ? Int8(kRow * 0x000201) : alongY < 0 ? Int8(kRow * 0x010002) : Int8(kRow * 0x020100);
   Float8 directionZ = rotated(direction, 2);
   Float8 slopeX = rotated(direction, 0) / -directionZ, slopeY = rotated(direction, 1) / -directionZ;
-  storeColumns({rotated(origin, 0), rotated(origin, 1), rotated(origin, 2), slopeX},
-               [&](size_t i) { return &slots[rays[i]].triangleRay.sheared.origin; });
-  storeColumns({slopeY, directionZ, bitCast<Float8>(rows), 0},
-               [&](size_t i) { return &slots[rays[i]].triangleRay.sheared.slopeY; });
+  for (size_t axis = 0; axis < 3; ++axis) origin[axis] = rotated(object.origin, axis);
   return {slopeX, slopeY, directionZ, rows};
 }
 
-// These two fill eight slots, and the same by lane in their last parameters, and return the rays that can hit
-// anything.
+inline void storeTriangleRays(Slots slots, const uint32_t* rays, const RayGroup& object) {
+  Float8 origin[3];
+  const auto [slopeX, slopeY, directionZ, rows] = prepareForTriangles(object, origin);
+  storeColumns({origin[0], origin[1], origin[2], slopeX},
+               [&](size_t i) { return &slots[rays[i]].triangleRay.sheared.origin; });
+  storeColumns({slopeY, directionZ, bitCast<Float8>(rows), 0},
+               [&](size_t i) { return &slots[rays[i]].triangleRay.sheared.slopeY; });
+}
 
-inline LaneSet prepareForTop(Slots slots, const uint32_t* rays, BoxRays& boxRays) {
+// These two fill eight slots, and return the rays that can hit anything.
+
+inline LaneSet prepareForTop(Slots slots, const uint32_t* rays) {
+  BoxRays boxRays;
   LaneSet valid = prepareForBoxes(loadWorldRays(slots, rays), boxRays);
   storeBoxRays(slots, rays, kTop, boxRays);
   return valid;
 }
 
-inline LaneSet prepareForBottom(Slots slots, const uint32_t* rays, const auto& instanceOf, BoxRays& boxRays,
-                                TriangleRays& triangleRays) {
-  RayGroup object = toObjectSpace(loadWorldRays(slots, rays), instanceOf);
+inline LaneSet prepareForBottom(Slots slots, const uint32_t* rays, const auto& instanceOf) {
+  RayGroup object = toObjectSpace(loadWorldRays(slots, rays), [&](size_t axis) {
+    return loadColumns([&](size_t i) { return instanceOf(i)->info.worldToObject + 4 * axis; });
+  });
   const Float8 *origin = object.origin, *direction = object.direction;
   storeColumns({origin[0], origin[1], origin[2], origin[2]},
                [&](size_t i) { return slots[rays[i]].query.objectRay.origin; });
   storeColumns({direction[0], direction[1], direction[2], direction[2]},
                [&](size_t i) { return slots[rays[i]].query.objectRay.direction; });
-  triangleRays = prepareForTriangles(slots, rays, object);
+  storeTriangleRays(slots, rays, object);
+  BoxRays boxRays;
   LaneSet valid = prepareForBoxes(object, boxRays);
   storeBoxRays(slots, rays, kBottom, boxRays);
   return valid;

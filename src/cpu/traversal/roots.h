@@ -49,11 +49,18 @@ class Opening {
 
   // Leaves the ray with no hit, an empty stack and the root in hand.
   void start(Slot& slot) const {
-    abi::QueryRecord& query = slot.query;
+    forgetHits(slot.query);
+    slot.cursor = cursor_;
+    emptyStack(slot);
+  }
+
+  static void forgetHits(abi::QueryRecord& query) {
     static_assert(offsetof(abi::Hit, t) == 4 * sizeof(float));
     store(&query.committed, Float8{0, 0, 0, 0, query.ray.tMax, 0, 0, 0});
     query.state = presumedDone(withStatus(query.state, abi::kCommittedNothing));
-    slot.cursor = cursor_;
+  }
+
+  static void emptyStack(Slot& slot) {
     slot.depth = 1;
     slot.stack[0] = abi::kChildNone;
     slot.entries[0] = -1;

@@ -132,8 +132,7 @@ class Stream {
     }
     inTop.drainGroups([&](const uint32_t* group, LaneSet lanes) {
       const Slots byTaggedRay{slots.base - kTags[abi::kChildTopNode]};
-      BoxRays unused;
-      nodes_.add(load<Int8>(group), lanes & prepareForTop(byTaggedRay, group, unused));
+      nodes_.add(load<Int8>(group), lanes & prepareForTop(byTaggedRay, group));
     });
     enterBottom(inBottom);
   }
@@ -146,9 +145,7 @@ class Stream {
       uint32_t numbers[8];
       for (size_t i = 0; i < 8; ++i) numbers[i] = group[i] & ~kTagMask;
       auto instanceOf = [&](size_t i) { return slots[numbers[i]].cursor.instance; };
-      BoxRays boxRays;
-      TriangleRays triangleRays;
-      LaneSet valid = prepareForBottom(slots, numbers, instanceOf, boxRays, triangleRays);
+      LaneSet valid = prepareForBottom(slots, numbers, instanceOf);
       LaneSet atNode = lanes & valid & signsOf(tagged == untagged);
       if (atNode == lanes) return nodes_.add(tagged, lanes);
       sort(tagged, lanes & valid);
