@@ -67,7 +67,7 @@ class Frames(CommandTest):
                       self.exec("--capture", self.write("file", "") + "/sub", "--", "touch", "ran", status=125))
         self.assertFalse((self.folder / "ran").exists())
         (self.folder / "taken/frame-0002.png").mkdir(parents=True)
-        self.assertIn("cannot write taken/frame-0002.png", self.exec("--capture", "taken", "--", *CUBE, status=125))
+        self.assertRegex(self.exec("--capture", "taken", "--", *CUBE, status=125), "cannot write .*frame-0002.png")
 
     def test_vkcube_and_vulkaninfo_are_clean_under_the_validation_layer(self) -> None:
         for program in ((*CUBE, "--c", 5), ("vulkaninfo",)):

@@ -45,7 +45,7 @@ TEST_F(Swapchains, AHeadlessSurfaceLeavesTheSizeToTheSwapchain) {
 }
 
 TEST_F(Swapchains, AcquiringMoreImagesThanThereAreDoesNotHang) {
-  tolerate("VUID-vkAcquireNextImageKHR-swapchain-01802");
+  tolerate("VUID-vkAcquireNextImageKHR-surface-07783");
   const Chain chain = swapchain(describe(headlessSurface(), kExtent));
   Words indices(3);
   for (uint32_t& index : indices) CHECK_VK(acquire(chain, index, 0));
