@@ -1,8 +1,9 @@
 // How generated code calls the host, on the CPU: to report a fault, to print, or to ask.
 #pragma once
 
-#include <stdint.h>
+#include <stddef.h>
 
+#include "abi/invocation.h"
 #include "abi/stage.h"
 
 namespace rl::abi {
@@ -12,13 +13,13 @@ enum class Event : uint32_t {
   Print,  // the arguments of the format that is the site's text
   RayLog,
 
-  // In checking mode, every trace, call and query. The text is the payload's type, and its shadow lies
-  // `distance` bytes before it.
-  Trace,     // size, distance, structure, flags, the ray's eight floats. Answers a Verdict
-  Call,      // size, distance
-  Returned,  // from either
-  Entered,   // size, and how much of it the shader touches. Answers the distance, or 0 if it must not run
-  Query,     // structure, flags, the ray's eight floats. Answers a Verdict
+  // Structure, index into Host::soundStructures, flags, the ray's eight floats. Each answers a Verdict.
+  Trace,
+  Query,
+  Call,  // only the site of a Link
+  // The payload's size, and how much of it the shader touches. The text is its type. Answers
+  // whether the shader may run.
+  Entered,
 
   // Address, size, is for writing, index into Host::liveRanges. Answers whether it is in a live buffer.
   DeviceAddress,
@@ -59,6 +60,25 @@ struct CallSite {
   uint32_t textSize;
 };
 
+// A ray may have at most one flag of each set.
+constexpr uint32_t kExclusiveFlags[] = {kRayOpaque | kRayNoOpaque | kRayCullOpaque | kRayCullNoOpaque,
+                                        kRaySkipTriangles | kRayCullBackFacing | kRayCullFrontFacing,
+                                        kRaySkipTriangles | kRaySkipProcedural};
+
+// In checking mode, a trace or a call that has not returned. It lies in its caller's frame.
+struct Link {
+  uint32_t signature;       // of the payload's type
+  uint32_t shadowDistance;  // from the payload's shadow to the payload
+  const CallSite* site;     // whose text is that type
+  const Link* outer;
+  uint32_t payloadSize;
+  float origin[3], direction[3];  // of a trace
+};
+
+// Where an Invocation points to the innermost Link; ray-tracing stages have no workgroup. It means nothing
+// while the ray generation shader runs.
+constexpr size_t kInnermostLink = offsetof(Invocation, workgroupMemory);
+
 // In checking mode a descriptor of all zeros was never written. One that is null on purpose has this address,
 // or for an image this layer pitch.
 constexpr uint64_t kNullOnPurpose = 1;
@@ -68,7 +88,7 @@ constexpr uint32_t kNanTagMask = (1 << 22) - 1;
 
 // Each thread has its own; DispatchGlobals::host points to it.
 struct Host {
-  static constexpr uint32_t kLiveRanges = 64;
+  static constexpr uint32_t kLiveRanges = 64, kSoundStructures = 8;
 
   struct Range {
     uint64_t start, size;
@@ -80,7 +100,9 @@ struct Host {
   uint64_t (*call)(Host* self, const CallSite* site, const void* invocation, uint32_t x, uint32_t y,
                    uint32_t z, uint32_t count, ...);
   uint32_t stepLimit;
-  Range liveRanges[kLiveRanges];  // buffers that were met lately
+  // What the host has approved lately, so that generated code need not ask again.
+  Range liveRanges[kLiveRanges];
+  uint64_t soundStructures[kSoundStructures];
 };
 
 }  // namespace rl::abi

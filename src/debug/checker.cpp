@@ -29,6 +29,16 @@ abi::Ray rayAt(const HostCall& call, size_t first) {
   return std::bit_cast<abi::Ray>(floatsAt<8>(call, first));
 }
 
+const abi::Link* innermostLinkOf(const void* invocation) {
+  if (!invocation) return nullptr;
+  return *reinterpret_cast<const abi::Link* const*>(static_cast<const char*>(invocation) +
+                                                    abi::kInnermostLink);
+}
+
+const abi::Link* chainOf(const HostCall& call) {
+  return call.site.stage == Stage::RayGeneration ? nullptr : innermostLinkOf(call.invocation);
+}
+
 bool isFinite(const float (&vector)[3]) {
   return std::isfinite(vector[0]) && std::isfinite(vector[1]) && std::isfinite(vector[2]);
 }
@@ -92,23 +102,17 @@ std::string describePartialBarrier(const HostCall& call) {
 void Checker::report(const char* kind, const HostCall& call, Message message) {
   // With a limit of 0 every loop is cut short, and what follows means nothing.
   if (call.isOfHelper() || (!host_.stepLimit && call.site.event != Event::StepLimit)) return;
-  findings_.add(kind, call.site, call.id, chainOf(call.invocation), message);
+  findings_.add(kind, call.site, call.id, chainOf(call), message);
 }
 
 uint64_t Checker::hear(const HostCall& call) {
   switch (call.site.event) {
     case Event::Trace:
       return uint64_t(trace(call));
-    case Event::Call:
-      chainOf(call.invocation).push_back({&call.site, uint32_t(call.values[0]), uint32_t(call.values[1])});
-      return 0;
-    case Event::Returned:
-      chainOf(call.invocation).pop_back();
-      return 0;
     case Event::Entered:
       return enter(call);
     case Event::Query:
-      return uint64_t(judgeRay(call, 0, 0));
+      return uint64_t(judgeRay(call, 0));
     case Event::DeviceAddress:
       return isLive(call);
     case Event::StoredNan:
@@ -152,15 +156,17 @@ bool Checker::isSound(const HostCall& call, uint64_t structure) {
   if (structure <= abi::kNullOnPurpose) return false;
   auto [fault, isNew] = structureFaults_.try_emplace(structure);
   if (isNew) fault->second = session_.objects().faultOfScene(structure);
-  if (fault->second.empty()) return true;
+  if (fault->second.empty()) {
+    host_.soundStructures[call.values[1]] = structure;
+    return true;
+  }
   report("bad-structure", call,
          [&] { return formatv("the acceleration structure at {0:x} {1}", structure, fault->second).str(); });
   return false;
 }
 
-// The values from `first` on are the structure, the flags and the ray.
-Verdict Checker::judgeRay(const HostCall& call, size_t first, uint32_t pipelineFlags) {
-  const uint32_t flags = call.values[first + 1];
+Verdict Checker::judgeRay(const HostCall& call, uint32_t pipelineFlags) {
+  const uint32_t flags = call.values[2];
   const uint32_t clashing = clashingFlags(flags | pipelineFlags);
   if (clashing)
     report("bad-ray-flags", call, [&] {
@@ -168,44 +174,40 @@ Verdict Checker::judgeRay(const HostCall& call, size_t first, uint32_t pipelineF
                      clashing & ~flags ? " and the pipeline's" : "", nameFlags(clashing))
           .str();
     });
-  const bool isRay = isSound(call, rayAt(call, first + 2));
-  return isSound(call, call.values[first]) && isRay && !clashing ? Verdict::Proceed : Verdict::Miss;
+  const bool isRay = isSound(call, rayAt(call, 3));
+  return isSound(call, call.values[0]) && isRay && !clashing ? Verdict::Proceed : Verdict::Miss;
 }
 
 Verdict Checker::trace(const HostCall& call) {
-  const Verdict verdict = judgeRay(call, 2, globals_.skipFlags);
-  if (verdict != Verdict::Proceed) spoil(call);
-  Chain& chain = chainOf(call.invocation);
-  // A callable shader cannot trace, so the chain holds only traces.
-  if (chain.size() >= globals_.maxRecursionDepth) {
+  Verdict verdict = judgeRay(call, globals_.skipFlags);
+  if (uint32_t depth = static_cast<const abi::Invocation*>(call.invocation)->depth;
+      depth >= globals_.maxRecursionDepth) {
     report("recursion-depth", call, [&] {
       return formatv("this trace is at depth {0}, but the pipeline declares a recursion depth of {1}",
-                     chain.size() + 1, globals_.maxRecursionDepth)
+                     depth + 1, globals_.maxRecursionDepth)
           .str();
     });
-    spoil(call);
-    return Verdict::Skip;
+    verdict = Verdict::Skip;
   }
-  chain.push_back({&call.site, uint32_t(call.values[0]), uint32_t(call.values[1]), rayAt(call, 4)});
+  if (verdict != Verdict::Proceed) spoil(call);
   return verdict;
 }
 
-uint64_t Checker::enter(const HostCall& call) {
-  const Link caller = chainOf(call.invocation).back();
+// The signatures differ, perhaps only because one shader's fields are unknown.
+bool Checker::enter(const HostCall& call) {
+  const abi::Link& caller = *chainOf(call);
   const PayloadType passed{caller.payloadSize, textOf(*caller.site)},
       taken{uint32_t(call.values[0]), textOf(call.site)};
-  auto [matches, isNew] = typesMatch_.try_emplace({caller.site, &call.site});
-  if (isNew) matches->second = typesMatch(passed, taken);
-  if (!matches->second)
-    report("payload-type", call, [&] {
-      return formatv("the shader takes {0} of {1}, but its caller passes {2}",
-                     call.site.stage == Stage::Callable ? "callable data" : "a payload", describe(taken),
-                     describe(passed))
-          .str();
-    });
-  if (!matches->second) spoil(call);
+  if (passed.fields.empty() != taken.fields.empty() && passed.size == taken.size) return true;
+  report("payload-type", call, [&] {
+    return formatv("the shader takes {0} of {1}, but its caller passes {2}",
+                   call.site.stage == Stage::Callable ? "callable data" : "a payload", describe(taken),
+                   describe(passed))
+        .str();
+  });
+  spoil(call);
   // The shadow is as large as the payload with its padding.
-  return call.values[1] <= caller.shadowDistance ? caller.shadowDistance : 0;
+  return call.values[1] <= caller.shadowDistance;
 }
 
 void Checker::noteFault(const abi::Fault& fault, const void* invocation) {
@@ -215,12 +217,12 @@ void Checker::noteFault(const abi::Fault& fault, const void* invocation) {
                      : isInTable             ? "bad-handle"
                                              : "record-outside-table";
   const LaunchId id{fault.id[0], fault.id[1], fault.id[2]};
-  invocations_[invocation].spoiled = id;
+  spoiled_[invocation] = id;
   auto message = [&] { return rl::describe(fault, globals_); };
-  if (std::span<const Link> chain = chainOf(invocation); !chain.empty())
-    findings_.add(kind, *chain.back().site, id, chain.first(chain.size() - 1), message);
+  if (const abi::Link* link = innermostLinkOf(invocation))
+    findings_.add(kind, *link->site, id, link->outer, message);
   else
-    findings_.add(kind, {.stage = Stage::RayGeneration}, id, {}, message);
+    findings_.add(kind, {.stage = Stage::RayGeneration}, id, nullptr, message);
 }
 
 // --- Memory.
@@ -299,7 +301,7 @@ void Checker::reportFound(const HostCall& call) {
             .str();
       });
     case Event::UnwrittenPayload:
-      if (invocations_[call.invocation].spoiled == call.id) return;
+      if (spoiled_.lookup(call.invocation) == call.id) return;
       return report("unwritten-payload", call,
                     [&] { return std::string(textOf(call.site)) + " is read before anything wrote it"; });
     case Event::QueryOrder:

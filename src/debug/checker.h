@@ -17,20 +17,12 @@ class Checker {
  private:
   using Message = llvm::function_ref<std::string()>;
 
-  struct Invocation {
-    Chain chain;
-    // The last ID under which a shader was left out. A payload is then unwritten through no other fault.
-    std::optional<LaunchId> spoiled;
-  };
-
-  Chain& chainOf(const void* invocation) { return invocations_[invocation].chain; }
-  void spoil(const HostCall& call) { invocations_[call.invocation].spoiled = call.id; }
-
+  void spoil(const HostCall& call) { spoiled_[call.invocation] = call.id; }
   void report(const char* kind, const HostCall& call, Message message);
 
   abi::Verdict trace(const HostCall& call);
-  uint64_t enter(const HostCall& call);
-  abi::Verdict judgeRay(const HostCall& call, size_t first, uint32_t pipelineFlags);
+  bool enter(const HostCall& call);
+  abi::Verdict judgeRay(const HostCall& call, uint32_t pipelineFlags);
   bool isSound(const HostCall& call, const abi::Ray& ray);
   bool isSound(const HostCall& call, uint64_t structure);
   bool isLive(const HostCall& call);
@@ -44,8 +36,9 @@ class Checker {
   abi::Host& host_;
   const abi::DispatchGlobals& globals_;
   Findings findings_;
-  llvm::DenseMap<const void*, Invocation> invocations_;
-  llvm::DenseMap<std::pair<const void*, const void*>, bool> typesMatch_;
+  // By invocation, the last ID under which a shader was left out. A payload is then unwritten through no
+  // other fault.
+  llvm::DenseMap<const void*, std::optional<LaunchId>> spoiled_;
   std::map<uint64_t, std::string> structureFaults_;
   std::shared_ptr<const BufferMap> buffers_;
 };

@@ -3,20 +3,13 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
-#include <bit>
-
-#include "abi/query.h"
+#include "abi/host_calls.h"
 #include "ir/checks.h"
 
 namespace rl::debug {
 namespace {
 
 using namespace abi;
-
-// A ray may have at most one flag of each set.
-constexpr uint32_t kExclusiveFlags[] = {kRayOpaque | kRayNoOpaque | kRayCullOpaque | kRayCullNoOpaque,
-                                        kRaySkipTriangles | kRayCullBackFacing | kRayCullFrontFacing,
-                                        kRaySkipTriangles | kRaySkipProcedural};
 
 constexpr std::pair<uint32_t, const char*> kFlagNames[] = {{kRayOpaque, "Opaque"},
                                                            {kRayNoOpaque, "NoOpaque"},
@@ -26,14 +19,6 @@ constexpr std::pair<uint32_t, const char*> kFlagNames[] = {{kRayOpaque, "Opaque"
                                                            {kRayCullNoOpaque, "CullNoOpaque"},
                                                            {kRaySkipTriangles, "SkipTriangles"},
                                                            {kRaySkipProcedural, "SkipAABBs"}};
-
-std::vector<std::tuple<uint32_t, bool, uint32_t>> scalarsOf(const PayloadType& type) {
-  std::vector<std::tuple<uint32_t, bool, uint32_t>> scalars;
-  for (const ir::PayloadField& field : ir::decodeFields(type.fields))
-    for (uint32_t i = 0; i < field.count; ++i)
-      scalars.emplace_back(field.offset + i * field.bits / 8, field.kind == 'f', field.bits);
-  return scalars;
-}
 
 std::string describeField(const ir::PayloadField& field) {
   std::string text = field.kind == 'f'   ? "float"
@@ -58,11 +43,6 @@ std::string nameFlags(uint32_t flags) {
   for (auto [flag, name] : kFlagNames)
     if (flags & flag) names.emplace_back(name);
   return llvm::join(names, " and ");
-}
-
-bool typesMatch(const PayloadType& first, const PayloadType& second) {
-  if (first.fields.empty() || second.fields.empty()) return first.size == second.size;
-  return scalarsOf(first) == scalarsOf(second);
 }
 
 std::string describe(const PayloadType& type) {

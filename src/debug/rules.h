@@ -1,4 +1,4 @@
-// What Vulkan asks of ray flags and payloads.
+// Ray flags and payload types, in words.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,6 @@ struct PayloadType {
   std::string_view fields;  // from ir::encodeFields; empty if they are unknown
 };
 
-// Only the scalars and their places count: not names, signs or how they are grouped.
-bool typesMatch(const PayloadType& first, const PayloadType& second);
 std::string describe(const PayloadType& type);
 
 }  // namespace rl::debug

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 #include "abi/host_calls.h"
 #include "debug/profile.h"
@@ -38,13 +39,26 @@ void Session::say(Severity severity, const std::string& text) {
   if (listener_) listener_(severity, whole);
 }
 
-void Session::submit(Report report) {
+void Session::submit(Report report, uint64_t moment) {
   std::scoped_lock lock(mutex_);
-  auto [entry, isNew] = pending_.try_emplace({report.kind, report.site}, report);
+  auto [entry, isNew] = pending_.try_emplace({report.kind, report.site}, report, moment);
   if (isNew) return;
-  Report& kept = entry->second;
+  Report& kept = entry->second.report;
   report.count = kept.count += report.count;
-  if (comesBefore(report.launchId, kept.launchId)) kept = std::move(report);
+  if (comesBefore(report.launchId, kept.launchId)) entry->second = {std::move(report), moment};
+}
+
+// A cause comes before its effects.
+std::vector<Report> Session::takePending() {
+  std::vector<Finding> findings;
+  for (auto& [site, finding] : std::exchange(pending_, {})) findings.push_back(std::move(finding));
+  std::ranges::sort(findings, [](const Finding& first, const Finding& second) {
+    const auto &firstId = first.report.launchId, &secondId = second.report.launchId;
+    return firstId != secondId ? comesBefore(firstId, secondId) : first.moment < second.moment;
+  });
+  std::vector<Report> reports;
+  for (Finding& finding : findings) reports.push_back(std::move(finding.report));
+  return reports;
 }
 
 void Session::publish() {
@@ -55,13 +69,7 @@ void Session::publish() {
   std::vector<std::string> news;
   {
     std::scoped_lock lock(mutex_);
-    for (auto& [site, report] : pending_) reports.push_back(std::move(report));
-    pending_.clear();
-    std::ranges::sort(reports, [](const Report& first, const Report& second) {
-      if (first.launchId != second.launchId) return comesBefore(first.launchId, second.launchId);
-      return std::tie(first.place.line, first.kind, first.site) <
-             std::tie(second.place.line, second.kind, second.site);
-    });
+    reports = takePending();
     for (const Report& report : reports)
       if (tally_.add(report)) news.push_back(describe(report));
   }

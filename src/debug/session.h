@@ -24,6 +24,11 @@ enum class Severity { Info, Error };
 // The lower launch ID of two is the one to report, so that threads make no difference.
 bool comesBefore(const std::array<uint32_t, 3>& first, const std::array<uint32_t, 3>& second);
 
+struct Finding {
+  Report report;
+  uint64_t moment = 0;
+};
+
 class Session {
  public:
   using Listener = std::function<void(Severity, const std::string&)>;
@@ -44,8 +49,8 @@ class Session {
   // Set it before the device is used.
   void setListener(Listener listener) { listener_ = std::move(listener); }
 
-  // Keeps a report until the end of the work that found it.
-  void submit(Report report);
+  // Keeps a report until the end of the work that found it. `moment` orders those of one invocation.
+  void submit(Report report, uint64_t moment = 0);
   // At that end: says what is new, and counts the rest.
   void publish();
   std::vector<Report> reports();
@@ -62,6 +67,7 @@ class Session {
  private:
   static constexpr uint32_t kMostEndless = 16;
 
+  std::vector<Report> takePending();
   void log(const std::vector<Report>& reports);
 
   const Settings settings_;
@@ -72,7 +78,7 @@ class Session {
   std::atomic<uint32_t> endless_ = 0;
 
   std::mutex mutex_;
-  std::map<std::pair<std::string, uint32_t>, Report> pending_;  // by kind and site
+  std::map<std::pair<std::string, uint32_t>, Finding> pending_;  // by kind and site
   Tally tally_;
   std::unordered_map<uint32_t, std::string> nanOrigins_;
 };

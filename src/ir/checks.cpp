@@ -3,6 +3,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
+
+#include "support/serialise.h"
 
 using namespace llvm;
 
@@ -64,6 +67,14 @@ std::vector<PayloadField> decodeFields(StringRef text) {
       fields.push_back(std::move(field));
   }
   return fields;
+}
+
+uint32_t signatureOf(StringRef text, uint32_t size) {
+  std::string scalars = text.empty() ? serialise(size) : "";
+  for (const PayloadField& field : decodeFields(text))
+    for (uint32_t i = 0; i < field.count; ++i)
+      scalars += serialise(field.offset + i * field.bits / 8, field.kind == 'f', field.bits);
+  return xxh3_64bits(scalars);
 }
 
 }  // namespace rl::ir

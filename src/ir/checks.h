@@ -53,4 +53,8 @@ constexpr const char* kPayloadType = "rl.payload-type";
 std::string encodeFields(llvm::ArrayRef<PayloadField> fields);
 std::vector<PayloadField> decodeFields(llvm::StringRef text);
 
+// A hash of a payload's type. Only the scalars and their places count: not names, signs or how they are
+// grouped. If the text is empty, only the size does.
+uint32_t signatureOf(llvm::StringRef text, uint32_t size);
+
 }  // namespace rl::ir

@@ -1,9 +1,13 @@
 #include "ir/host_calls.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/xxhash.h>
 
+#include "ir/checks.h"
 #include "ir/stage_inputs.h"
 #include "ir/views.h"
+#include "support/serialise.h"
 
 using namespace llvm;
 
@@ -45,6 +49,25 @@ CallInst* createHostCall(IRBuilderBase& builder, abi::Event event, Stage stage, 
   append_range(operands, createId(builder, stage));
   append_range(operands, values);
   return createOp(builder, Op::Host, operands);
+}
+
+// Copies of a line, as in shaders that include one file, are one site.
+Constant* bytesOfSite(Module& module, const SiteDescription& site) {
+  const uint32_t line = site.location ? site.location->getLine() : 0;
+  const std::string_view file = line ? site.location->getFilename() : "", text = site.text;
+  std::string identity = serialise(site.event, site.stage, file, line, text);
+  if (file.empty()) identity += serialise(identityOf(module), line ? 0 : site.ordinal);
+  const abi::CallSite head{
+      site.event,           site.stage, uint32_t(xxh3_64bits(identity)), line, uint32_t(file.size()),
+      uint32_t(text.size())};
+  std::string bytes(reinterpret_cast<const char*>(&head), sizeof head);
+  return ConstantDataArray::getString(module.getContext(), bytes.append(file).append(text), false);
+}
+
+GlobalVariable* createSite(Module& module, Constant* bytes) {
+  auto* site = new GlobalVariable(module, bytes->getType(), true, GlobalValue::PrivateLinkage, bytes, "site");
+  site->setAlignment(Align(alignof(abi::CallSite)));
+  return site;
 }
 
 void eraseUnusedTexts(Module& module) {

@@ -21,6 +21,18 @@ llvm::CallInst* createHostCall(llvm::IRBuilderBase& builder, abi::Event event, S
                                llvm::ArrayRef<llvm::Value*> values = {}, llvm::StringRef text = "",
                                uint32_t ordinal = 0);
 
+struct SiteDescription {
+  abi::Event event;
+  Stage stage;
+  const llvm::DILocation* location;  // may be null
+  llvm::StringRef text;
+  uint32_t ordinal;
+};
+
+// An abi::CallSite with its characters, and a constant that holds them.
+llvm::Constant* bytesOfSite(llvm::Module& module, const SiteDescription& site);
+llvm::GlobalVariable* createSite(llvm::Module& module, llvm::Constant* bytes);
+
 // For after the calls have been lowered.
 void eraseUnusedTexts(llvm::Module& module);
 

@@ -205,6 +205,7 @@ Status lintInstruction(const Instruction& instruction, Stage stage) {
     return require(isa<ConstantInt>(variable->getArraySize()), function, "a variable must have a fixed size");
   const auto* call = dyn_cast<CallBase>(&instruction);
   if (!call) return {};
+  if (call->isIndirectCall() && call->getFunctionType()->isVarArg()) return {};  // what rl.host becomes
   const Function* callee = call->getCalledFunction();
   RL_TRY(require(callee && isa<CallInst>(call), function, "only plain, direct calls are allowed"));
   RL_TRY(require(!stageOf(*callee), function, "a shader cannot be called"));

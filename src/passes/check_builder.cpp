@@ -32,14 +32,26 @@ CallInst* CheckBuilder::callHostIf(Value* condition, abi::Event event, ArrayRef<
   return call;
 }
 
-Value* CheckBuilder::askHostIf(Value* condition, abi::Event event, ArrayRef<Value*> values, StringRef text) {
+Value* CheckBuilder::answerIf(Value* condition, Value* otherwise, abi::Event event, ArrayRef<Value*> values,
+                              StringRef text) {
   BasicBlock* before = GetInsertBlock();
   CallInst* call = callHostIf(condition, event, values, text);
-  if (!call) return getTrue();
-  PHINode* isAllowed = CreatePHI(getInt1Ty(), 2, "allowed");
-  isAllowed->addIncoming(getTrue(), before);
-  isAllowed->addIncoming(IRBuilder<>(call->getNextNode()).CreateIsNotNull(call), call->getParent());
-  return isAllowed;
+  if (!call) return otherwise;
+  PHINode* answer = CreatePHI(otherwise->getType(), 2, "answer");
+  answer->addIncoming(otherwise, before);
+  answer->addIncoming(IRBuilder<>(call->getNextNode()).CreateTrunc(call, otherwise->getType()),
+                      call->getParent());
+  return answer;
+}
+
+Value* CheckBuilder::askHostIf(Value* condition, abi::Event event, ArrayRef<Value*> values, StringRef text) {
+  return answerIf(condition, getTrue(), event, values, text);
+}
+
+Constant* CheckBuilder::createSite(abi::Event event, StringRef text) {
+  Module& module = *shader_.getParent();
+  return ir::createSite(module,
+                        ir::bytesOfSite(module, {event, stage_, getCurrentDebugLocation(), text, calls_++}));
 }
 
 AllocaInst* CheckBuilder::addVariable(Constant* value, const Twine& name) {

@@ -11,6 +11,7 @@ class CheckBuilder : public llvm::IRBuilder<> {
   explicit CheckBuilder(llvm::Function& shader);
 
   Stage stage() const { return stage_; }
+  uint32_t ordinal() const { return calls_; }  // of the next site
 
   llvm::CallInst* callHost(abi::Event event, llvm::ArrayRef<llvm::Value*> values = {},
                            llvm::StringRef text = "");
@@ -19,9 +20,16 @@ class CheckBuilder : public llvm::IRBuilder<> {
   llvm::CallInst* callHostIf(llvm::Value* condition, abi::Event event,
                              llvm::ArrayRef<llvm::Value*> values = {}, llvm::StringRef text = "");
 
-  // The same. Gives whether the condition was false or the host's answer was not 0.
+  // The same. Gives the host's answer, or `otherwise` if it is not asked.
+  llvm::Value* answerIf(llvm::Value* condition, llvm::Value* otherwise, abi::Event event,
+                        llvm::ArrayRef<llvm::Value*> values, llvm::StringRef text = "");
+
+  // Gives whether the condition was false or the host answered 1.
   llvm::Value* askHostIf(llvm::Value* condition, abi::Event event, llvm::ArrayRef<llvm::Value*> values,
                          llvm::StringRef text = "");
+
+  // An abi::CallSite for this place.
+  llvm::Constant* createSite(abi::Event event, llvm::StringRef text);
 
   // A variable of the shader, which starts as `value`.
   llvm::AllocaInst* addVariable(llvm::Constant* value, const llvm::Twine& name);

@@ -6,10 +6,13 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "ir/checks.h"
+#include "ir/continuations.h"
 #include "ir/payloads.h"
 #include "ir/shader.h"
 #include "ir/views.h"
 #include "passes/arguments.h"
+#include "passes/check_ray.h"
+#include "passes/measure_payloads.h"
 #include "passes/payload_shadows.h"
 
 using namespace llvm;
@@ -18,7 +21,7 @@ namespace rl::passes {
 namespace {
 
 using abi::Event;
-using abi::Verdict;
+using abi::Link;
 
 constexpr uint64_t kShadowAlignment = 16;
 
@@ -39,11 +42,25 @@ class CallChecker {
       if (isa<ir::TraceOp, ir::CallOp>(call)) stops_.push_back(call);
   }
 
-  void run() {
-    if (Argument* payload = payloadOf(shader_)) enter(*payload);
+  void run(FunctionAnalysisManager& analyses) {
+    for (CallInst* stop : stops_)
+      for (Value* owner : ownersOf(*stop))
+        if (auto* variable = dyn_cast<AllocaInst>(owner))
+          shadows_.insert(
+              {variable, {.size = uint32_t(sizeOf(*variable)), .fields = ir::decodeFields(typeOf(*stop))}});
+    MeasurePayloadsPass::run(shader_, analyses);
     shadowVariables();
+    if (Argument* payload = payloadOf(shader_)) enter(*payload);
     followUnwrittenValues(shader_, b_, shadows_);
-    for (CallInst* stop : stops_) announce(*stop);
+    if (stops_.empty()) return;
+    BasicBlock& entry = shader_.getEntryBlock();
+    AllocaInst* link =
+        IRBuilder<>(&entry, entry.begin())
+            .CreateAlloca(ArrayType::get(b_.getInt64Ty(), sizeof(Link) / sizeof(uint64_t)), nullptr, "link");
+    for (CallInst* stop : stops_) {
+      if (auto* trace = dyn_cast<ir::TraceOp>(stop)) checkTrace(*trace);
+      addLink(*stop, link);
+    }
   }
 
  private:
@@ -57,8 +74,15 @@ class CallChecker {
     payload.removeAttr(Attribute::Dereferenceable);
     payload.removeAttr(Attribute::NoAlias);
     b_.SetCurrentDebugLocation(firstLocationOfUse(payload));
-    Value* distance = b_.callHost(Event::Entered, {b_.getInt32(size), b_.getInt32(reach)}, type);
-    Instruction* end = SplitBlockAndInsertIfThen(b_.CreateIsNull(distance), b_.GetInsertPoint(), true);
+    Value* link = b_.CreateLoad(b_.getPtrTy(), innermostLink(), "caller");
+    auto loadField = [&](size_t offset) {
+      return b_.CreateLoad(b_.getInt32Ty(), ir::createOffset(b_, link, offset));
+    };
+    Value* differs =
+        b_.CreateICmpNE(loadField(offsetof(Link, signature)), b_.getInt32(ir::signatureOf(type, size)));
+    Value* distance = b_.CreateZExt(loadField(offsetof(Link, shadowDistance)), b_.getInt64Ty());
+    Value* mayRun = b_.askHostIf(differs, Event::Entered, {b_.getInt32(size), b_.getInt32(reach)}, type);
+    Instruction* end = SplitBlockAndInsertIfElse(mayRun, b_.GetInsertPoint(), true);
     ReplaceInstWithInst(end, ReturnInst::Create(shader_.getContext()));
     shadows_[&payload] = {distance, size, ir::decodeFields(type)};
   }
@@ -74,17 +98,13 @@ class CallChecker {
 
   // All have one distance, since a trace may choose among them.
   void shadowVariables() {
-    MapVector<AllocaInst*, StringRef> variables;
     uint64_t distance = kShadowAlignment;
-    for (CallInst* stop : stops_)
-      for (Value* owner : ownersOf(*stop))
-        if (auto* variable = dyn_cast<AllocaInst>(owner)) {
-          variables.insert({variable, typeOf(*stop)});
-          distance = std::max(distance, alignTo(sizeOf(*variable), kShadowAlignment));
-        }
-    for (auto [variable, type] : variables) {
-      shadows_[variable] = {b_.getInt64(distance), uint32_t(sizeOf(*variable)), ir::decodeFields(type)};
-      makeRoom(*variable, distance);
+    for (const auto& [variable, shadow] : shadows_)
+      distance = std::max(distance, alignTo(shadow.size, kShadowAlignment));
+    for (auto& [variable, shadow] : shadows_) {
+      shadow.distance = b_.getInt64(distance);
+      shadow.start = distance;
+      makeRoom(*cast<AllocaInst>(variable), distance);
     }
   }
 
@@ -96,29 +116,41 @@ class CallChecker {
     IRBuilder<> entry(&*startOfCode(shader_));
     Value* payload = ir::createOffset(entry, &variable, distance);
     for (Use* use : uses) use->set(payload);
-    shadows_[&variable].start = distance;
   }
 
-  void announce(CallInst& stop) {
+  Value* innermostLink() { return ir::createInvocationField(b_, abi::kInnermostLink); }
+
+  void checkTrace(ir::TraceOp& trace) {
+    b_.SetInsertPoint(&trace);
+    Value* verdict = judgeRay(b_, Event::Trace, trace.getArgOperandUse(0), trace.flags(), trace.ray());
+    Value* isSkipped = b_.CreateICmpEQ(verdict, b_.getInt64(uint64_t(abi::Verdict::Skip)));
+    trace.moveBefore(SplitBlockAndInsertIfElse(isSkipped, &trace, false)->getIterator());
+  }
+
+  // Only the host reads most of it, which LLVM does not know: the store after the stop is volatile.
+  void addLink(CallInst& stop, Value* link) {
     b_.SetInsertPoint(&stop);
-    const Shadow shadow = shadows_.lookup(ownersOf(stop).front());
-    SmallVector<Value*, 12> values{b_.getInt32(shadow.size),
-                                   shadow.distance ? shadow.distance : b_.getInt64(0)};
+    auto field = [&](size_t offset) { return ir::createOffset(b_, link, offset); };
     auto* trace = dyn_cast<ir::TraceOp>(&stop);
-    if (trace) {
-      values.append({trace->structure(), trace->flags()});
-      append_range(values, trace->ray());
-    }
-    Value* verdict = b_.callHost(trace ? Event::Trace : Event::Call, values, typeOf(stop));
-    if (trace) obey(*trace, verdict);
+    const Shadow shadow = shadows_.lookup(ownersOf(stop).front());
+    const bool isOutermost = b_.stage() == Stage::RayGeneration;
+    Value* outer = Constant::getNullValue(b_.getPtrTy());
+    if (!isOutermost) outer = b_.CreateLoad(b_.getPtrTy(), innermostLink());
+    b_.CreateStore(b_.getInt32(ir::signatureOf(typeOf(stop), shadow.size)), field(offsetof(Link, signature)));
+    b_.CreateStore(shadow.distance ? b_.CreateTrunc(shadow.distance, b_.getInt32Ty()) : b_.getInt32(0),
+                   field(offsetof(Link, shadowDistance)));
+    b_.CreateStore(b_.createSite(trace ? Event::Trace : Event::Call, typeOf(stop)),
+                   field(offsetof(Link, site)));
+    b_.CreateStore(outer, field(offsetof(Link, outer)));
+    b_.CreateStore(b_.getInt32(shadow.size), field(offsetof(Link, payloadSize)));
+    if (trace)
+      for (auto [index, component] : enumerate(std::array{0, 1, 2, 4, 5, 6}))
+        b_.CreateStore(trace->ray()[component], field(offsetof(Link, origin) + index * sizeof(float)));
+    b_.CreateStore(link, innermostLink());
+    if (isOutermost) return;
     b_.SetInsertPoint(stop.getNextNode());
-    b_.callHost(Event::Returned);
-  }
-
-  void obey(ir::TraceOp& trace, Value* verdict) {
-    auto is = [&](Verdict which) { return b_.CreateICmpEQ(verdict, b_.getInt64(uint64_t(which))); };
-    trace.setArgOperand(0, b_.CreateSelect(is(Verdict::Proceed), trace.structure(), b_.getInt64(0)));
-    trace.moveBefore(SplitBlockAndInsertIfElse(is(Verdict::Skip), &trace, false)->getIterator());
+    b_.CreateStore(b_.CreateLoad(b_.getPtrTy(), field(offsetof(Link, outer))), innermostLink(),
+                   /*isVolatile=*/true);
   }
 
   Function& shader_;
@@ -129,9 +161,9 @@ class CallChecker {
 
 }  // namespace
 
-PreservedAnalyses CheckCallsPass::run(Function& shader, FunctionAnalysisManager&) {
+PreservedAnalyses CheckCallsPass::run(Function& shader, FunctionAnalysisManager& analyses) {
   if (!ir::stageOf(shader)) return PreservedAnalyses::all();
-  CallChecker(shader).run();
+  CallChecker(shader).run(analyses);
   return PreservedAnalyses::none();
 }
 

@@ -1,7 +1,8 @@
-// Tells the host of each trace and call, of its return, and of the entry into a shader that takes a payload.
-// The host keeps the chain of traces, compares payload types, and may make a ray miss or skip it.
+// Checks each trace's ray, keeps the chain of traces and calls as abi::Links, and compares a shader's payload
+// type with its caller's. The host is asked only if something may be wrong. It can then make a ray miss, skip
+// a trace, or keep a shader from running.
 //
-// Each payload gets a shadow, which payload_shadows.h describes. It follows measure-payloads, and leaves to
+// Each payload gets a shadow, which payload_shadows.h describes. It runs measure-payloads, and leaves to
 // the host what that pass leaves to the scheduler.
 #pragma once
 

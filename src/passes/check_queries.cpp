@@ -5,7 +5,7 @@
 #include "ir/checks.h"
 #include "ir/shader.h"
 #include "ir/views.h"
-#include "passes/check_builder.h"
+#include "passes/check_ray.h"
 #include "passes/query_groups.h"
 #include "passes/rewrite.h"
 
@@ -63,6 +63,15 @@ Need needOf(const CallInst& operation, bool isVulkan) {
     default:
       return {kBegun, "the query is used"};
   }
+}
+
+// The components of a vector or a matrix are one read to the program.
+bool continuesRead(const CallInst* operation) {
+  const auto* read = dyn_cast<ir::QueryValueOp>(operation);
+  const auto* before = dyn_cast_or_null<ir::QueryValueOp>(operation->getPrevNode());
+  return read && before && read->getArgOperand(0) == before->getArgOperand(0) &&
+         read->value() == before->value() && read->isCommitted() == before->isCommitted() &&
+         read->component() != before->component();
 }
 
 class GroupChecker {
@@ -142,11 +151,7 @@ void checkRay(CheckBuilder& builder, ir::QueryInitializeOp& query) {
   Value* flags = query.flags();
   if (ir::opOf(*query.getArgOperand(0)) == Op::QueryAllocate)
     flags = builder.CreateOr(flags, cast<CallInst>(query.getArgOperand(0))->getArgOperand(0));
-  SmallVector<Value*, 10> values{query.structure(), flags};
-  append_range(values, query.ray());
-  Value* proceeds = builder.CreateICmpEQ(builder.callHost(abi::Event::Query, values),
-                                         builder.getInt64(uint64_t(abi::Verdict::Proceed)));
-  query.setArgOperand(1, builder.CreateSelect(proceeds, query.structure(), builder.getInt64(0)));
+  judgeRay(builder, abi::Event::Query, query.getArgOperandUse(1), flags, query.ray());
 }
 
 }  // namespace
@@ -162,7 +167,9 @@ PreservedAnalyses CheckQueriesPass::run(Function& shader, FunctionAnalysisManage
   CheckBuilder builder(shader);
   for (const QueryGroup& group : groups) {
     GroupChecker checker(builder, group, isVulkan);
-    for (CallInst* operation : group.operations) checker.check(*operation);
+    SmallVector<CallInst*> operations = group.operations;
+    erase_if(operations, continuesRead);
+    for (CallInst* operation : operations) checker.check(*operation);
   }
   for (ir::QueryInitializeOp* query : ir::collect<ir::QueryInitializeOp>(shader)) checkRay(builder, *query);
   return PreservedAnalyses::none();

@@ -1,4 +1,4 @@
-// Shows each query's ray to the host, which may make it miss, and checks the order of a query's operations.
+// Checks each query's ray, which misses if it is faulty, and the order of a query's operations.
 //
 // Each query gets a variable that tells how far it has come. A commit that is out of order is skipped; other
 // operations are harmless already. The order is checked only in a shader that has ir::kQueryRules.

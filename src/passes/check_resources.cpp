@@ -192,7 +192,9 @@ class ResourceChecker {
 
   void checkOutput(CallInst& output) {
     Value* value = output.getArgOperand(1);
-    if (auto* bits = dyn_cast<BitCastInst>(value)) value = bits->getOperand(0);
+    // Outputs are written at the shader's end, which has no line.
+    if (auto* made = dyn_cast<Instruction>(value); made && !output.getDebugLoc())
+      b_.SetCurrentDebugLocation(made->getDebugLoc());
     const uint64_t row = cast<ConstantInt>(output.getArgOperand(0))->getZExtValue();
     if (b_.stage() == Stage::Fragment && value->getType()->isFloatTy() && row < abi::kDepthOutput)
       b_.callHostIf(b_.CreateFCmpUNO(value, value), Event::OutputNan, {b_.getInt32(row), value});

@@ -25,6 +25,8 @@ bool copies(const Use& use) {
              ExtractValueInst>(user) ||
          (isa<SelectInst>(user) && use.getOperandNo() != 0) ||
          // A boolean in memory is a word.
+         (isa<SelectInst>(user) && isa<ConstantInt>(user->getOperand(1)) &&
+          isa<ConstantInt>(user->getOperand(2))) ||
          (isa<ZExtInst>(user) && use->getType()->isIntegerTy(1)) ||
          (isa<ICmpInst>(user) && isa<LoadInst>(use.get()) && isa<Constant>(user->getOperand(1)));
 }
@@ -135,6 +137,7 @@ class Follower {
              copies_.contains(other.getOperand(0));
     });
     return any_of(make_second_range(shadows_), [&](const Shadow& shadow) {
+      if (shadow.fields.empty()) return count > 1 && count * sizeof(uint32_t) >= shadow.size;
       size_t scalars = 0;
       for (const ir::PayloadField& field : shadow.fields) scalars += field.count;
       return shadow.fields.size() > 1 && count >= scalars;

@@ -62,28 +62,42 @@ SmallVector<Value*, 4> inputsOf(Instruction& operation) {
   return inputs.takeVector();
 }
 
-// Widening keeps the payload, and so does narrowing it again.
-Constant* taggedNan(Type* type, uint32_t tag) {
+// Widening a NaN keeps its payload, and so does narrowing it again.
+APFloat taggedNan(Type* type, uint32_t tag) {
   APFloat nan = APFloat::getNaN(APFloat::IEEEsingle(), false, tag);
   bool losesInformation = false;
   nan.convert(type->getFltSemantics(), APFloat::rmNearestTiesToEven, &losesInformation);
-  return ConstantFP::get(type, nan);
+  return nan;
+}
+
+// With integers, since LLVM would take one NaN for as good as another. A new NaN has no payload yet.
+Value* tagArithmetic(IRBuilderBase& builder, Instruction& operation, const APFloat& nan) {
+  const SmallVector<Value*, 4> inputs = inputsOf(operation);
+  Value* isNew = builder.CreateFCmpUNO(&operation, &operation);
+  for (size_t i = 0; i < inputs.size(); i += 2)
+    isNew = builder.CreateAnd(isNew,
+                              builder.CreateFCmpORD(inputs[i], inputs[std::min(i + 1, inputs.size() - 1)]));
+  ConstantInt* tag = builder.getInt(nan.bitcastToAPInt());
+  Value* bits = builder.CreateOr(builder.CreateBitCast(&operation, tag->getType()),
+                                 builder.CreateAnd(builder.CreateSExt(isNew, tag->getType()), tag));
+  return builder.CreateBitCast(bits, operation.getType());
+}
+
+// The library may drop the payload of an operand.
+Value* tagCall(IRBuilderBase& builder, Instruction& call, const APFloat& tagged) {
+  Value* nan = ConstantFP::get(call.getType(), tagged);
+  for (Value* input : inputsOf(call))
+    nan = builder.CreateSelect(builder.CreateFCmpUNO(input, input), input, nan);
+  return builder.CreateSelect(builder.CreateFCmpUNO(&call, &call), nan, &call);
 }
 
 void tagResult(Instruction& operation, uint32_t tag) {
   const SmallVector<Use*> uses(make_pointer_range(operation.uses()));
-  const SmallVector<Value*, 4> inputs = inputsOf(operation);
   IRBuilder<> builder(operation.getNextNode());
-  Value* nan = taggedNan(operation.getType(), tag);
-  Value* isNew = builder.CreateFCmpUNO(&operation, &operation);
-  if (libraryNameOf(operation).empty()) {
-    for (size_t i = 0; i < inputs.size(); i += 2)
-      isNew = builder.CreateAnd(isNew,
-                                builder.CreateFCmpORD(inputs[i], inputs[std::min(i + 1, inputs.size() - 1)]));
-  } else {  // it may drop a payload
-    for (Value* input : inputs) nan = builder.CreateSelect(builder.CreateFCmpUNO(input, input), input, nan);
-  }
-  Value* tagged = builder.CreateSelect(isNew, nan, &operation);
+  builder.SetCurrentDebugLocation(operation.getDebugLoc());
+  const APFloat nan = taggedNan(operation.getType(), tag);
+  Value* tagged = libraryNameOf(operation).empty() ? tagArithmetic(builder, operation, nan)
+                                                   : tagCall(builder, operation, nan);
   for (Use* use : uses) use->set(tagged);
 }
 

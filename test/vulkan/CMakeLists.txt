@@ -5,7 +5,7 @@ file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/shaders)
 foreach(shader IN LISTS shaders)
   add_custom_command(OUTPUT ${shader}.spv
-    COMMAND Vulkan::glslangValidator --quiet --target-env vulkan1.2 -o ${shader}.spv ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
+    COMMAND Vulkan::glslangValidator --quiet -g --target-env vulkan1.2 -o ${shader}.spv ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
     DEPENDS ${shader} shaders/common.glsl)
 endforeach()
 list(TRANSFORM shaders APPEND .spv)

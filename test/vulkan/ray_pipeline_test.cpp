@@ -1,6 +1,7 @@
 // The API of ray-tracing pipelines: libraries, launches, stack sizes and deferred compilation.
 #include <deque>
 
+#include "vulkan/checking.h"
 #include "vulkan/structures.h"
 
 namespace rl::test {
@@ -131,6 +132,23 @@ class RayPipeline : public Structures {
 
   VkPipelineLayout layout = pipelineLayout({sceneLayout});
 };
+
+using CheckedRayPipeline = Checked<RayPipeline>;
+
+TEST_F(CheckedRayPipeline, ARecordWithNoValidHandleIsReportedAndTheDeviceLivesOn) {
+  VkPipeline pipeline = whole({});
+  Tables tables = tablesOfWhole(pipeline);
+  EXPECT_THAT(resultsOf(pipeline, 3, threeRays(tables)), ElementsAre(20, 30, 10));
+  tables.miss = table(pipeline, {2});
+  EXPECT_THAT(
+      reportsOf([&] { EXPECT_THAT(resultsOf(pipeline, 3, threeRays(tables)), ElementsAre(20, 30, 0)); }),
+      ElementsAre(
+          isReport(R"(bad-handle in the ray-generation shader at .*trace.rgen:14, launch ID \(2, 0, 0\))",
+                   "miss record 0 holds no handle of a miss shader")));
+  tables.rayGeneration.deviceAddress = buffer(64).address;
+  EXPECT_THAT(reportsOf([&] { resultsOf(pipeline, 3, threeRays(tables)); }),
+              ElementsAre(isReport("bad-handle in the ray-generation shader.*", "record 0 holds no handle")));
+}
 
 TEST_F(RayPipeline, CompilationCanBeDeferred) {
   VkPipeline pipeline = whole({.isDeferred = true});

@@ -1,12 +1,7 @@
 #include "cpu/codegen/lower_host_calls.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/Support/xxhash.h>
-
-#include "ir/checks.h"
 #include "ir/host_calls.h"
 #include "passes/rewrite.h"
-#include "support/serialise.h"
 
 using namespace llvm;
 
@@ -14,18 +9,6 @@ namespace rl::cpu {
 namespace {
 
 Function* declarationIn(const Module& module) { return module.getFunction(ir::infoOf(ir::Op::Host).name); }
-
-// Copies of a line, as in shaders that include one file, are one site.
-std::string bytesOfSite(const ir::HostOp& call) {
-  const DILocation* location = call.getDebugLoc();
-  const uint32_t line = location ? location->getLine() : 0;
-  const std::string_view file = line ? location->getFilename() : "", text = call.text();
-  std::string identity = serialise(call.event(), call.stage(), file, line, text);
-  if (file.empty()) identity += serialise(ir::identityOf(*call.getModule()), line ? 0 : call.ordinal());
-  const abi::CallSite site{call.event(), call.stage(),          uint32_t(xxh3_64bits(identity)),
-                           line,         uint32_t(file.size()), uint32_t(text.size())};
-  return std::string(reinterpret_cast<const char*>(&site), sizeof site).append(file).append(text);
-}
 
 Value* createWord(IRBuilderBase& builder, Value* value) {
   unsigned bits = builder.GetInsertBlock()->getDataLayout().getTypeSizeInBits(value->getType());
@@ -56,13 +39,10 @@ class Lowering {
 
  private:
   GlobalVariable* siteOf(ir::HostOp& call) {
-    Constant* bytes = ConstantDataArray::getString(call.getContext(), bytesOfSite(call), false);
+    Constant* bytes = ir::bytesOfSite(
+        *call.getModule(), {call.event(), call.stage(), call.getDebugLoc(), call.text(), call.ordinal()});
     GlobalVariable*& site = sites_[bytes];
-    if (!site) {
-      site = new GlobalVariable(*call.getModule(), bytes->getType(), true, GlobalValue::PrivateLinkage, bytes,
-                                "site");
-      site->setAlignment(Align(alignof(abi::CallSite)));
-    }
+    if (!site) site = ir::createSite(*call.getModule(), bytes);
     return site;
   }
 

@@ -112,7 +112,7 @@ void enterArray(Translator& t, Meaning& pointer, Scalar index, llvm::Type* array
 // One access, which lies within its variable.
 class Access {
  public:
-  Access(Translator& t, const Meaning& pointer, uint64_t size, uint64_t scalarSize, bool isForWriting)
+  Access(Translator& t, const Meaning& pointer, uint64_t size, uint64_t alignment, bool isForWriting)
       : t_(t), variable_(pointer.variable), isForWriting_(isForWriting) {
     require(variable_, "it takes a pointer to a variable");
     require(size <= variable_->size, "it reaches past its variable");
@@ -121,17 +121,18 @@ class Access {
     isInside_ = isShared() ? pointer.leaves[1] : t.b.getTrue();
     for (auto [index, length] : pointer.bounds.indices)
       isInside_ = t.b.CreateAnd(ir::createIndexCheck(t.b, index, length), isInside_);
-    alignment_ = llvm::Align(std::min(scalarSize, variable_->alignment));
+    alignment_ = llvm::Align(std::min(alignment, variable_->alignment));
     uint64_t last = variable_->size - size;
     bool mayLeave = pointer.bounds.most > last;
     if (mayLeave && isShared()) isInside_ = t.b.CreateAnd(t.b.CreateICmpULE(offset_, t.i32(last)), isInside_);
     if (mayLeave) offset_ = clampIndex(t.b, offset_, last + 1);
-    if (mayLeave || pointer.bounds.multipleOf % scalarSize)
-      offset_ = t.b.CreateAnd(offset_, t.i32(-scalarSize));
+    if (mayLeave || pointer.bounds.multipleOf % alignment)
+      offset_ = t.b.CreateAnd(offset_, t.i32(-alignment));
   }
 
+  bool isSure() const { return isInside_ == t_.b.getTrue(); }
   bool isShared() const { return variable_->space == Space::Workgroup; }
-  llvm::Align alignment() const { return alignment_; }
+  llvm::Align alignment(uint64_t field = 0) const { return llvm::commonAlignment(alignment_, field); }
 
   Scalar address(uint64_t field = 0) const {
     Builder& b = t_.b;
@@ -148,14 +149,13 @@ class Access {
   }
 
   // A private variable whose address is never chosen at run time can stay in registers.
-  Scalar orUnchanged(Scalar value, Scalar address) const {
+  Scalar orUnchanged(Scalar value, uint64_t field) const {
     if (isSure() || isShared()) return value;
-    return t_.b.CreateSelect(isInside_, value, t_.b.CreateAlignedLoad(value->getType(), address, alignment_));
+    return t_.b.CreateSelect(isInside_, value,
+                             t_.b.CreateAlignedLoad(value->getType(), address(field), alignment(field)));
   }
 
  private:
-  bool isSure() const { return isInside_ == t_.b.getTrue(); }
-
   Translator& t_;
   const Variable* variable_;
   bool isForWriting_;
@@ -165,29 +165,39 @@ class Access {
 };
 
 Access accessTo(Translator& t, const llvm::Value* pointer, llvm::Type* type, bool isForWriting) {
-  if (type->isAggregateType()) refuse("an access to a whole ", nameOf(*type));
-  return {t, t.meaningOf(pointer), t.layout.sizeOf(type), t.layout.sizeOf(type->getScalarType()),
-          isForWriting};
+  return {t, t.meaningOf(pointer), t.layout.sizeOf(type), t.layout.alignmentOf(type), isForWriting};
 }
 
 Meaning load(Translator& t, const llvm::LoadInst& load) {
   if (Meaning source = t.meaningOf(load.getPointerOperand()); source.resource) return source;
   Access access = accessTo(t, load.getPointerOperand(), load.getType(), false);
+  LeafTypes types = leafTypesOf(load.getType());
   Leaves leaves;
-  for (auto [index, type] : llvm::enumerate(leafTypesOf(load.getType()))) {
-    Scalar read = t.b.CreateAlignedLoad(t.layout.stored(type), access.address(index * t.layout.sizeOf(type)),
-                                        access.alignment(), access.isShared() && !load.isSimple());
+  for (auto [type, field] : llvm::zip(types, t.layout.offsetsOf(load.getType()))) {
+    Scalar read = t.b.CreateAlignedLoad(t.layout.stored(type), access.address(field), access.alignment(field),
+                                        access.isShared() && !load.isSimple());
     leaves.push_back(access.orZero(type->isIntegerTy(1) ? t.b.CreateIsNotNull(read) : read));
   }
   return leaves;
 }
 
 void store(Translator& t, const llvm::StoreInst& store) {
-  Access access = accessTo(t, store.getPointerOperand(), store.getValueOperand()->getType(), true);
-  for (auto [index, leaf] : llvm::enumerate(t.numbers(store.getValueOperand()))) {
-    Scalar address = access.address(index * t.layout.sizeOf(leaf->getType()));
-    Scalar value = access.orUnchanged(t.b.CreateZExt(leaf, t.layout.stored(leaf->getType())), address);
-    t.b.CreateAlignedStore(value, address, access.alignment(), access.isShared() && !store.isSimple());
+  const llvm::Value* value = store.getValueOperand();
+  llvm::Type* type = value->getType();
+  Access access = accessTo(t, store.getPointerOperand(), type, true);
+  // This is how DXC starts and ends the life of a variable, and how it copies a field that was never written.
+  if (llvm::isa<llvm::UndefValue>(value) &&
+      (type->isAggregateType() || ir::wantsChecks(*t.function.getParent())))
+    return;
+  if (llvm::isa<llvm::ConstantAggregateZero>(value) && type->isAggregateType() && access.isSure()) {
+    t.b.CreateMemSet(access.address(), t.b.getInt8(0), t.layout.sizeOf(type), access.alignment());
+    return;
+  }
+  Leaves leaves = t.numbers(value);
+  for (auto [leaf, field] : llvm::zip(leaves, t.layout.offsetsOf(type))) {
+    Scalar stored = access.orUnchanged(t.b.CreateZExt(leaf, t.layout.stored(leaf->getType())), field);
+    t.b.CreateAlignedStore(stored, access.address(field), access.alignment(field),
+                           access.isShared() && !store.isSimple());
   }
 }
 
@@ -250,7 +260,9 @@ Meaning globalVariable(Translator& t, const llvm::GlobalVariable& variable) {
 
 Meaning localVariable(Translator& t, const llvm::AllocaInst& variable) {
   if (variable.isArrayAllocation()) refuse("a count of elements");
-  return privateVariable(t, variable.getAllocatedType());
+  Meaning pointer = privateVariable(t, variable.getAllocatedType());
+  t.variables.back().startsUnwritten = ir::wantsChecks(*t.function.getParent());
+  return pointer;
 }
 
 Meaning parameterVariable(Translator& t, Parameter parameter, uint64_t size) {
@@ -298,8 +310,11 @@ Copy copyOf(Translator& t, const Meaning& pointer) {
 }
 
 void lend(Translator& t, const Meaning& pointer, const std::function<void(Scalar)>& action) {
-  if (pointer.bounds.most == 0 && pointer.variable->space == Space::Private)
+  if (pointer.bounds.most == 0 && pointer.variable->space == Space::Private) {
+    if (pointer.variable->startsUnwritten)
+      t.inPrologue([&] { ir::createOp(t.b, ir::Op::CheckUnwritten, pointer.variable->base); });
     return action(pointer.variable->base);
+  }
   Scalar target = addressOfAll(t, pointer, true);
   Scalar copy = copyOf(t, pointer).address;
   action(copy);

@@ -1,9 +1,13 @@
 #include "frontend/dxil/translate.h"
 
+#include <llvm/IR/Verifier.h>
+
 #include "abi/dispatch.h"
 #include "frontend/dxil/functions.h"
 #include "frontend/dxil/operations.h"
 #include "frontend/dxil/pointers.h"
+#include "ir/checks.h"
+#include "ir/lint.h"
 #include "ir/shader.h"
 #include "support/align.h"
 
@@ -90,6 +94,7 @@ ShaderInterface translateShader(const Metadata& metadata, const EntryPoint& entr
 
   llvm::Function& shader = finishDraft(t.function, interface);
   if (t.workgroupMemory) ir::setNumber(shader, ir::kWorkgroupMemorySize, t.workgroupMemory);
+  if (ir::wantsChecks(into)) shader.addFnAttr(ir::kQueryRules, "dxr");
   if (denormals == "preserve") shader.addFnAttr(ir::kKeepsDenormals);
   if (entry.waveSizes && !t.nominalWaveSize) ir::setSubgroupSizes(shader, *entry.waveSizes);
   return interface;
@@ -100,8 +105,12 @@ ShaderInterface translateShader(const Metadata& metadata, const EntryPoint& entr
 Result<ShaderInterface> translate(const Request& request, Binder& binder, llvm::Module& into) {
   std::unique_ptr<llvm::Module> module = RL_TRY(loadBitcode(request.bitcode, into.getContext()));
   Metadata metadata = RL_TRY(readMetadata(*module));
-  return attempt(
-      [&] { return translateShader(metadata, chooseEntryPoint(metadata, request), binder, into); });
+  ShaderInterface interface = RL_TRY(
+      attempt([&] { return translateShader(metadata, chooseEntryPoint(metadata, request), binder, into); }));
+  if (llvm::verifyModule(into))
+    return makeError(ErrorKind::Internal, "the translation of DXIL is not valid LLVM IR");
+  RL_TRY(ir::lint(into));
+  return interface;
 }
 
 }  // namespace rl::dxil

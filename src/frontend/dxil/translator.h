@@ -23,7 +23,8 @@ struct Variable {
   Scalar base;
   uint64_t size;
   uint64_t alignment;
-  uint64_t start = 0;  // from `base`
+  uint64_t start = 0;            // from `base`
+  bool startsUnwritten = false;  // to checking mode
 };
 
 // What is known of a pointer's offset into its variable.

@@ -1,0 +1,75 @@
+// What checking mode must be told by this front end.
+#include "dxil/fixture.h"
+
+namespace raylathe::test {
+namespace {
+
+using testing::IsEmpty;
+
+constexpr const char* kRay =
+    "float 0.5, float 0.75, float 4.0, float 0.0, float 0.0, float 0.0, float -1.0, float 9.0";
+
+class CheckedTranslation : public Translation {
+ protected:
+  CheckedTranslation() { device = Device::open({.target = GetParam(), .threads = 1, .check = true}).value(); }
+
+  std::vector<std::string> found() const {
+    std::vector<std::string> lines;
+    for (const Report& report : device.reports()) lines.push_back(text(report.kind, " ", report.launchId[0]));
+    return lines;
+  }
+
+  Arguments nothing() const { return {{"t0", TopLevel::build(device, {}).value()}}; }
+};
+
+// Direct3D allows a query to proceed once it has finished, and gives the far limit where nothing is
+// committed.
+TEST_P(CheckedTranslation, QueriesFollowTheRulesOfDirect3D) {
+  const Module module{text(R"(
+      %q = call i32 @dx.allocateRayQuery(i32 178, i32 0)
+      call void @dx.traceRayInline(i32 179, i32 %q, %H %t0, i32 0, i32 255, )",
+                           kRay, R"()
+      call i1 @dx.proceed(i32 180, i32 %q)
+      call i1 @dx.proceed(i32 180, i32 %q)
+      emit float call float @dx.scalar(i32 200, i32 %q)
+      %errs = icmp eq i32 %id, 9
+      br i1 %errs, label %candidate, label %end
+    candidate:
+      emit i32 call i32 @dx.scalar(i32 204, i32 %q)
+      br label %end
+    end:)"),
+                      {{"t0", kScene}}};
+  run(module, 8, nothing());
+  EXPECT_THAT(found(), IsEmpty());
+  run(module, 16, nothing());
+  EXPECT_THAT(found(), ElementsAre("query-order 9"));
+}
+
+TEST_P(CheckedTranslation, AnUndefinedValueLeavesAPayloadUnwritten) {
+  const Shader camera = Module{.body = text(R"(
+      %payload = alloca [16 x i32]
+      store i32 undef, ptr %payload
+      %writes = icmp ult i32 %id, 2
+      br i1 %writes, label %write, label %trace
+    write:
+      store i32 1, ptr %payload
+      br label %trace
+    trace:
+      call void @dx.traceRay(i32 157, %H %t0, i32 0, i32 255, i32 0, i32 0, i32 0, )",
+                                            kRay, ", ptr %payload)"),
+                               .slots = {{"t0", kScene}},
+                               .kind = kRayGeneration}
+                            .read()
+                            .value();
+  const Shader miss = Module{.body = "emit i32 load i32, ptr %payload", .kind = kMiss}.read().value();
+  const Program program = Program::create(device, Pipeline{{camera}, {{miss}}}).value();
+  run(program, 2, 1, nothing());
+  EXPECT_THAT(found(), IsEmpty());
+  run(program, 3, 1, nothing());
+  EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Dxil, CheckedTranslation, testing::Values("host"));
+
+}  // namespace
+}  // namespace raylathe::test

@@ -1,0 +1,36 @@
+; RUN: cat %s %S/../declarations.inc | raylathe-opt -passes='tag-nans,fuse-multiply-add' | FileCheck %s
+
+; CHECK-LABEL: @arithmetic
+; CHECK: %quotient = fdiv
+; CHECK-NEXT: fcmp uno float %quotient, %quotient
+; CHECK-NEXT: fcmp ord float %a, %b
+; CHECK: or i32
+; CHECK-NEXT: [[TAGGED:%.*]] = bitcast i32
+; CHECK-NEXT: %twice = fmul float [[TAGGED]], 2.0
+; CHECK-NEXT: %square = fmul float %twice, %twice
+; CHECK-NEXT: %sum = call float @llvm.fma.f32(float %square, float %a, float %b)
+; CHECK-NEXT: fcmp uno float %sum, %sum
+define void @arithmetic(ptr %data) "rl.stage"="callable" "rl.has-callable-data" {
+  %a = load volatile float, ptr %data
+  %b = load volatile float, ptr %data
+  %quotient = fdiv float %a, %b
+  %twice = fmul float %quotient, 2.0
+  %square = fmul float %twice, %twice
+  %product = fmul contract float %square, %a
+  %sum = fadd contract float %product, %b
+  store float %sum, ptr %data
+  ret void
+}
+
+; CHECK-LABEL: @reports_none
+; CHECK-NOT: fcmp
+; CHECK: ret void
+define void @reports_none() "rl.stage"="compute" {
+  %memory = call ptr @rl.workgroup.memory()
+  %a = load float, ptr %memory
+  %quotient = fdiv float %a, %a
+  ret void
+}
+
+; CHECK: !"a division (0 / 0 or inf / inf) in the callable shader"
+; CHECK: !"a sum of products
