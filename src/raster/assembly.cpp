@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 namespace rl::raster {
 namespace {
@@ -93,6 +94,7 @@ void Assembler::placeVertices(const IndexStream& stream, std::span<uint32_t> ind
     std::ranges::copy(indices, vertexIndices_.begin());
     return std::iota(indices.begin(), indices.end(), 0);
   }
+  if (placeByMarks(stream, indices)) return;
   const IndexStream local = stream;
   uint32_t count = 0;
   for (uint32_t& index : indices) {
@@ -109,6 +111,25 @@ void Assembler::placeVertices(const IndexStream& stream, std::span<uint32_t> ind
     count += !isKnown;
   }
   vertexCount_ = count;
+}
+
+// In most meshes, neighbouring indices lie close together. No step of this then waits for the one before.
+bool Assembler::placeByMarks(const IndexStream& stream, std::span<uint32_t> indices) {
+  uint32_t least = UINT32_MAX, most = 0;
+  for (uint32_t index : indices) least = std::min(least, index), most = std::max(most, index);
+  if (most - least >= 2 * indices.size() || stream.isRestart(most)) return false;
+  static_assert(2 * (kCarried + kStretchLength) <= 1 << kCacheBits);
+  std::span marks(recent_.data(), most - least + 1);
+  std::ranges::fill(marks, 0);
+  for (uint32_t index : indices) marks[index - least] = 1;
+  uint32_t count = 0, vertex = least + stream.vertexOffset_;
+  for (uint16_t& mark : marks) {
+    vertexIndices_[count] = vertex++;
+    count += std::exchange(mark, count);
+  }
+  for (uint32_t& index : indices) index = marks[index - least];
+  vertexCount_ = count;
+  return true;
 }
 
 void Assembler::connect(draw::Topology topology, std::span<const uint32_t> places, bool startsOdd) {

@@ -61,12 +61,13 @@ class Assembler {
   static constexpr uint32_t kCacheBits = 13;
 
   void placeVertices(const IndexStream& stream, std::span<uint32_t> indices);
+  bool placeByMarks(const IndexStream& stream, std::span<uint32_t> indices);
   void connect(draw::Topology topology, std::span<const uint32_t> places, bool startsOdd);
 
   std::array<uint32_t, kCarried + kStretchLength> places_;
   std::array<uint32_t, kCarried + kStretchLength> vertexIndices_{};
   std::array<AssembledPrimitive, kStretchLength> primitives_;
-  std::array<uint16_t, 1 << kCacheBits> recent_{};  // places, by the hash of their indices
+  std::array<uint16_t, 1 << kCacheBits> recent_{};  // places, by their indices or the hashes of those
   uint32_t vertexCount_ = 0, primitiveCount_ = 0, inputVertices_ = 0;
 };
 

@@ -101,40 +101,41 @@ class DepthSample {
   Word word_;
 };
 
-// `IsPlain` promises one sample, interpolated depths, and no test but that of depth.
-template <uint32_t Format, bool IsPlain>
+// Plain state has interpolated depths, whole quads within the area, and no test but that of depth.
+template <uint32_t Format, uint32_t Samples>
 [[gnu::noinline]] void testAs(const DepthStencilTests& shared, Fragments fragments, const abi::Row* depths) {
   using Depth = DepthSample<Format>;
+  constexpr bool kIsPlain = Samples != kAnyState;
   const DepthStencilTests tests = shared;
   const draw::DepthStencil& state = tests.state;
   const Comparison compare(state.depthTest ? state.depthCompare : draw::CompareOp::Always);
   for (uint32_t i = 0; i < fragments.count; ++i) {
     const abi::FragmentBatch& batch = fragments.batches[i];
-    auto testSample = [&](uint32_t sample, uint32_t lanes) {
+    auto testSample = [&](uint32_t sample, uint32_t lanes) RL_FLAT {
       auto texelsOf = [&](const draw::Attachment& attachment, uint32_t size) {
-        return BatchTexels(attachment, size, batch, sample, lanes, !IsPlain && fragments.isRagged);
+        return BatchTexels(attachment, size, batch, sample, lanes, !kIsPlain && fragments.isRagged);
       };
       auto withStencil = [&](Mask live, Mask depthPasses) {
-        if (IsPlain || !state.stencilTest) return live & depthPasses;
+        if (kIsPlain || !state.stencilTest) return live & depthPasses;
         const draw::StencilFace& face =
             batch.primitive->isFrontFacing ? shared.state.front : shared.state.back;
         return testStencil(face, texelsOf(tests.stencil, 1), live, depthPasses);
       };
       Mask live = maskOf(lanes);
-      if (!IsPlain && !state.depthTest && !state.boundsTest) return laneBitsOf(withStencil(live, -1));
+      if (!kIsPlain && !state.depthTest && !state.boundsTest) return laneBitsOf(withStencil(live, -1));
 
       BatchTexels texels = texelsOf(tests.depth, Depth::kLayout.size);
       Depth stored(texels);
-      if (!IsPlain && state.boundsTest) live &= stored.isWithin(state.minBound, state.maxBound);
-      Real value = !IsPlain && depths ? load<Real>(depths->words + kLanes * i)
-                                      : interpolateDepth(batch, IsPlain ? 1 : tests.samples, sample);
+      if (!kIsPlain && state.boundsTest) live &= stored.isWithin(state.minBound, state.maxBound);
+      Real value = !kIsPlain && depths ? load<Real>(depths->words + kLanes * i)
+                                       : interpolateDepth(batch, kIsPlain ? Samples : tests.samples, sample);
       Word depth = Depth::encoded(clampTo(value, tests.minDepth, tests.maxDepth));
       live = withStencil(live, stored.passes(compare, depth));
       if (state.depthWrite) stored.write(live, depth);
       return laneBitsOf(live);
     };
     uint32_t passed = 0;
-    forEachSample<IsPlain>(fragments.live[i], [&](uint32_t sample, uint32_t lanes) {
+    forEachSample<Samples>(fragments.live[i], [&](uint32_t sample, uint32_t lanes) RL_FLAT {
       passed |= testSample(sample, lanes) << kLanes * sample;
     });
     fragments.live[i] = passed;
@@ -145,10 +146,11 @@ inline void testFragments(const DepthStencilTests& tests, const Fragments& fragm
                           const abi::Row* depths) {
   enum : uint32_t { kShort = 124, kPacked = 125, kFloat = 126 };
   const draw::DepthStencil& state = tests.state;
-  bool isPlain =
-      tests.samples == 1 && !depths && !state.stencilTest && !state.boundsTest && !fragments.isRagged;
+  bool isPlain = !depths && !state.stencilTest && !state.boundsTest && !fragments.isRagged;
   auto run = [&]<uint32_t Format>() {
-    (isPlain ? testAs<Format, true> : testAs<Format, false>)(tests, fragments, depths);
+    (!isPlain             ? testAs<Format, kAnyState>
+     : tests.samples == 1 ? testAs<Format, 1>
+                          : testAs<Format, abi::kSampleCount>)(tests, fragments, depths);
   };
   if (tests.depth.format == kShort) return run.operator()<kShort>();
   if (tests.depth.format == kPacked) return run.operator()<kPacked>();

@@ -32,8 +32,8 @@ RL_INLINE Color colorOf(const Texel& texel) {
   return colorFrom([&](uint32_t i) { return floatOf(texel.channel[i]); });
 }
 
-// `IsPlain` promises one sample, whole quads within the area, and no channel that is masked.
-template <bool IsPlain>
+// Plain state has whole quads within the area, and no channel that is masked.
+template <uint32_t Samples>
 class Merger {
  public:
   RL_INLINE Merger(const abi::TexelLayout& layout, const ColorTarget& target, const Fragments& fragments,
@@ -70,16 +70,18 @@ class Merger {
 
   RL_INLINE void blendByAlpha() const {
     const AlphaEquation color(target_.color), alpha(target_.alpha);
-    blendWith([&](const Blender& blender) { return blender.apply(color); },
-              [&](const Blender& blender) { return blender.apply(alpha); });
+    blendWith([&](const Blender& blender) RL_FLAT { return blender.apply(color); },
+              [&](const Blender& blender) RL_FLAT { return blender.apply(alpha); });
   }
 
   RL_INLINE void blend() const {
-    blendWith([&](const Blender& blender) { return blender.apply(target_.color); },
-              [&](const Blender& blender) { return blender.apply(target_.alpha); });
+    blendWith([&](const Blender& blender) RL_FLAT { return blender.apply(target_.color); },
+              [&](const Blender& blender) RL_FLAT { return blender.apply(target_.alpha); });
   }
 
  private:
+  static constexpr bool kIsPlain = Samples != kAnyState;
+
   RL_INLINE void blendWith(auto colorBy, auto alphaBy) const {
     for (size_t i = 0; i < fragments_.count; ++i)
       update(i, [&](const Words& stored) {
@@ -103,17 +105,17 @@ class Merger {
             fragments_.batches[batch],
             sample,
             lanes,
-            !IsPlain && fragments_.isRagged};
+            !kIsPlain && fragments_.isRagged};
   }
 
   // `change` gives the new texels for the stored ones.
   RL_INLINE void update(size_t batch, auto change) const {
-    forEachSample<IsPlain>(fragments_.live[batch], [&](uint32_t sample, uint32_t lanes) {
+    forEachSample<Samples>(fragments_.live[batch], [&](uint32_t sample, uint32_t lanes) RL_FLAT {
       BatchTexels texels = texelsOf(batch, sample, lanes);
       Words words = texels.read(), changed;
       [[clang::always_inline]] changed = change(words);
       RL_UNROLL for (uint32_t i = 0; i < 4; ++i) {
-        Word kept = IsPlain ? 0 : (words.word[i] ^ changed.word[i]) & ~target_.writtenBits[i];
+        Word kept = kIsPlain ? 0 : (words.word[i] ^ changed.word[i]) & ~target_.writtenBits[i];
         words.word[i] = pick(maskOf(lanes), changed.word[i] ^ kept, words.word[i]);
       }
       texels.write(words);
@@ -133,36 +135,45 @@ RL_INLINE bool areAllLive(const Fragments& fragments) {
   return common == kAllLanes;
 }
 
-// Has loops of its own for the usual ways to draw.
-template <uint32_t Format, bool IsPlain>
+// Has loops of its own for the usual ways to draw. Plain state with several samples does not blend.
+template <uint32_t Format, uint32_t Samples>
 [[gnu::noinline]] void mergeAs(const ColorTarget& target, const Fragments& fragments,
                                const abi::Row* outputs) {
-  const Merger<IsPlain> merger(formatOf(Format).layout, target, fragments, outputs);
-  if (target.mode == ColorTarget::Mode::Replace)
-    return IsPlain && areAllLive(fragments) ? merger.overwrite() : merger.replace();
+  const Merger<Samples> merger(formatOf(Format).layout, target, fragments, outputs);
+  if (Samples > 1 || target.mode == ColorTarget::Mode::Replace)
+    return Samples == 1 && areAllLive(fragments) ? merger.overwrite() : merger.replace();
   AlphaEquation::expresses(target.color) && AlphaEquation::expresses(target.alpha) ? merger.blendByAlpha()
                                                                                    : merger.blend();
 }
 
-template <uint32_t... Formats>
-RL_INLINE bool mergeAsOneOf(const ColorTarget& target, const Fragments& fragments, const abi::Row* outputs) {
-  bool isPlain = target.attachment.samples == 1 && !fragments.isRagged && target.writesAll;
-  return (
-      (target.attachment.format == Formats &&
-       ((isPlain ? mergeAs<Formats, true> : mergeAs<Formats, false>)(target, fragments, outputs), true)) ||
-      ...);
+template <uint32_t Format>
+RL_INLINE bool tryMergeAs(const ColorTarget& target, const Fragments& fragments, const abi::Row* outputs) {
+  if (target.attachment.format != Format || target.mode == ColorTarget::Mode::Logic) return false;
+  bool isPlain = !fragments.isRagged && target.writesAll;
+  if (isPlain && target.attachment.samples == 1)
+    mergeAs<Format, 1>(target, fragments, outputs);
+  else if (isPlain && target.mode == ColorTarget::Mode::Replace)
+    mergeAs<Format, abi::kSampleCount>(target, fragments, outputs);
+  else
+    mergeAs<Format, kAnyState>(target, fragments, outputs);
+  return true;
 }
 
 inline void mergeColor(const ColorTarget& target, const Fragments& fragments, const abi::Row* outputs) {
   enum : uint32_t { kRgba = 37, kRgbaSrgb = 43, kBgra = 44, kBgraSrgb = 50, kHalves = 97, kFloats = 109 };
-  bool isLogic = target.mode == ColorTarget::Mode::Logic;
-  if (!isLogic &&
-      mergeAsOneOf<kBgra, kRgba, kBgraSrgb, kRgbaSrgb, kHalves, kFloats>(target, fragments, outputs))
-    return;
-  const Merger<false> merger(formatOf(target.attachment.format).layout, target, fragments, outputs);
-  isLogic                                     ? merger.combineBits()
-  : target.mode == ColorTarget::Mode::Replace ? merger.replace()
-                                              : merger.blend();
+  auto tryEach = [&]<uint32_t... Formats>() {
+    return (tryMergeAs<Formats>(target, fragments, outputs) || ...);
+  };
+  if (tryEach.operator()<kBgra, kRgba, kBgraSrgb, kRgbaSrgb, kHalves, kFloats>()) return;
+  const Merger<kAnyState> merger(formatOf(target.attachment.format).layout, target, fragments, outputs);
+  switch (target.mode) {
+    case ColorTarget::Mode::Replace:
+      return merger.replace();
+    case ColorTarget::Mode::Blend:
+      return merger.blend();
+    case ColorTarget::Mode::Logic:
+      return merger.combineBits();
+  }
 }
 
 }  // namespace rl::raster::inline RL_BUILD

@@ -8,6 +8,9 @@
 #include "shaderlib/formats.h"
 #include "shaderlib/texel.h"
 
+// RL_INLINE, for a lambda.
+#define RL_FLAT __attribute__((always_inline))
+
 namespace rl::raster::inline RL_BUILD {
 
 using namespace shaderlib;
@@ -55,15 +58,21 @@ RL_INLINE float sampleY(uint32_t samples, uint32_t sample) {
   return samples == 1 ? 0.5f : abi::kSampleY[sample];
 }
 
-// Calls `use` with each sample that the coverage has, and the lanes that have it. If there is only
-// one, that may be none, which spares a branch.
-template <bool HasOneSample>
+// A loop for plain state has its number of samples as a template argument. One for any state has this.
+constexpr uint32_t kAnyState = 0;
+
+// Calls `use` with each sample, and the lanes that have it. Plain loops skip none, which spares a branch.
+template <uint32_t Samples>
 RL_INLINE void forEachSample(uint32_t coverage, auto use) {
-  if constexpr (HasOneSample) [[clang::always_inline]]
-    return use(0, coverage);
-  for (uint32_t sample = 0; coverage != 0; ++sample, coverage >>= kLanes)
-    if (uint32_t lanes = coverage & kAllLanes) [[clang::always_inline]]
-      use(sample, lanes);
+  if constexpr (Samples == 1) {
+    use(0, coverage);
+  } else if constexpr (Samples != kAnyState) {
+    RL_UNROLL for (uint32_t sample = 0; sample < Samples; ++sample)
+        use(sample, coverage >> kLanes * sample & kAllLanes);
+  } else {
+    for (uint32_t sample = 0; coverage != 0; ++sample, coverage >>= kLanes)
+      if (uint32_t lanes = coverage & kAllLanes) use(sample, lanes);
+  }
 }
 
 }  // namespace rl::raster::inline RL_BUILD
