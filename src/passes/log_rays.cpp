@@ -29,8 +29,10 @@ class Entry : public IRBuilder<> {
   Entry(ir::HostOp& token, Instruction& before, const DebugLoc& location)
       : IRBuilder<>(&before), stage_(token.stage()) {
     SetCurrentDebugLocation(location);
-    SetInsertPoint(SplitBlockAndInsertIfThen(CreateIsNotNull(&token), &before, false));
-    SetCurrentDebugLocation(location);
+    BasicBlock* head = before.getParent();
+    Instruction* end = SplitBlockAndInsertIfThen(CreateIsNotNull(&token), &before, false);
+    for (Instruction* branch : {head->getTerminator(), end}) branch->setDebugLoc(location);
+    SetInsertPoint(end);
     values_ = {nullptr, &token};
   }
 

@@ -241,7 +241,7 @@ class Profile(Layers):
         self.write("rows.comp", EXTENSIONS + """layout(local_size_x = 4, local_size_y = 4) in;
           void main() {
             rayQueryEXT query;
-            for (uint i = 0; i < gl_GlobalInvocationID.y; ++i) {
+            for (uint i = 0; i < gl_GlobalInvocationID.y * gl_GlobalInvocationID.y; ++i) {
               rayQueryInitializeEXT(query, rlScene, 0, 0xff, vec3(0.5, 0, 1), 0, vec3(0, 0, -1), 9);
               rayQueryProceedEXT(query);
             }

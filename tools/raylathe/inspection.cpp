@@ -48,7 +48,8 @@ std::vector<uint8_t> coloursOf(const std::vector<float>& counts, float most) {
   constexpr size_t kSpans = std::size(kRamp) - 1;
   std::vector<uint8_t> colours;
   for (float count : counts) {
-    const float place = kSpans * count / most;
+    const float place =
+        kSpans * std::sqrt(count / most);  // or a few costly pixels would leave the rest black
     const size_t span = std::min(size_t(place), kSpans - 1);
     for (size_t channel = 0; channel < 3; ++channel)
       colours.push_back(std::lround(std::lerp(kRamp[span][channel], kRamp[span + 1][channel], place - span)));
