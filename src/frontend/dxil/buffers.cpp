@@ -4,6 +4,7 @@
 #include "frontend/common/memory.h"
 #include "frontend/dxil/handles.h"
 #include "frontend/dxil/textures.h"
+#include "ir/checks.h"
 
 namespace rl::dxil {
 namespace {
@@ -115,33 +116,39 @@ class Components {
                               c_.t.i32(std::bit_width(mask_) * sizeOf(type_) - 1));
   }
 
-  // Each component of a raw buffer is in or out of bounds by itself. That matters only at the buffer's end.
-  Leaves move(const std::function<Leaves(unsigned mask)>& moveTogether) const {
+  using Mover = std::function<Leaves(unsigned mask)>;
+
+  Leaves moveEach(const Mover& moveTogether) const {
+    Leaves leaves;
+    for (unsigned index : llvm::seq<unsigned>(std::bit_width(mask_)))
+      if (Leaves one = mask_ >> index & 1 ? moveTogether(1 << index) : Leaves{}; !one.empty())
+        leaves = join(leaves, llvm::ArrayRef(one).drop_front(leaves.size()));
+    return leaves;
+  }
+
+  // Each component of a raw buffer is in or out of bounds by itself. That matters only at the buffer's end,
+  // where an access that has failed as a whole is made again in parts.
+  Leaves move(const Mover& moveTogether) const {
     if (!mask_) return {};
     if (resource_.shape != Shape::RawBuffer || !buffer_.descriptor || std::has_single_bit(mask_))
       return moveTogether(mask_);
+    if (ir::wantsChecks(*c_.t.function.getParent())) return moveEach(moveTogether);
     Builder& b = c_.b;
-    llvm::BasicBlock *apart = c_.t.newBlock("straddles"), *together = c_.t.newBlock(),
-                     *after = c_.t.newBlock();
-    b.CreateCondBr(straddlesEnd(), apart, together);
-    b.SetInsertPoint(together);
     Leaves whole = moveTogether(mask_);
-    b.CreateBr(after);
+    llvm::BasicBlock *before = b.GetInsertBlock(), *apart = c_.t.newBlock("straddles"),
+                     *after = c_.t.newBlock();
+    b.CreateCondBr(straddlesEnd(), apart, after);
     b.SetInsertPoint(apart);
-    Leaves parts = whole;
-    for (unsigned index : llvm::seq<unsigned>(std::bit_width(mask_)))
-      if (Leaves one = mask_ >> index & 1 ? moveTogether(1 << index) : Leaves{}; !one.empty())
-        parts[index] = one.back();
+    Leaves parts = moveEach(moveTogether);
     b.CreateBr(after);
     b.SetInsertPoint(after);
-    return mapLeaves(
-        [&](Scalar x, Scalar y) {
-          llvm::PHINode* phi = b.CreatePHI(type_, 2);
-          phi->addIncoming(x, together);
-          phi->addIncoming(y, apart);
-          return phi;
-        },
-        whole, parts);
+    auto either = [&](Scalar x, Scalar y) {
+      llvm::PHINode* phi = b.CreatePHI(type_, 2);
+      phi->addIncoming(x, before);
+      phi->addIncoming(y, apart);
+      return phi;
+    };
+    return mapLeaves(either, whole, parts);
   }
 
   Call& c_;

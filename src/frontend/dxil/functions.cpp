@@ -116,6 +116,7 @@ class Body {
       meaning = translateCall(*call);
     else
       meaning = translateInstruction(t_, instruction);
+    t_.spend(meaning.leaves.size() / 4);
     meanings_[&instruction] = std::move(meaning);
   }
 
@@ -131,6 +132,7 @@ class Body {
   }
 
   void finishPhi(const llvm::PHINode& phi) {
+    t_.spend(meanings_.at(&phi).leaves.size() * phi.getNumIncomingValues() / 4);
     for (auto [value, block] : llvm::zip(phi.incoming_values(), phi.blocks()))
       if (auto from = blocks_.find(block); from != blocks_.end())
         addInput(meanings_.at(&phi), inputOf(value), from->second.last);

@@ -13,11 +13,12 @@ using llvm::Instruction;
 // infinity stay what they are.
 Scalar floatOperation(Builder& b, const llvm::BinaryOperator& source, Scalar x, Scalar y) {
   if (source.getOpcode() == Binop::FDiv) return b.CreateFDiv(x, y);
+  if (source.getOpcode() == Binop::FRem)
+    return b.CreateFSub(x,
+                        b.CreateFMul(y, b.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, b.CreateFDiv(x, y))));
   llvm::FastMathFlags flags;
   flags.setAllowContract(source.hasAllowContract());
-  if (source.getOpcode() != Binop::FRem) return b.CreateBinOpFMF(source.getOpcode(), x, y, flags);
-  Scalar whole = b.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, b.CreateFDiv(x, y));
-  return b.CreateFSubFMF(x, b.CreateFMulFMF(y, whole, flags), flags);
+  return b.CreateBinOpFMF(source.getOpcode(), x, y, flags);
 }
 
 Leaves binary(Translator& t, const llvm::BinaryOperator& source) {
@@ -39,7 +40,7 @@ Leaves compare(Translator& t, const llvm::CmpInst& source) {
 
 Meaning cast(Translator& t, const llvm::CastInst& source) {
   bool isBitCast = source.getOpcode() == Instruction::BitCast;
-  if (isBitCast && source.getType()->isPointerTy()) return t.meaningOf(source.getOperand(0));
+  if (isBitCast && source.getSrcTy() == source.getDestTy()) return t.meaningOf(source.getOperand(0));
   if (source.getSrcTy()->isPtrOrPtrVectorTy() || source.getDestTy()->isPtrOrPtrVectorTy())
     refuse("a pointer cast");
   Leaves operand = t.numbers(source.getOperand(0));
@@ -98,9 +99,16 @@ Leaves shuffleVector(Translator& t, const llvm::ShuffleVectorInst& source) {
   return result;
 }
 
+Leaves extractValue(Translator& t, const llvm::ExtractValueInst& source) {
+  Leaves whole = t.numbers(source.getAggregateOperand());
+  size_t first = firstLeafOf(source.getAggregateOperand()->getType(), source.getIndices());
+  return Leaves(llvm::ArrayRef(whole).slice(first, leafTypesOf(source.getType()).size()));
+}
+
 Leaves insertValue(Translator& t, const llvm::InsertValueInst& source) {
   Leaves leaves = t.numbers(source.getAggregateOperand());
-  leaves[source.getIndices()[0]] = t.scalar(source.getInsertedValueOperand());
+  llvm::copy(t.numbers(source.getInsertedValueOperand()),
+             leaves.begin() + firstLeafOf(source.getType(), source.getIndices()));
   return leaves;
 }
 
@@ -120,8 +128,7 @@ Meaning translateInstruction(Translator& t, const Instruction& instruction) {
     case Instruction::ShuffleVector:
       return shuffleVector(t, llvm::cast<llvm::ShuffleVectorInst>(instruction));
     case Instruction::ExtractValue:
-      return t.numbers(
-          instruction.getOperand(0))[llvm::cast<llvm::ExtractValueInst>(instruction).getIndices()[0]];
+      return extractValue(t, llvm::cast<llvm::ExtractValueInst>(instruction));
     case Instruction::InsertValue:
       return insertValue(t, llvm::cast<llvm::InsertValueInst>(instruction));
     case Instruction::Alloca:

@@ -7,8 +7,8 @@
 namespace rl::dxil {
 namespace {
 
-// A whole matrix.
-constexpr unsigned kMaxLeaves = 16;
+// Of a value, counted at every depth.
+constexpr unsigned kMaxParts = 1024;
 constexpr unsigned kMaxNesting = 64;
 
 bool isScalar(const llvm::Type* type) {
@@ -25,17 +25,44 @@ llvm::Constant* scalarOf(const llvm::Constant* constant, llvm::Type* type) {
   return const_cast<llvm::Constant*>(constant);
 }
 
+uint64_t partsIn(const llvm::Type* type) {
+  return type->isStructTy() ? type->getStructNumElements() : lengthOf(*type);
+}
+
+llvm::Type* partOf(const llvm::Type* type, unsigned index) {
+  return type->getContainedType(type->isStructTy() ? index : 0);
+}
+
+void collect(llvm::Type* type, LeafTypes& leaves, unsigned& parts) {
+  require(++parts <= kMaxParts, "a value has more than ", kMaxParts, " parts");
+  if (isScalar(type)) return leaves.push_back(type);
+  if (!type->isAggregateType() && !llvm::isa<llvm::FixedVectorType>(type))
+    refuse("a value of type ", nameOf(*type));
+  for (unsigned index = 0; index < partsIn(type); ++index) collect(partOf(type, index), leaves, parts);
+}
+
+void collect(const llvm::Constant* constant, llvm::Type* type, Leaves& leaves) {
+  if (isScalar(type)) return leaves.push_back(scalarOf(constant, type));
+  for (unsigned index = 0; index < partsIn(type); ++index)
+    collect(constant ? constant->getAggregateElement(index) : nullptr, partOf(type, index), leaves);
+}
+
 }  // namespace
 
 LeafTypes leafTypesOf(llvm::Type* type) {
-  LeafTypes leaves{type};
-  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
-    leaves.assign(std::min(vector->getNumElements(), kMaxLeaves + 1), vector->getElementType());
-  else if (type->isStructTy())
-    leaves.assign(type->subtype_begin(), type->subtype_end());
-  if (leaves.size() > kMaxLeaves || !llvm::all_of(leaves, isScalar))
-    refuse("a value of type ", nameOf(*type));
+  LeafTypes leaves;
+  unsigned parts = 0;
+  collect(type, leaves, parts);
   return leaves;
+}
+
+size_t firstLeafOf(llvm::Type* whole, llvm::ArrayRef<unsigned> path) {
+  size_t first = 0;
+  for (unsigned step : path) {
+    for (unsigned index = 0; index < step; ++index) first += leafTypesOf(partOf(whole, index)).size();
+    whole = partOf(whole, step);
+  }
+  return first;
 }
 
 LeafTypes typesOf(const Leaves& leaves) {
@@ -49,9 +76,8 @@ Leaves zeroOf(llvm::Type* type) {
 
 Leaves leavesOf(const llvm::Constant& constant) {
   Leaves leaves;
-  for (auto [index, type] : llvm::enumerate(leafTypesOf(constant.getType())))
-    leaves.push_back(
-        scalarOf(type == constant.getType() ? &constant : constant.getAggregateElement(index), type));
+  leaves.reserve(leafTypesOf(constant.getType()).size());
+  collect(&constant, constant.getType(), leaves);
   return leaves;
 }
 
@@ -77,6 +103,17 @@ llvm::Type* MemoryLayout::stored(llvm::Type* type, unsigned depth) {
   llvm::Type* converted = convert(type, depth + 1);
   requireSize(target_.getTypeAllocSize(converted) <= kMaxPrivateMemory);
   return types_[type] = converted;
+}
+
+llvm::SmallVector<uint64_t> MemoryLayout::offsetsOf(llvm::Type* type) {
+  if (isScalar(type)) return {0};
+  auto* structure = llvm::dyn_cast<llvm::StructType>(type);
+  llvm::SmallVector<uint64_t> offsets;
+  for (unsigned index = 0; index < partsIn(type); ++index) {
+    uint64_t start = structure ? offsetOf(structure, index) : index * sizeOf(partOf(type, index));
+    for (uint64_t offset : offsetsOf(partOf(type, index))) offsets.push_back(start + offset);
+  }
+  return offsets;
 }
 
 llvm::Type* MemoryLayout::convert(llvm::Type* type, unsigned depth) {

@@ -13,10 +13,12 @@ using namespace frontend;
 
 using LeafTypes = llvm::SmallVector<llvm::Type*, 5>;
 
-// Of a scalar, or of a short vector or structure of scalars. Other types are refused.
+// Refuses a type that is large, or that holds anything but numbers.
 LeafTypes leafTypesOf(llvm::Type* type);
 LeafTypes typesOf(const Leaves& leaves);
 Leaves zeroOf(llvm::Type* type);
+// Where the leaves of a part start among those of the whole.
+size_t firstLeafOf(llvm::Type* whole, llvm::ArrayRef<unsigned> path);
 // What is undefined becomes zero.
 Leaves leavesOf(const llvm::Constant& constant);
 
@@ -35,6 +37,8 @@ class MemoryLayout {
   uint64_t offsetOf(llvm::StructType* type, unsigned member) {
     return target_.getStructLayout(llvm::cast<llvm::StructType>(stored(type)))->getElementOffset(member);
   }
+  // Of each leaf.
+  llvm::SmallVector<uint64_t> offsetsOf(llvm::Type* type);
 
  private:
   llvm::Type* convert(llvm::Type* type, unsigned depth);
