@@ -15,6 +15,8 @@ namespace {
 
 // Any row of such steps spans less than half the range of 32 bits. Larger ones come from hashes.
 constexpr int64_t kLargestStep = 1 << 16;
+// A clamp this far out only guards against overflow, and not even idle lanes reach it.
+constexpr uint64_t kDistantLimit = 1 << 20;
 
 bool canProgress(Type* type) { return type->isIntegerTy(32) || type->isIntegerTy(64) || type->isPointerTy(); }
 
@@ -131,6 +133,11 @@ SmallVector<Value*, 2> Progressions::requireOrder(Progression& progression, bool
   return highest;
 }
 
+void Progressions::requireBelow(Progression& progression, Value* limit) {
+  for (Value* highest : requireOrder(progression, false))
+    require(progression, builder_.CreateICmpULT(highest, limit));
+}
+
 // The first lane of a row may be idle, so the instruction's flags need not hold for a start.
 Progression Progressions::onStarts(Instruction& instruction, int64_t step) {
   Progression result{step, {}, builder_.getTrue()};
@@ -163,8 +170,7 @@ Progression Progressions::choose(SelectInst& select, Progression chosen, Value* 
   if (match(select.getCondition(), m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(index), m_Value(limit))) &&
       index->getType()->isIntegerTy(32) && of(index) && !divergence_.varies(limit)) {
     Progression indices = *of(index);
-    for (Value* highest : requireOrder(indices, false))
-      require(indices, builder_.CreateICmpULT(highest, values_.get(limit)));
+    requireBelow(indices, values_.get(limit));
     require(chosen, indices.holds);
   } else {
     require(chosen, holdsInActiveLanes(values_.wide(select.getCondition()), mask));
@@ -205,6 +211,14 @@ std::optional<Progression> Progressions::derive(Instruction& instruction, Value*
   if (select && divergence_.varies(select->getCondition()) && !divergence_.varies(select->getFalseValue()) &&
       of(select->getTrueValue()))
     return choose(*select, *of(select->getTrueValue()), mask);
+  Value* index = nullptr;
+  ConstantInt* limit = nullptr;
+  if (match(&instruction, m_UMin(m_Value(index), m_ConstantInt(limit))) && limit->uge(kDistantLimit) &&
+      of(index)) {
+    Progression unclamped = *of(index);
+    requireBelow(unclamped, limit);
+    return unclamped;
+  }
   if (std::optional<int64_t> step = exactStep(instruction))
     return std::abs(*step) <= kLargestStep ? std::optional(onStarts(instruction, *step)) : std::nullopt;
   if (std::optional<int64_t> step = guessedStep(instruction)) return measure(instruction, *step, mask);
