@@ -126,7 +126,7 @@ class Placer {
     for (const ShaderResource& resource : shader_.needs.resources) RL_TRY(add(resource));
     if (shader_.needs.indexesResourceHeap) RL_TRY(indexHeap(false, &RootSignature::indexesResourceHeap));
     if (shader_.needs.indexesSamplerHeap) RL_TRY(indexHeap(true, &RootSignature::indexesSamplerHeap));
-    placed_.source = {.code = shader_.container->bitcode,
+    placed_.source = {.code = shader_.needs.bitcode,
                       .entryPoint = shader_.entryPoint,
                       .name = name,
                       .language = &kDxil,

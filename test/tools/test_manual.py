@@ -45,7 +45,7 @@ class Manual(CommandTest):
         np.testing.assert_array_equal(np.load(self.folder / "totals.npy"), totals)
         np.testing.assert_array_equal(np.load(self.folder / "scaled.npy"), [[1, 2, 3]] * 100)
         np.testing.assert_array_equal(np.load(self.folder / "from_job.npy"), [[3, 2, 1]] * 100)
-        for name in ("still_life.png", "normals.png", "out.png", "pipeline.png", "clay.png"):
+        for name in ("still_life.png", "normals.png", "out.png", "pipeline.png", "clay.png", "triangles.png"):
             self.assertGreater(len({pixel for row in self.picture(name) for pixel in row}), 20, name)
 
     def test_the_library(self) -> None:

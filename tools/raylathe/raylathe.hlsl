@@ -26,7 +26,7 @@ struct RlMaterial {
   float ior;
   float alphaCutoff;     // 0 if the material has no holes
   int baseColorTexture;  // -1 for none
-  uint3 padding;
+  uint padding[3];
 };
 
 struct RlFrame {

@@ -52,17 +52,14 @@ const ShaderResource* findSame(std::span<const ShaderResource> resources, const 
   return same == resources.end() ? nullptr : &*same;
 }
 
-// DXC moves names and annotations from the program to the part STAT.
-Status addReflection(Container& container, std::string_view bitcode) {
-  Result<Listing> reflected = list(wordsOf(bitcode));
-  if (!reflected) return makeError(reflected.error().kind, "the part STAT: ", reflected.error().message);
+// DXC takes names and annotations out of the program, and keeps them in other parts.
+void addReflection(Container& container, const Listing& reflected) {
   for (ShaderResource& resource : container.resources) {
-    const ShaderResource* same = findSame(reflected->resources, resource);
+    const ShaderResource* same = findSame(reflected.resources, resource);
     if (!same) continue;
     resource.name = same->name;
     if (same->contents.kind != raylathe::DataType::Kind::Opaque) resource.contents = same->contents;
   }
-  return {};
 }
 
 Status addRuntimeData(Container& container, std::string_view part) {
@@ -112,6 +109,19 @@ class Recorder : public RootBinder {
   const Container& container_;
 };
 
+Result<ShaderNeeds> examine(const Container& container, std::span<const uint32_t> bitcode,
+                            const Export& entry) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(true);
+  RootArguments none;
+  Recorder recorder(none, container);
+  recorder.needs.bitcode = bitcode;
+  recorder.needs.interface =
+      RL_TRY(translate({bytesOf(bitcode), entry.symbol}, recorder, *ir::createModule("shader", context)));
+  std::ranges::sort(recorder.needs.resources, {}, &ShaderResource::first);
+  return std::move(recorder.needs);
+}
+
 }  // namespace
 
 std::string Export::mangledName() const { return std::string(withoutMarker(symbol)); }
@@ -123,25 +133,29 @@ bool Export::isNamed(std::string_view given) const {
 Result<Container> readContainer(std::string_view bytes) {
   Parts parts = RL_TRY(findParts(bytes));
   if (!parts.program) return invalidInput("the container has no program, which is the part DXIL");
-  Container container{.bitcode = wordsOf(parts.debugProgram.value_or(*parts.program))};
+  Container container{wordsOf(*parts.program), wordsOf(parts.debugProgram.value_or(""))};
   auto [entries, resources] = RL_TRY(list(container.bitcode));
   container.entries = std::move(entries);
   container.resources = std::move(resources);
-  if (parts.reflection) RL_TRY(addReflection(container, *parts.reflection));
+  if (parts.reflection) {
+    Result<Listing> reflected = list(wordsOf(*parts.reflection));
+    if (!reflected) return makeError(reflected.error().kind, "the part STAT: ", reflected.error().message);
+    addReflection(container, *reflected);
+  } else if (parts.debugProgram) {
+    if (Result<Listing> reflected = list(container.debugBitcode)) addReflection(container, *reflected);
+  }
   if (parts.runtimeData) RL_TRY(addRuntimeData(container, *parts.runtimeData));
   if (parts.rootSignature) container.rootSignature = {RL_TRY(parseRootSignature(*parts.rootSignature))};
   return container;
 }
 
 Result<ShaderNeeds> examine(const Container& container, const Export& entry) {
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
-  RootArguments none;
-  Recorder recorder(none, container);
-  recorder.needs.interface = RL_TRY(
-      translate({bytesOf(container.bitcode), entry.symbol}, recorder, *ir::createModule("shader", context)));
-  std::ranges::sort(recorder.needs.resources, {}, &ShaderResource::first);
-  return std::move(recorder.needs);
+  if (container.debugBitcode.empty()) return examine(container, container.bitcode, entry);
+  // LLVM may find fault with debug information this old. If both fail, the first error has a line.
+  Result<ShaderNeeds> withLines = examine(container, container.debugBitcode, entry);
+  if (withLines) return withLines;
+  Result<ShaderNeeds> plain = examine(container, container.bitcode, entry);
+  return plain ? plain : withLines;
 }
 
 Result<ShaderInterface> read(std::span<const uint32_t> bitcode, std::string_view entryPoint,

@@ -34,6 +34,7 @@ struct ShaderResource {
 
 struct Container {
   std::vector<uint32_t> bitcode;
+  std::vector<uint32_t> debugBitcode;     // may be empty
   std::vector<Export> entries;            // in the order of their functions
   std::vector<ShaderResource> resources;  // of all its shaders
   RuntimeData runtimeData;
@@ -43,7 +44,8 @@ struct Container {
 Result<Container> readContainer(std::string_view bytes);
 
 struct ShaderNeeds {
-  ShaderInterface interface;  // lists no resources
+  std::span<const uint32_t> bitcode;  // the container's, with source lines if those can be read
+  ShaderInterface interface;          // lists no resources
   std::vector<ShaderResource> resources;
   bool indexesResourceHeap = false;
   bool indexesSamplerHeap = false;

@@ -54,9 +54,8 @@ Result<StateObject> StateObject::create(std::vector<Container> containers, rayla
   for (const Container& container : state.containers_)
     std::ranges::copy(container.runtimeData.hitGroups, std::back_inserter(groups));
   std::ranges::move(given.hitGroups, std::back_inserter(groups));
-  std::set<std::string_view> names;
   for (const HitGroupExport& group : groups)
-    if (!names.insert(group.name).second)
+    if (!state.hitGroupIndices_.emplace(group.name, state.hitGroupIndices_.size()).second)
       return invalidInput("there are two hit groups named '", group.name, "'");
   for (const Association& association : state.given_) RL_TRY(state.check(association));
   return state;
@@ -94,8 +93,8 @@ Result<StateObject::Shader> StateObject::findShader(std::string_view name) const
 }
 
 const HitGroupExport* StateObject::findHitGroup(std::string_view name) const {
-  auto group = std::ranges::find(hitGroups_, name, &HitGroupExport::name);
-  return group == hitGroups_.end() ? nullptr : &*group;
+  auto entry = hitGroupIndices_.find(name);
+  return entry == hitGroupIndices_.end() ? nullptr : &hitGroups_[entry->second];
 }
 
 Result<const std::optional<Subobject>*> StateObject::findSubobject(const std::string& name,

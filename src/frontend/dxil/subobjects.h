@@ -53,6 +53,7 @@ class StateObject {
   std::vector<Container> containers_;
   std::vector<raylathe::Association> given_;
   std::vector<raylathe::HitGroupExport> hitGroups_;
+  std::map<std::string, size_t, std::less<>> hitGroupIndices_;
 };
 
 }  // namespace rl::dxil
