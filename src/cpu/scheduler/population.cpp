@@ -50,23 +50,30 @@ bool Population::openGroup() {
 void Population::spawnNext(uint32_t count) {
   const Extent size = launch_.supply.groupSize(), end = launch_.end, origin = origin_;
   const abi::Invocation prototype = prototype_;
+  using Id = uint32_t __attribute__((ext_vector_type(4)));  // with the word after it
+  constexpr size_t kRest = offsetof(abi::Invocation, exchanged) - sizeof(Id);
   auto [x, y, z] = local_;
-  for (unspawned_ -= count; count > 0; --count) {
-    if (origin[0] + x < end[0] && origin[1] + y < end[1]) {
-      uint32_t offset = idle_.takeLast();
-      abi::Invocation& invocation = memory_.at(offset);
-      std::memcpy(&invocation, &prototype, offsetof(abi::Invocation, exchanged));
-      invocation.id[0] = origin[0] + x;
-      invocation.id[1] = origin[1] + y;
-      invocation.id[2] = origin[2] + z;
-      spawned_.add(offset);
+  // The lists' ends stay in registers, which they would not across stores to invocations.
+  const WorkerMemory memory = memory_;
+  uint32_t *idle = idle_.end(), *spawned = spawned_.end();
+  for (unspawned_ -= count; count > 0;) {
+    const uint32_t rowEnd = std::min(x + count, size[0]);
+    count -= rowEnd - x;
+    const uint32_t last = origin[1] + y < end[1] ? std::min(rowEnd, end[0] - std::min(origin[0], end[0])) : 0;
+    for (Id id{origin[0] + x, origin[1] + y, origin[2] + z, prototype.subgroupLane}; x < last;
+         ++x, id += Id{1, 0, 0, 0}) {
+      std::byte* invocation = memory.base + (*spawned++ = *--idle);
+      std::memcpy(invocation, &id, sizeof id);
+      std::memcpy(invocation + sizeof id, &prototype.operand, kRest);
     }
-    if (++x < size[0]) continue;
+    if ((x = rowEnd) < size[0]) break;
     x = 0;
     if (++y < size[1]) continue;
     y = 0;
     ++z;
   }
+  idle_.extendTo(idle);
+  spawned_.extendTo(spawned);
   local_ = {x, y, z};
 }
 

@@ -28,12 +28,23 @@ class Tracer {
   const std::optional<Error>& error() const { return error_; }
 
  private:
+  // All that decides where an invocation goes.
+  struct Entrance {
+    uint64_t record;
+    uint32_t frame, returnSite;
+  };
+
   void trace(std::span<const uint32_t> invocations, uint32_t returnSite);
   void call(std::span<const uint32_t> invocations, uint32_t returnSite);
   template <uint32_t Offset>
   void popFrames(std::span<const uint32_t> items);
   template <Stage Entered, uint32_t Offset, class RecordOf, class Otherwise>
   void enter(std::span<const uint32_t> items, RecordOf recordOf, Otherwise otherwise);
+  template <Stage Entered, uint32_t Offset, class RecordOf, class Otherwise>
+  uint32_t enterEach(std::span<const uint32_t> items, RecordOf recordOf, Otherwise otherwise);
+  template <uint32_t Offset, class RecordOf>
+  size_t follow(std::span<const uint32_t> items, RecordOf recordOf, Entrance entrance,
+                const abi::Invocation& leader, uint32_t site);
   void acceptTriangle(uint32_t slot, bool endsSearch);
   void endSearch(uint32_t slot, bool isKept = true);
   void offerCandidates();
