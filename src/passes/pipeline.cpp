@@ -19,9 +19,9 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   if (!checks) RL_TRY(runner.run("function(measure-payloads)"));
   RL_TRY(runner.run("function(log-shaders),fuse-any-hit,lower-ray-stages"));
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));
-  RL_TRY(
-      runner.run("function(lower-local-root-signature,sroa<modify-cfg>,early-cse,simplifycfg,"
-                 "loop-simplify,lcssa,loop(loop-unroll-full),sroa<modify-cfg>),inline-callees"));
+  RL_TRY(runner.run(
+      "function(lower-local-root-signature,sroa<modify-cfg>,early-cse,simplifycfg,"
+      "loop-simplify,lcssa,unroll-hashes,loop(loop-unroll-full),sroa<modify-cfg>),inline-callees"));
   RL_TRY(runner.run("function(log-queries,hoist-derivatives,lower-discards)"));
   RL_TRY(runner.runOnModule(InlineRaytracingPass{.slots = slots}));
   RL_TRY(

@@ -38,6 +38,7 @@
 #include "passes/specialise_returns.h"
 #include "passes/split.h"
 #include "passes/tag_nans.h"
+#include "passes/unroll_hashes.h"
 
 namespace rl::passes {
 
