@@ -123,6 +123,13 @@ TEST_P(Translation, QuadsAreSquaresOfAWorkgroupWithEvenSidesAndElseRuns) {
   }
 }
 
+TEST(Derivatives, BecomeShufflesOnAGpu) {
+  Shader shader = Module{"%f = uitofp i32 %id to float\nemit float call float @dx.unary(i32 85, float %f)"}
+                      .read()
+                      .value();
+  EXPECT_THAT(listCode({&shader, 1}, Listing::Assembly, "ptx").value()[0], HasSubstr("shfl.sync"));
+}
+
 TEST_P(Translation, AWaveSizeMustIncludeTheDevicesIfLanesWorkTogether) {
   Module module{.body = R"(
       emit i32 call i32 @dx.groupId(i32 94, i32 0)

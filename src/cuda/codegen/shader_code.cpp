@@ -42,6 +42,7 @@ Status lower(Module& module, const RootSignature& root, const CompileOptions& op
   registerPasses(runner.builder());
   RL_TRY(runner.run("allow-approximation"));
   RL_TRY(runner.runOnModule(LowerPrintingPass{.formats = &code.formats}));
+  RL_TRY(runner.run("expand-derivatives"));
   RL_TRY(passes::prepareShader(runner, root, kSlotKind));
   code.pushed = RL_TRY(passes::pushConstants(runner, root, pushModeFor(*ir::shadersOf(module).front())));
   forbidYieldsInSubgroups(*ir::shadersOf(module).front());
