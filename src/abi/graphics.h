@@ -10,8 +10,8 @@
 
 namespace rl::abi {
 
-constexpr uint32_t kBlockInvocations = 256;  // invocations
-constexpr uint32_t kLocations = 32;          // of vertex attributes, and of what passes between the stages
+constexpr uint32_t kBlockInvocations = 256;
+constexpr uint32_t kLocations = 32;  // of vertex attributes, and of what passes between the stages
 constexpr uint32_t kComponents = 4 * kLocations;
 constexpr uint32_t kMaxDistances = 8;  // to clip planes, and as many to cull planes
 constexpr uint32_t kColourAttachments = 8;
@@ -100,6 +100,7 @@ struct FragmentBlock {
   uint32_t samples;      // 1 or 4
   uint32_t isPerSample;  // 0 or 1, and 0 with one sample; inputs are then taken at the batch's sample
   uint32_t viewIndex;
+  float offsets[4][2];  // the runner's own: where in its pixel a batch is shaded, by its sample
   FragmentBatch batches[kBlockInvocations / kBatchLanes];
   Row outputs[kFragmentOutputs];
 };

@@ -1,6 +1,9 @@
 #include "passes/lower_discards.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -9,6 +12,7 @@
 #include "abi/graphics.h"
 #include "ir/shader.h"
 #include "ir/stage_inputs.h"
+#include "ir/views.h"
 
 using namespace llvm;
 
@@ -36,6 +40,44 @@ Blocks isolateCrossLaneBlocks(Function& shader) {
     if (BasicBlock* block = pending.pop_back_val(); found.insert(block).second)
       append_range(pending, predecessors(block));
   return found;
+}
+
+// As bind-resources leaves a descriptor whose index is a constant.
+bool isFixedDescriptor(const Value* address) {
+  while (const auto* sum = dyn_cast<GetElementPtrInst>(address)) {
+    if (!sum->hasAllConstantIndices()) return false;
+    address = sum->getPointerOperand();
+  }
+  const auto* table = dyn_cast<IntToPtrInst>(address);
+  return table && ir::opOf(*table->getOperand(0)) == ir::Op::RootGlobal;
+}
+
+// Whether a helper could run it with any operands, to no effect and at no cost to the other lanes.
+bool isHarmless(const Instruction& instruction) {
+  if (const Value* address = getLoadStorePointerOperand(&instruction)) {
+    const Value* object = getUnderlyingObject(address);
+    const auto* buffer = dyn_cast<ir::BufferAddressOp>(object);
+    return isa<AllocaInst, GlobalVariable>(object)
+               ? !ir::hasSideEffect(instruction)
+               : isa<LoadInst>(instruction) && buffer && isFixedDescriptor(buffer->descriptor());
+  }
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  if (!call) return !instruction.mayReadOrWriteMemory();
+  if (ir::opOf(*call)) return call->doesNotAccessMemory();
+  return isa<LifetimeIntrinsic>(call) ||
+         (call->onlyReadsMemory() && all_of(call->args(), [](const Value* operand) {
+            return !operand->getType()->isPointerTy() || isFixedDescriptor(operand);
+          }));
+}
+
+// Masking the lanes of such code would cost more than it saves.
+bool isRestHarmless(const Function& shader, const Blocks& helped, const BasicBlock* end) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+  FindFunctionBackedges(shader, backEdges);
+  return all_of(backEdges, [&](auto edge) { return helped.contains(edge.second); }) &&
+         all_of(shader, [&](const BasicBlock& block) {
+           return helped.contains(&block) || &block == end || all_of(block, isHarmless);
+         });
 }
 
 // The stores that follow one another with only arithmetic between them, or else the one side effect.
@@ -69,7 +111,7 @@ class DiscardLowering {
     for (Instruction& instruction : instructions(shader_))
       if (isa<DemoteOp, IsHelperOp>(instruction) || ir::hasSideEffect(instruction))
         (helped.contains(instruction.getParent()) ? withHelpers : withoutHelpers).push_back(&instruction);
-    dismissHelpers(helped);
+    if (!isRestHarmless(shader_, helped, end_)) dismissHelpers(helped);
     for (Instruction* instruction : withHelpers) lowerWithHelpers(*instruction);
     for (Instruction* instruction : withoutHelpers) lowerWithoutHelpers(*instruction);
     removeUnreachableBlocks(shader_);

@@ -1,6 +1,7 @@
 #include "stages/fixture.h"
 
 #include "cpu/cpu_device.h"
+#include "support/seeds.h"
 
 namespace rl::test {
 namespace {
@@ -53,12 +54,6 @@ uint32_t wordOf(Pixel pixel) {
   return 8 * batch + pixel.y / 8 * 4 + pixel.y % 2 * 2 + pixel.x % 2;
 }
 
-cpu::Machine machineOf(unsigned lanes) {
-  cpu::Machine machine = cpu::machineFor(Target::Host);
-  machine.lanes = lanes;
-  return machine;
-}
-
 constexpr uint32_t kEmitted = 4 * abi::kColourAttachments;
 
 constexpr const char* kFragmentDeclarations = R"(
@@ -99,8 +94,8 @@ double interpolated(int triangle, uint32_t row, double x, double y, bool hasPers
 
 Stages::Stages(const debug::Settings& debugging)
     : rig_(valueOf(
-          cpu::createDevice({.machine = machineOf(GetParam()), .checksEachPass = true}, 1, debugging))),
-      runner_(cpu::traverserFor(machineOf(GetParam()).instructionSet)),
+          cpu::createDevice({.machine = hostWith(GetParam()), .checksEachPass = true}, 1, debugging))),
+      runner_(cpu::traverserFor(hostWith(GetParam()).instructionSet)),
       output_([](int triangle, int vertex, uint32_t row) {
         return bitsOf(vertexOutput(triangle, vertex, row));
       }) {}

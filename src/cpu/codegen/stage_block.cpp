@@ -32,7 +32,8 @@ Value* StageBlock::load(Type* type, Value* base, size_t offset) {
 Value* StageBlock::block() { return ir::createOp(builder_, ir::Op::StageBlock); }
 
 Value* StageBlock::wordOf(size_t row) {
-  Value* index = builder_.CreateZExt(createBuiltin(builder_, ir::Builtin::LocalIndex), builder_.getInt64Ty());
+  Value* index = builder_.CreateZExt(createBuiltin(builder_, ir::Builtin::LocalIndex), builder_.getInt64Ty(),
+                                     "", /*IsNonNeg=*/true);
   return ir::createOffset(builder_, builder_.CreateGEP(builder_.getInt32Ty(), block(), index), row);
 }
 
@@ -62,10 +63,10 @@ Value* StageBlock::coverage() {
 }
 
 PixelOffset StageBlock::usualOffset() {
-  Value* isPerSample = builder_.CreateIsNotNull(loadWord(block(), offsetof(FragmentBlock, isPerSample)));
-  Value* sample = value(StageValue::SampleId, 0);
-  return {ir::createSamplePosition(builder_, isPerSample, sample, 0),
-          ir::createSamplePosition(builder_, isPerSample, sample, 1)};
+  Value* sample = builder_.CreateZExt(value(StageValue::SampleId, 0), builder_.getInt64Ty());
+  Value* base = builder_.CreateGEP(ArrayType::get(builder_.getFloatTy(), 2), block(), sample);
+  constexpr size_t kOffsets = offsetof(FragmentBlock, offsets);
+  return {loadFloat(base, kOffsets), loadFloat(base, kOffsets + sizeof(float))};
 }
 
 // The first covered sample, unless all or none are.

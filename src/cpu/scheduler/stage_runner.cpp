@@ -152,6 +152,11 @@ Status StageRunner::run(const BoundShader& shader, abi::VertexBlock& block) {
 }
 
 Status StageRunner::run(const BoundShader& shader, abi::FragmentBlock& block) {
+  for (uint32_t sample = 0; auto& [x, y] : block.offsets) {
+    x = block.isPerSample ? abi::kSampleX[sample] : 0.5f;
+    y = block.isPerSample ? abi::kSampleY[sample] : 0.5f;
+    ++sample;
+  }
   return thread_->run(shader.state_, &block, block.count * abi::kBatchLanes);
 }
 

@@ -56,7 +56,7 @@ define void @a_needless_demotion_ends_the_shader() "rl.stage"="fragment" {
 }
 
 ; CHECK: @a_discard_overrides_the_sample_mask() [[DISCARDS]]
-; CHECK: [[MASK:%.+]] = select i1 {{.*}}, i32 0, i32 %
+; CHECK: [[MASK:%.+]] = select i1 {{.*}}, i32 0, i32 5
 ; CHECK-NEXT: call void @rl.output.i32(i32 37, i32 [[MASK]])
 define void @a_discard_overrides_the_sample_mask() "rl.stage"="fragment" {
   call void @rl.output.i32(i32 37, i32 5)
@@ -69,6 +69,45 @@ keep:
   ret void
 }
 
+; CHECK-LABEL: @helpers_stay_for_harmless_code(
+; CHECK-NOT: br i1
+; CHECK: ret void
+define void @helpers_stay_for_harmless_code() "rl.stage"="fragment" {
+  %word = call i64 @rl.root.global.i64(i32 0)
+  %table = inttoptr i64 %word to ptr
+  %descriptor = getelementptr i8, ptr %table, i64 16
+  %address = call ptr @rl.buffer.address(ptr %descriptor, i32 0, i32 4, i1 false)
+  %loaded = load i32, ptr %address
+  %sampled = call i32 @sample(ptr %descriptor, i32 %loaded)
+  call void @rl.output.i32(i32 0, i32 %sampled)
+  ret void
+}
+
+; CHECK-LABEL: @a_chosen_descriptor_may_be_stale(
+; CHECK: br i1 {{.*}}, label %end
+; CHECK: ret void
+define void @a_chosen_descriptor_may_be_stale() "rl.stage"="fragment" {
+  %word = call i64 @rl.root.global.i64(i32 0)
+  %table = inttoptr i64 %word to ptr
+  %index = load i64, ptr @memory
+  %descriptor = getelementptr i8, ptr %table, i64 %index
+  %sampled = call i32 @sample(ptr %descriptor, i32 0)
+  call void @rl.output.i32(i32 0, i32 %sampled)
+  ret void
+}
+
+; CHECK-LABEL: @a_loop_may_not_end(
+; CHECK: br i1 {{.*}}, label %end
+; CHECK: loop:
+define void @a_loop_may_not_end() "rl.stage"="fragment" {
+  br label %loop
+loop:
+  %again = load i1, ptr @memory
+  br i1 %again, label %loop, label %after
+after:
+  ret void
+}
+
 ; CHECK-LABEL: @other_stages_are_left_alone(
 ; CHECK-NEXT: store i32 1
 define void @other_stages_are_left_alone() "rl.stage"="vertex" {
@@ -78,6 +117,9 @@ define void @other_stages_are_left_alone() "rl.stage"="vertex" {
 
 ; CHECK: attributes [[DISCARDS]] = { "rl.discards"
 
+declare i32 @sample(ptr, i32) memory(read)
+declare i64 @rl.root.global.i64(i32)
+declare ptr @rl.buffer.address(ptr, i32, i32, i1)
 declare i1 @rl.is_helper()
 declare void @rl.demote()
 declare void @rl.terminate()
