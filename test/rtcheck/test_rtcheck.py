@@ -54,6 +54,5 @@ class Rtcheck(unittest.TestCase):
         rays = [count for count, in struct.iter_unpack("12xf", picture)]
         self.assertEqual(json.dumps(json.loads((self.folder / "log.json").read_text())).count('"kind": "trace"'),
                          rays[14 * WIDTH + 20])
-        # There is a frame before the one that is measured.
-        self.assertIn(f"profile: {2 * int(sum(rays))} rays", said)
+        self.assertIn(f"profile: {int(sum(rays))} rays", said)
         self.assertEqual(struct.unpack(">2I", (self.folder / "heat.png").read_bytes()[16:24]), (WIDTH, HEIGHT))

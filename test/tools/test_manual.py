@@ -1,4 +1,4 @@
-"""Every command that the manuals of the command and the library show, in order, with smaller pictures."""
+"""Every command that the manuals show, in order, most with smaller pictures."""
 
 import os
 import re
@@ -23,19 +23,23 @@ exec "$REAL_RAYLATHE" "${words[@]}"
 
 
 class Manual(CommandTest):
-    def follow(self, page: str) -> str:
+    def follow(self, page: str, shrinks: bool = True) -> str:
         """Returns all that the page's commands print."""
         command = self.folder / self.write("build/bin/raylathe", SHRINK)
         command.chmod(0o755)
+        if not shrinks:
+            command.unlink()
+            command.symlink_to(RAYLATHE)
         (self.folder / "build/examples").symlink_to(RAYLATHE.parents[1] / "examples")
         (self.folder / "examples").symlink_to(ROOT / "examples")
         settings = dict(os.environ, REAL_RAYLATHE=str(RAYLATHE), RAYLATHE=str(command),
+                        RAYLATHE_CACHE_DIR=str(self.folder / "cache"),
                         PATH=f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}")
 
         text = (ROOT / "docs" / page).read_text()
         for name, content in re.findall(r"Save this as `(.*?)`:\n\n```\w+\n(.*?)```", text, re.DOTALL):
             self.write(name, content)
-        return "".join(self.execute("bash", "-euc", script, env=settings).stdout
+        return "".join(self.execute("bash", "-euc", "exec 2>&1\n" + script, env=settings).stdout
                        for script in re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
 
     def test_the_command(self) -> None:
@@ -47,6 +51,14 @@ class Manual(CommandTest):
         np.testing.assert_array_equal(np.load(self.folder / "from_job.npy"), [[3, 2, 1]] * 100)
         for name in ("still_life.png", "normals.png", "out.png", "pipeline.png", "clay.png", "triangles.png"):
             self.assertGreater(len({pixel for row in self.picture(name) for pixel in row}), 20, name)
+
+    def test_looking_inside_shows_what_is_printed(self) -> None:
+        def shape(text: str) -> set[str]:
+            return {re.sub(r" *-?\d[-+.e\d]*", "#", line) for line in text.splitlines()}
+
+        printed = self.follow("inspecting.md", shrinks=False)
+        for shown in re.findall(r"```text\n(.*?)```", (ROOT / "docs/inspecting.md").read_text(), re.DOTALL):
+            self.assertEqual(shape(shown) - shape(printed), set())
 
     def test_the_library(self) -> None:
         self.follow("library.md")
