@@ -26,7 +26,8 @@ class CheckedBytes {
   template <class T>
   Result<T> read(uint64_t offset, std::string_view what) const {
     T value;
-    std::memcpy(&value, RL_TRY(slice(offset, sizeof value, what)).data(), sizeof value);
+    std::string_view field = RL_TRY(slice(offset, sizeof value, what));
+    std::memcpy(&value, field.data(), field.size());
     return value;
   }
 
