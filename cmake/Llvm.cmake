@@ -14,3 +14,8 @@ llvm_map_components_to_libnames(llvm_libraries
 add_library(rl_llvm INTERFACE)
 target_include_directories(rl_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(rl_llvm INTERFACE ${llvm_libraries})
+
+# Debian's LLVM names Z3 by an absolute path, which is wrong when cross-compiling. Nothing here uses it.
+get_target_property(llvm_needs LLVMSupport INTERFACE_LINK_LIBRARIES)
+list(FILTER llvm_needs EXCLUDE REGEX libz3)
+set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${llvm_needs}")
