@@ -79,6 +79,8 @@ TEST_P(Functions, Transcendental) {
     emit(vec4(atanh(x / 2), exp(4 * x), exp2(8 * x), log(big)));
     emit(vec4(log2(big), pow(big, 4 * x), inversesqrt(big), radians(90 * x)));
     emit(degrees(x));
+    emit(pow(vec4(big / 5), vec4(1, 5, 16, 2.5)));
+    emit(float(isnan(pow(-big, 2))));
   })"));
   expectEachNear(emitted, 2e-6, [](uint32_t id) {
     double x = numbers(id, 0, 1)[0], y = numbers(id, 1, 1)[0], big = 3 + 2 * y, pi = std::numbers::pi;
@@ -102,7 +104,12 @@ TEST_P(Functions, Transcendental) {
                   pow(big, 4 * x),
                   1 / sqrt(big),
                   x * pi / 2,
-                  x * 180 / pi};
+                  x * 180 / pi,
+                  big / 5,
+                  pow(big / 5, 5),
+                  pow(big / 5, 16),
+                  pow(big / 5, 2.5),
+                  1};
   });
 }
 

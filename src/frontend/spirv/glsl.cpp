@@ -1,4 +1,5 @@
 // GLSL.std.450. Its operands start at word 5.
+#include <bit>
 #include <numbers>
 
 #include "frontend/common/library.h"
@@ -29,13 +30,35 @@ bool native(Translator& t, intrinsic::ID id, Number number = Number::Float) {
   });
 }
 
-template <class... Parameters>
-bool library(Translator& t, LibraryFunction<float(Parameters...)> function) {
-  return onFloats<sizeof...(Parameters)>(t, [&](auto... operands) {
+template <size_t kCount>
+bool inSinglePrecision(Translator& t, auto function) {
+  return onFloats<kCount>(t, [&](auto... operands) {
     llvm::Type* type = t.resultLeaf(Number::Float);
     require(!type->isDoubleTy(), "it is not defined for 64 bits");
     return t.b.CreateFPCast(function(t, t.b.CreateFPCast(operands, t.b.getFloatTy())...), type);
   });
+}
+
+template <class... Parameters>
+bool library(Translator& t, LibraryFunction<float(Parameters...)> function) {
+  return inSinglePrecision<sizeof...(Parameters)>(t, function);
+}
+
+// Highlights and Fresnel terms have small whole exponents, for which squaring is as precise and far quicker.
+Scalar power(Translator& t, Scalar base, Scalar exponent) {
+  constexpr float kLargest = 256;
+  auto* constant = llvm::dyn_cast<llvm::ConstantFP>(exponent);
+  float value = constant && constant->getValue().isInteger() ? constant->getValue().convertToFloat() : 0;
+  if (value < 1 || value > kLargest) return RL_LIBRARY(rl_pow)(t, base, exponent);
+  auto whole = static_cast<uint32_t>(value);
+  Scalar product = base;
+  for (uint32_t bit = std::bit_floor(whole) / 2; bit != 0; bit /= 2) {
+    product = t.b.CreateFMul(product, product);
+    if (whole & bit) product = t.b.CreateFMul(product, base);
+  }
+  // A negative base gives NaN, as it does with any other exponent.
+  return t.b.CreateSelect(t.b.CreateFCmpOLT(base, Floats::number(0, base)),
+                          llvm::ConstantFP::getQNaN(base->getType()), product);
 }
 
 // Calls whichever of two library functions suits the type of `x`.
@@ -182,7 +205,7 @@ bool translateElementwise(Translator& t, GLSLstd450 function) {
     case GLSLstd450Asinh: return library(t, RL_LIBRARY(rl_asinh));
     case GLSLstd450Acosh: return library(t, RL_LIBRARY(rl_acosh));
     case GLSLstd450Atanh: return library(t, RL_LIBRARY(rl_atanh));
-    case GLSLstd450Pow: return library(t, RL_LIBRARY(rl_pow));
+    case GLSLstd450Pow: return inSinglePrecision<2>(t, power);
     case GLSLstd450Exp: return library(t, RL_LIBRARY(rl_exp));
     case GLSLstd450Exp2: return library(t, RL_LIBRARY(rl_exp2));
     case GLSLstd450Log: return library(t, RL_LIBRARY(rl_log));
