@@ -1,7 +1,11 @@
 // Passes: order, clears, layers, views, size and errors.
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <bit>
 
 #include "raster/canvas.h"
+#include "support/pages.h"
 
 namespace rl::test {
 namespace {
@@ -35,6 +39,24 @@ TEST(Pass, KeepsTheOrderOfDrawsAndClears) {
       return actual.at<float>(x, y, sample) == expected.at<float>(x, y);
     });
   });
+}
+
+TEST(Pass, TouchesNothingPastAnAttachmentOfOddSize) {
+  constexpr uint32_t kSide = 3, kPitch = kSide * sizeof(float);
+  // Each attachment ends where a page begins that faults.
+  const size_t page = getpagesize();
+  Pages pages = valueOf(Pages::map(4 * page));
+  auto attachment = [&](size_t guard, uint32_t format) {
+    EXPECT_EQ(mprotect(pages.data() + guard * page, page, PROT_NONE), 0);
+    return draw::Attachment{uint64_t(pages.data() + guard * page - kSide * kPitch), format, 1, kPitch};
+  };
+  Canvas canvas;
+  canvas.targets = {
+      .colors = {attachment(1, kRgba8)}, .depth = attachment(3, kD32), .area = {0, 0, kSide, kSide}};
+  canvas.state.depthStencil = {true, true, draw::CompareOp::Greater};
+  canvas.draw(rectangle({0, 0, 9, 9}, {1, 1, 1, 1}));
+  canvas.finish();
+  EXPECT_EQ(std::count(pages.data(), pages.data() + page, std::byte{255}), kSide * kPitch);
 }
 
 TEST(Pass, ClearsDepthAndStencilInSomeLayers) {
