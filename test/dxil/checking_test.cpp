@@ -47,7 +47,7 @@ TEST_P(CheckedTranslation, QueriesFollowTheRulesOfDirect3D) {
 
 TEST_P(CheckedTranslation, AnUndefinedValueLeavesAPayloadUnwritten) {
   const Shader camera = Module{.body = text(R"(
-      %payload = alloca [16 x i32]
+      %payload = alloca [2 x i32]
       store i32 undef, ptr %payload
       %writes = icmp ult i32 %id, 2
       br i1 %writes, label %write, label %trace
@@ -67,6 +67,28 @@ TEST_P(CheckedTranslation, AnUndefinedValueLeavesAPayloadUnwritten) {
   EXPECT_THAT(found(), IsEmpty());
   run(program, 3, 1, nothing());
   EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
+}
+
+TEST_P(CheckedTranslation, APayloadOfMinimumPrecisionHasTheSizeThatItsMetadataStates) {
+  const Module camera{.body = text(R"(
+      %all = alloca {[2 x half], i32}
+      %payload = getelementptr {[2 x half], i32}, ptr %all, i32 0, i32 0
+      %table = load [2 x half], ptr @table
+      store [2 x half] %table, ptr %payload
+      call void @dx.traceRay(i32 157, %H %t0, i32 0, i32 255, i32 0, i32 0, i32 0, )",
+                                   kRay, ", ptr %payload)"),
+                      .slots = {{"t0", kScene}},
+                      .globals = "@table = constant [2 x half] [half 1.0, half -2.0]",
+                      .kind = kRayGeneration,
+                      .hasNative16Bits = false};
+  const Module miss{
+      .body = "%second = getelementptr half, ptr %payload, i32 1\nemit half load half, ptr %second",
+      .kind = kMiss,
+      .hasNative16Bits = false};
+  const Program program =
+      Program::create(device, Pipeline{{camera.read().value()}, {{miss.read().value()}}}).value();
+  EXPECT_EQ(run(program, 1, 1, nothing())[0], row(0xc000));
+  EXPECT_THAT(found(), IsEmpty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Dxil, CheckedTranslation, testing::Values("host"));

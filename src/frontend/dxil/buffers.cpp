@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "frontend/common/memory.h"
+#include "frontend/common/reals.h"
 #include "frontend/dxil/handles.h"
 #include "frontend/dxil/textures.h"
 #include "ir/checks.h"
@@ -142,13 +143,18 @@ class Components {
     Leaves parts = moveEach(moveTogether);
     b.CreateBr(after);
     b.SetInsertPoint(after);
-    auto either = [&](Scalar x, Scalar y) {
+    auto rescued = [&](Scalar part) {
       llvm::PHINode* phi = b.CreatePHI(type_, 2);
-      phi->addIncoming(x, before);
-      phi->addIncoming(y, apart);
+      phi->addIncoming(llvm::Constant::getNullValue(type_), before);
+      phi->addIncoming(part, apart);
       return phi;
     };
-    return mapLeaves(either, whole, parts);
+    // LLVM would turn a phi of two loads into one load, apart from its neighbours. What failed has read zero.
+    auto combine = [&](Scalar x, Scalar y) {
+      Scalar bits = bitsOf(b, x);
+      return b.CreateBitCast(b.CreateOr(bits, bitsOf(b, y)), type_);
+    };
+    return mapLeaves(combine, whole, mapLeaves(rescued, parts));
   }
 
   Call& c_;

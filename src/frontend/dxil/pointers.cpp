@@ -176,7 +176,7 @@ Meaning load(Translator& t, const llvm::LoadInst& load) {
   for (auto [type, field] : llvm::zip(types, t.layout.offsetsOf(load.getType()))) {
     Scalar read = t.b.CreateAlignedLoad(t.layout.stored(type), access.address(field), access.alignment(field),
                                         access.isShared() && !load.isSimple());
-    leaves.push_back(access.orZero(type->isIntegerTy(1) ? t.b.CreateIsNotNull(read) : read));
+    leaves.push_back(access.orZero(MemoryLayout::fromStored(t.b, read, type)));
   }
   return leaves;
 }
@@ -195,7 +195,7 @@ void store(Translator& t, const llvm::StoreInst& store) {
   }
   Leaves leaves = t.numbers(value);
   for (auto [leaf, field] : llvm::zip(leaves, t.layout.offsetsOf(type))) {
-    Scalar stored = access.orUnchanged(t.b.CreateZExt(leaf, t.layout.stored(leaf->getType())), field);
+    Scalar stored = access.orUnchanged(t.layout.toStored(t.b, leaf), field);
     t.b.CreateAlignedStore(stored, access.address(field), access.alignment(field),
                            access.isShared() && !store.isSimple());
   }
@@ -310,7 +310,8 @@ Copy copyOf(Translator& t, const Meaning& pointer) {
 }
 
 void lend(Translator& t, const Meaning& pointer, const std::function<void(Scalar)>& action) {
-  if (pointer.bounds.most == 0 && pointer.variable->space == Space::Private) {
+  bool isWhole = pointer.bounds.most == 0 && pointer.bounds.extent == pointer.variable->size;
+  if (isWhole && pointer.variable->space == Space::Private) {
     if (pointer.variable->startsUnwritten)
       t.inPrologue([&] { ir::createOp(t.b, ir::Op::CheckUnwritten, pointer.variable->base); });
     return action(pointer.variable->base);

@@ -15,7 +15,7 @@ Translator::Translator(const Metadata& metadata, const EntryPoint& entry, Code c
       function(draft),
       b(draft.getContext(), llvm::ConstantFolder(),
         llvm::IRBuilderCallbackInserter([this](llvm::Instruction*) { ++work_; })),
-      layout(draft.getDataLayout()),
+      layout(draft.getDataLayout(), metadata.hasNative16Bits),
       lines(draft) {
   b.SetInsertPoint(newBlock("prologue"));
 }

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
+#include "frontend/common/reals.h"
 #include "ir/interface.h"
 
 namespace rl::dxil {
@@ -105,6 +106,17 @@ llvm::Type* MemoryLayout::stored(llvm::Type* type, unsigned depth) {
   return types_[type] = converted;
 }
 
+Scalar MemoryLayout::toStored(Builder& b, Scalar x) {
+  llvm::Type* type = stored(x->getType());
+  return type == x->getType() ? x : b.CreateZExt(bitsOf(b, x), type);
+}
+
+Scalar MemoryLayout::fromStored(Builder& b, Scalar read, llvm::Type* type) {
+  if (read->getType() == type) return read;
+  return type->isIntegerTy(1) ? b.CreateIsNotNull(read)
+                              : b.CreateBitCast(b.CreateTrunc(read, b.getInt16Ty()), type);
+}
+
 llvm::SmallVector<uint64_t> MemoryLayout::offsetsOf(llvm::Type* type) {
   if (isScalar(type)) return {0};
   auto* structure = llvm::dyn_cast<llvm::StructType>(type);
@@ -117,7 +129,11 @@ llvm::SmallVector<uint64_t> MemoryLayout::offsetsOf(llvm::Type* type) {
 }
 
 llvm::Type* MemoryLayout::convert(llvm::Type* type, unsigned depth) {
-  if (isScalar(type)) return type->isIntegerTy(1) ? llvm::Type::getInt32Ty(type->getContext()) : type;
+  if (isScalar(type)) {
+    unsigned width = type->getScalarSizeInBits();
+    return width == 1 || (width == 16 && !hasNative16Bits_) ? llvm::Type::getInt32Ty(type->getContext())
+                                                            : type;
+  }
   if (llvm::isa<llvm::ArrayType, llvm::FixedVectorType>(type)) {
     requireSize(lengthOf(*type) <= kMaxPrivateMemory);
     return llvm::ArrayType::get(stored(type->getContainedType(0), depth), lengthOf(*type));
@@ -132,8 +148,10 @@ llvm::Constant* MemoryLayout::stored(const llvm::Constant& constant) {
   llvm::Type* type = stored(constant.getType());
   if (constant.isNullValue() || llvm::isa<llvm::UndefValue>(constant))
     return llvm::Constant::getNullValue(type);
-  if (constant.getType()->isIntegerTy(1)) return llvm::ConstantInt::get(type, 1);
-  if (!type->isAggregateType() || llvm::isa<llvm::ConstantExpr>(constant)) return scalarOf(&constant, type);
+  if (!type->isAggregateType() || llvm::isa<llvm::ConstantExpr>(constant)) {
+    llvm::IRBuilder<> folder(type->getContext());
+    return llvm::cast<llvm::Constant>(toStored(folder, scalarOf(&constant, type)));
+  }
   if (llvm::Constant* known = constants_.lookup(&constant)) return known;
   llvm::SmallVector<llvm::Constant*> parts;
   while (const llvm::Constant* part = constant.getAggregateElement(parts.size()))

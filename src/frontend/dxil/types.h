@@ -24,13 +24,18 @@ Leaves leavesOf(const llvm::Constant& constant);
 
 std::string nameOf(const llvm::Type& type);
 
-// In memory, a vector is an array and a Boolean is a word. Pointers and handles cannot be there.
+// In memory, a vector is an array, and a Boolean or a number of minimum precision is a word, so that a
+// payload has the size that the metadata states. Pointers and handles cannot be there.
 class MemoryLayout {
  public:
-  explicit MemoryLayout(const llvm::DataLayout& target) : target_(target) {}
+  MemoryLayout(const llvm::DataLayout& target, bool hasNative16Bits)
+      : target_(target), hasNative16Bits_(hasNative16Bits) {}
 
   llvm::Type* stored(llvm::Type* type, unsigned depth = 0);
   llvm::Constant* stored(const llvm::Constant& constant);
+
+  Scalar toStored(Builder& b, Scalar x);
+  static Scalar fromStored(Builder& b, Scalar read, llvm::Type* type);
 
   uint64_t sizeOf(llvm::Type* type) { return target_.getTypeAllocSize(stored(type)); }
   uint64_t alignmentOf(llvm::Type* type) { return target_.getABITypeAlign(stored(type)).value(); }
@@ -44,6 +49,7 @@ class MemoryLayout {
   llvm::Type* convert(llvm::Type* type, unsigned depth);
 
   const llvm::DataLayout& target_;
+  bool hasNative16Bits_;
   llvm::DenseMap<llvm::Type*, llvm::Type*> types_;
   llvm::DenseMap<const llvm::Constant*, llvm::Constant*> constants_;
 };
