@@ -133,11 +133,6 @@ SmallVector<Value*, 2> Progressions::requireOrder(Progression& progression, bool
   return highest;
 }
 
-void Progressions::requireBelow(Progression& progression, Value* limit) {
-  for (Value* highest : requireOrder(progression, false))
-    require(progression, builder_.CreateICmpULT(highest, limit));
-}
-
 // The first lane of a row may be idle, so the instruction's flags need not hold for a start.
 Progression Progressions::onStarts(Instruction& instruction, int64_t step) {
   Progression result{step, {}, builder_.getTrue()};
@@ -170,12 +165,20 @@ Progression Progressions::choose(SelectInst& select, Progression chosen, Value* 
   if (match(select.getCondition(), m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(index), m_Value(limit))) &&
       index->getType()->isIntegerTy(32) && of(index) && !divergence_.varies(limit)) {
     Progression indices = *of(index);
-    requireBelow(indices, values_.get(limit));
+    for (Value* highest : requireOrder(indices, false))
+      require(indices, builder_.CreateICmpULT(highest, values_.get(limit)));
     require(chosen, indices.holds);
   } else {
     require(chosen, holdsInActiveLanes(values_.wide(select.getCondition()), mask));
   }
   return chosen;
+}
+
+Progression Progressions::unclamped(Progression index, uint64_t limit) {
+  uint64_t lastStart = limit - std::min<uint64_t>(limit, index.step * (rowLanes_ - 1));
+  for (Value* start : index.starts)
+    require(index, builder_.CreateICmpULT(start, ConstantInt::get(start->getType(), lastStart)));
+  return index;
 }
 
 Progression Progressions::measure(Instruction& instruction, int64_t step, Value* mask) {
@@ -212,13 +215,10 @@ std::optional<Progression> Progressions::derive(Instruction& instruction, Value*
       of(select->getTrueValue()))
     return choose(*select, *of(select->getTrueValue()), mask);
   Value* index = nullptr;
-  ConstantInt* limit = nullptr;
-  if (match(&instruction, m_UMin(m_Value(index), m_ConstantInt(limit))) && limit->uge(kDistantLimit) &&
-      of(index)) {
-    Progression unclamped = *of(index);
-    requireBelow(unclamped, limit);
-    return unclamped;
-  }
+  uint64_t limit = 0;
+  if (match(&instruction, m_UMin(m_Value(index), m_ConstantInt(limit))) && limit >= kDistantLimit &&
+      stepOf(index) >= 0)
+    return unclamped(*of(index), limit);
   if (std::optional<int64_t> step = exactStep(instruction))
     return std::abs(*step) <= kLargestStep ? std::optional(onStarts(instruction, *step)) : std::nullopt;
   if (std::optional<int64_t> step = guessedStep(instruction)) return measure(instruction, *step, mask);

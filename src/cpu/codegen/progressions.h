@@ -48,9 +48,9 @@ class Progressions {
   Progression onStarts(llvm::Instruction& instruction, int64_t step);
   Progression extend(llvm::CastInst& extension, Progression narrow);
   Progression choose(llvm::SelectInst& select, Progression chosen, llvm::Value* mask);
+  Progression unclamped(Progression index, uint64_t limit);
   Progression measure(llvm::Instruction& instruction, int64_t step, llvm::Value* mask);
 
-  void requireBelow(Progression& progression, llvm::Value* limit);
   // Requires that no row wraps round, and gives the highest value of each.
   llvm::SmallVector<llvm::Value*, 2> requireOrder(Progression& progression, bool isSigned);
   void require(Progression& progression, llvm::Value* condition);
