@@ -73,8 +73,8 @@ TEST(Assembly, GivesThePrimitivesOfEachTopology) {
 }
 
 TEST(Assembly, ShadesASharedVertexOnce) {
-  std::vector<uint16_t> indices;
-  for (int i = 0; i < 600; ++i) indices.push_back(i % 7);
+  std::vector<uint16_t> indices(600);
+  for (int i = 0; i < 600; ++i) indices[i] = i % 7;
   Canvas canvas;
   canvas.draw(std::vector<Vertex>(7),
               {.count = 600, .indexSize = 2, .indices = {uint64_t(indices.data()), 1200}});

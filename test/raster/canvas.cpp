@@ -25,7 +25,7 @@ std::vector<Vertex> rectangle(const draw::Rect& rect, Vec4 color, double depth, 
   std::vector<Vertex> vertices;
   for (int corner : {0, 1, 2, 2, 1, 3})
     vertices.push_back({at(rect.x + ((corner & 1) ^ isMirrored) * int(rect.width),
-                           rect.y + corner / 2 * int(rect.height), depth),
+                           rect.y + (corner >> 1) * int(rect.height), depth),
                         color});
   return vertices;
 }
