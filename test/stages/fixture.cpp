@@ -115,6 +115,7 @@ cpu::StageUse Stages::runVertices(const std::string& glsl, uint32_t count) {
 
 std::vector<Pixel> Stages::pixels() {
   std::vector<Pixel> all;
+  all.reserve(kSide * kSide);
   for (int index = 0; index < kSide * kSide; ++index) all.push_back({index % kSide, index / kSide});
   return all;
 }

@@ -158,8 +158,8 @@ TEST_P(Inputs, OutputsHaveTheirRows) {
                                        abi::kDepthOutput, abi::kSampleMaskOutput));
   EXPECT_FALSE(use.discards);
   for (Pixel p : pixels()) {
-    std::vector<uint32_t> words;
-    for (uint32_t row : use.outputs) words.push_back(fragmentWord(row, p));
+    std::vector<uint32_t> words = use.outputs;
+    for (uint32_t& row : words) row = fragmentWord(row, p);
     ASSERT_THAT(words, ElementsAre(-3, bitsOf(p.x + 0.5f), bitsOf(p.y + 0.5f), bitsOf(0.25), 5));
   }
   cpu::StageUse early = bind("layout(early_fragment_tests) in; void main() {}", Stage::Fragment).use();

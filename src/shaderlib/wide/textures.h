@@ -10,12 +10,17 @@ class Texture {
  public:
   // The lanes must share their descriptors.
   RL_INLINE static bool suits(const SampleRequest& request, uint32_t first) {
-    // The fields of abi::SamplerState that must be just so. Clamping to the edge is the one bit left out.
-    constexpr uint32_t kLinear = 0x3, kDecisive = 0x2db;
-    static_assert(abi::kRepeat == 0 && abi::kClampToEdge == 2);
+    // The bits of the state that matter. The mode kRepeat has none, and kClampToEdge has one.
+    constexpr abi::SamplerState kLinear{.magnifyLinear = 1, .minifyLinear = 1};
+    constexpr abi::SamplerState kDecisive{.magnifyLinear = 1,
+                                          .minifyLinear = 1,
+                                          .unnormalized = 1,
+                                          .addressU = 7 ^ abi::kClampToEdge,
+                                          .addressV = 7 ^ abi::kClampToEdge};
+    auto bits = [](abi::SamplerState state) { return __builtin_bit_cast(uint32_t, state); };
     const auto& sampler = *reinterpret_cast<const abi::SamplerDescriptor*>(request.samplers.lane[first]);
     const auto& image = *reinterpret_cast<const abi::ImageDescriptor*>(request.images.lane[first]);
-    return (__builtin_bit_cast(uint32_t, sampler.state) & kDecisive) == kLinear &&
+    return (bits(sampler.state) & bits(kDecisive)) == bits(kLinear) &&
            !any(((request.options ^ uint32_t{abi::k2D}) | request.offsets) != 0) &&
            withLayout(image.kind, [](const abi::TexelLayout&, bool isConstant) { return isConstant; });
   }
