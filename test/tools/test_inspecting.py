@@ -17,7 +17,7 @@ INCOMING = PAYLOAD + "layout(location = 0) rayPayloadInEXT Payload payload;\n"
 # Rays go down the z axis from z = 1. Those with x = 2 miss the squares.
 SHADERS = {
     "eye.rgen": PAYLOAD + """layout(location = 0) rayPayloadEXT Payload payload;
-float shifted(float x) {
+float shifted(const float x) {
   float moved = x - 0.25;  // helper
   return moved;
 }
@@ -188,12 +188,12 @@ class Debugger(Layers):
 
     def test_stepping_across_a_trace_stays_in_the_invocation(self) -> None:
         shown = self.gdb([f"break {at('eye.rgen', 'start')} if gl_LaunchIDEXT.x == 1", "run",
-                          "step", "next", "print moved", "backtrace 2", f"advance {line_of('eye.rgen', 'trace')}",
+                          "step", "next", "print {x, moved}", "backtrace 2", f"advance {line_of('eye.rgen', 'trace')}",
                           "print payload", "next", "print kept", "print origin", "print payload", "print gl_LaunchIDEXT",
                           "set var kept = 100", f"advance {line_of('eye.rgen', 'second loop')}", "print i", "print kept"],
                          "--debug", *PIPELINE)
         self.assert_in_order(
-            shown, "// start", "// helper", "$1 = 0.75", "#0  shifted () at eye.rgen", f"main () at {at('eye.rgen', 'start')}",
+            shown, "// start", "// helper", "$1 = {1, 0.75}", "#0  shifted () at eye.rgen", f"main () at {at('eye.rgen', 'start')}",
             "// trace", "$2 = {color = {x = 0, y = 0, z = 0}, seen = 0, isLit = false}", "// after", "$3 = 7.5",
             "$4 = {x = 0.75, y = 0.5, z = 1}", "$5 = {color = {x = 2, y = 2, z = 2}, seen = -1, isLit = true}",
             "$6 = {x = 1, y = 0, z = 0}", "$7 = 7", "$8 = 103")
@@ -208,6 +208,24 @@ class Debugger(Layers):
                          "--target", "scalar", "--pixel", "1,1", *shaders)
         self.assert_in_order(shown, "$1 = 20", at("twice.rcall", "callee"), at("paint.rchit", "call"),
                              at("eye.rgen", "trace"), "$2 = {x = 1, y = 1, z = 0}", "exited normally")
+
+    def test_variables_that_an_optimiser_has_made_values(self) -> None:
+        self.write("sum.comp", """#version 460
+          layout(binding = 0) buffer Sums { uint sums[]; };
+          layout(push_constant) uniform Settings { uint first; } settings;
+          void main() {
+            uint sum = settings.first;
+            for (uint i = 0; i < 4; ++i)
+              sum += 10 * i;
+            sums[0] = sum;
+          }""")
+        self.execute("glslangValidator", "-V", "-gV", "sum.comp", "-o", "sum.spv")
+        self.execute("spirv-opt", "--skip-validation", "--ssa-rewrite", "--eliminate-dead-code-aggressive", "sum.spv",
+                     "-o", "values.spv")
+        self.assertIn("DebugValue", self.execute("spirv-dis", "values.spv").stdout)
+        shown = self.gdb(["break sum.comp:8", "run", "print sum", "print settings"], "--debug", "values.spv",
+                         "--arg", "first=5", "--out", "sums=sums.npy")
+        self.assert_in_order(shown, "$1 = 65", "$2 = {first = 5}")
 
     def test_perf_finds_names(self) -> None:
         number = self.execute("sh", "-c", 'echo $$; exec "$@"', "sh", *self.command("--perf-map", *PIPELINE)).stdout

@@ -134,10 +134,12 @@ llvm::DILocation* DebugVariables::locate(llvm::StringRef file, uint32_t line, ui
   describe(stack_.size() - 1, described, line);
 
   Call& call = *stack_.back();
-  const Instruction* last = &t_.binary.functions.at(call.function).back();
+  const std::span<const Instruction> rest(&t_.instruction() + 1,
+                                          &t_.binary.functions.at(call.function).back() + 1);
+  const auto lineEnd = std::ranges::find_if(rest, [&](const Instruction& next) { return startsLine(next); });
   bool hasChanged = call.scopes.empty();
-  for (const Instruction* next = &t_.instruction(); next != last && !startsLine(*++next);)
-    for (Id id : mentionsIn(*next))
+  for (const Instruction& next : llvm::make_range(rest.begin(), lineEnd))
+    for (Id id : mentionsIn(next))
       if (auto variable = call.variables.find(id); variable != call.variables.end())
         hasChanged |= std::exchange(call.visible.at(variable->second.name), id) != id;
   if (hasChanged) {
@@ -187,7 +189,7 @@ void DebugVariables::leave() {
 // Built-ins and push constants are read at the start, so that they can be seen before the shader reads them.
 std::optional<Pointer> DebugVariables::memoryOfGlobal(Id id) {
   if (!t_.isPointer(id)) return std::nullopt;
-  const Pointer variable = t_.pointerNamed(id);
+  Pointer variable = t_.pointerNamed(id);
   const bool isPushed = variable.space == Space::PushConstants;
   if ((!isPushed && !variable.builtinType) || variable.pointee->isLarge()) return variable;
   Variable pushed;
