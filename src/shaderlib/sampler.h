@@ -27,18 +27,22 @@ struct SampleMode {
     if (isCube(shape)) address[0] = address[1] = abi::kClampToEdge;
   }
 
+  // One invocation's code is kept small, so only that for several lanes also mirrors.
+  RL_INLINE static bool isPlain(uint32_t mode) {
+    return mode == abi::kRepeat || mode == abi::kClampToEdge || (kLanes > 1 && mode == abi::kMirroredRepeat);
+  }
+
   // The commonest kind: two dimensions, each of which repeats or clamps to its edge, and nothing else.
   RL_INLINE bool isPlain() const {
     return (shape == abi::k2D || shape == abi::k2DArray) && !compares && !hasOffsets && isScaled &&
-           ((address[0] | address[1]) & ~abi::kClampToEdge) == 0;
+           isPlain(address[0]) && isPlain(address[1]);
   }
 
   // The same as a plain mode, but the optimiser can see what it lacks.
   RL_INLINE SampleMode asPlain() const {
     SampleMode plain = *this;
     plain.shape = isArray(shape) ? abi::k2DArray : abi::k2D;
-    RL_UNROLL for (uint32_t& mode : plain.address) mode =
-        mode == abi::kRepeat ? abi::kRepeat : abi::kClampToEdge;
+    RL_UNROLL for (uint32_t& mode : plain.address) mode = isPlain(mode) ? mode : abi::kClampToEdge;
     plain.compares = plain.hasOffsets = false;
     plain.isScaled = true;
     return plain;
