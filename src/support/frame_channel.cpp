@@ -42,7 +42,7 @@ std::optional<pid_t> trustedPeer(const FileDescriptor& connection) {
   ucred peer{};
   socklen_t size = sizeof peer;
   if (getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0) return std::nullopt;
-  if (peer.uid != geteuid() && peer.uid != 0 && geteuid() != 0) return std::nullopt;
+  if (peer.uid != geteuid()) return std::nullopt;
   return peer.pid;
 }
 

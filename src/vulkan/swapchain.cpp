@@ -60,8 +60,8 @@ Status Swapchain::addImage(const VkImageCreateInfo& info) {
 }
 
 std::vector<VkImage> Swapchain::images() const {
-  std::vector<VkImage> images;
-  for (const Slot& slot : slots_) images.push_back(slot.image.get());
+  std::vector<VkImage> images(slots_.size());
+  std::ranges::transform(slots_, images.begin(), [](const Slot& slot) { return slot.image.get(); });
   return images;
 }
 

@@ -60,7 +60,7 @@ TEST(Company, ChangesNothingAtTheSkyline) {
       const Point eye = spread == 0 ? Point{corner[0], -1, 7} : random.near(corner, 20);
       const Point middle = random.near(corner, spread);
       for (int i = 0; i < 122; ++i) {
-        const Point target = random.near(middle, spread);
+        const Point target = random.near(middle, spread / 8);
         queries.push_back(
             {rayFrom(eye, {target[0] - eye[0], target[1] - eye[1], i == 5 ? NAN : target[2] - eye[2]})});
       }

@@ -66,7 +66,8 @@ void Population::spawnNext(uint32_t count) {
       std::memcpy(invocation, &id, sizeof id);
       std::memcpy(invocation + sizeof id, &prototype.operand, kRest);
     }
-    if ((x = rowEnd) < size[0]) break;
+    x = rowEnd;
+    if (x < size[0]) break;
     x = 0;
     if (++y < size[1]) continue;
     y = 0;

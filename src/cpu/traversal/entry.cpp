@@ -91,7 +91,7 @@ void sortArrivals(Slots slots, Batch& rays, Arrivals& closest, Arrivals& firstHi
 
 void sortResults(Slots slots, Batch& rays, ResultLists& lists) {
   ResultLists results;  // a copy can stay in registers
-  __builtin_memcpy(results, lists, sizeof results);
+  for (size_t i = 0; i < kTraversalResults; ++i) results[i] = lists[i];
   rays.forEachGroup([&](const uint32_t* group, LaneSet lanes) {
     auto add = [&, numbers = load<Int8>(group)](TraversalResult result, LaneSet own) {
       store(results[result], permute(numbers, listOf(own)));
@@ -111,7 +111,7 @@ void sortResults(Slots slots, Batch& rays, ResultLists& lists) {
     add(kProceduralCandidate, offered & ~triangles);
     add(kPaused, lanes & ~(done | offered));
   });
-  __builtin_memcpy(lists, results, sizeof results);
+  for (size_t i = 0; i < kTraversalResults; ++i) lists[i] = results[i];
 }
 
 }  // namespace
