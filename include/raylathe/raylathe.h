@@ -3,6 +3,7 @@
 
 #include "raylathe/argument.h"
 #include "raylathe/buffer.h"
+#include "raylathe/checking.h"
 #include "raylathe/data_type.h"
 #include "raylathe/device.h"
 #include "raylathe/dxil.h"

@@ -28,7 +28,7 @@ enum class Event : uint32_t {
   // it is unwritten, or kNullOnPurpose. The text names the binding.
   BadDescriptor,
   OutsideBuffer,  // is for writing, offset, size, the buffer's size
-  OutsideImage,   // is for writing, level, levels; then each coordinate and its side
+  OutsideImage,   // is for writing, is harmless, level, levels; then each coordinate and its side
 
   // The image's descriptor, x, y, z, four floats. Answers whether the store may be made.
   StoredNan,

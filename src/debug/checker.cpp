@@ -56,12 +56,12 @@ std::string describeOutsideBuffer(const HostCall& call) {
 
 std::string describeOutsideImage(const HostCall& call) {
   const std::span<const uint64_t> access = accessOf(call);
-  const uint64_t level = access[1], levels = access[2];
+  const uint64_t level = access[2], levels = access[3];
   if (level >= levels)
     return formatv("a read of level {0} is outside the image of {1}, whose last level is {2}", int32_t(level),
                    textOf(call.site), levels - 1);
   std::vector<std::string> texel, sides;
-  for (size_t axis = 3; axis < access.size(); axis += 2) {
+  for (size_t axis = 4; axis < access.size(); axis += 2) {
     texel.push_back(std::to_string(int32_t(access[axis])));
     sides.push_back(std::to_string(access[axis + 1]));
   }
@@ -260,7 +260,7 @@ void Checker::reportResource(const HostCall& call) {
   if (content == abi::kNullOnPurpose) return;
   if (call.site.event == Event::OutsideBuffer)
     report("outside-buffer", call, [&] { return describeOutsideBuffer(call); });
-  else
+  else if (!accessOf(call)[1])
     report("outside-image", call, [&] { return describeOutsideImage(call); });
 }
 

@@ -44,7 +44,6 @@ Need needOfRead(const ir::QueryValueOp& read, bool isVulkan) {
     return {kBegun, "the committed hit is read", value == RayValue::T && !isVulkan ? 0 : kHit};
   }
   if (isOfTriangle || value == RayValue::T) return {abi::kAtTriangle, "a candidate triangle is read"};
-  if (value == RayValue::Opaque) return {abi::kAtBox, "a candidate box is read"};
   return {kCandidate, "a candidate is read"};
 }
 

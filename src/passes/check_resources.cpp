@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -46,6 +47,22 @@ ir::DescriptorOp* originOf(Value* descriptor) {
     descriptor = handle;
   while (auto* field = dyn_cast<GetElementPtrInst>(descriptor)) descriptor = field->getPointerOperand();
   return dyn_cast<ir::DescriptorOp>(descriptor);
+}
+
+// A check that stays can keep its loop from being unrolled.
+void dropNeedlessIndexChecks(Function& shader, FunctionAnalysisManager& analyses) {
+  for (ir::CheckIndexOp* check : ir::collect<ir::CheckIndexOp>(shader)) {
+    ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(shader);
+    Value* narrow =
+        isa<SExtInst>(check->index()) ? cast<SExtInst>(check->index())->getOperand(0) : check->index();
+    const SCEV* index = evolution.getSCEV(narrow);
+    if (!isIntN(narrow->getType()->getIntegerBitWidth(), check->count())) continue;
+    const SCEV* count = evolution.getConstant(narrow->getType(), check->count());
+    if (evolution.isKnownPredicateAt(ICmpInst::ICMP_ULT, index, count, check) ||
+        (evolution.isKnownNonNegative(index) &&
+         evolution.isKnownPredicateAt(ICmpInst::ICMP_SLT, index, count, check)))
+      ir::replace(check, ConstantInt::getTrue(shader.getContext()));
+  }
 }
 
 class ResourceChecker {
@@ -160,7 +177,7 @@ class ResourceChecker {
     const unsigned axes = shape == abi::k1D ? 1 : shape == abi::k2D || shape == abi::k1DArray ? 2 : 3;
     Value* level = operands.level ? call.getArgOperand(operands.level) : b_.getInt32(0);
     Value* levels = callLibrary("rl_image_levels", image);
-    SmallVector<Value*, 10> values{b_.getInt1(operands.texel), level, levels};
+    SmallVector<Value*, 10> values{b_.getInt1(operands.texel), nullptr, level, levels};
     Value* isInside = b_.CreateICmpULT(level, levels);
     Value* isHarmless = isInside;
     for (unsigned axis : seq(axes)) {
@@ -171,8 +188,9 @@ class ResourceChecker {
       isHarmless = b_.CreateAnd(isHarmless, b_.CreateOr(fits, createIsOverhang(axis, coordinate, side)));
       values.append({coordinate, side});
     }
+    values[1] = isHarmless;
     if (!root_.hasRobustImages)
-      reportIf(b_.CreateNot(isHarmless), Event::OutsideImage, image, contentOfImage(image), values);
+      reportIf(b_.CreateNot(isInside), Event::OutsideImage, image, contentOfImage(image), values);
     return isInside;
   }
 
@@ -213,8 +231,9 @@ Expected<CheckResourcesPass> CheckResourcesPass::parse(StringRef parameters) {
   return CheckResourcesPass{.root = {.hasRobustBuffers = isRobust, .hasRobustImages = isRobust}};
 }
 
-PreservedAnalyses CheckResourcesPass::run(Function& shader, FunctionAnalysisManager&) const {
+PreservedAnalyses CheckResourcesPass::run(Function& shader, FunctionAnalysisManager& analyses) const {
   if (!ir::stageOf(shader)) return PreservedAnalyses::all();
+  dropNeedlessIndexChecks(shader, analyses);
   ResourceChecker checker(shader, root);
   for (CallInst* call : ir::collect<CallInst>(shader)) checker.check(call);
   return PreservedAnalyses::none();

@@ -1,5 +1,3 @@
-#include <raylathe/checking.h>
-
 #include "library/fixture.h"
 
 namespace raylathe::test {

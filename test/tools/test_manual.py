@@ -60,6 +60,13 @@ class Manual(CommandTest):
         for shown in re.findall(r"```text\n(.*?)```", (ROOT / "docs/inspecting.md").read_text(), re.DOTALL):
             self.assertEqual(shape(shown) - shape(printed), set())
 
+    def test_finding_bugs_shows_what_is_printed(self) -> None:
+        def timeless(text: str) -> str:
+            return re.sub(r" in [.\d]+ s\n", "\n", text)
+
+        [shown] = re.findall(r"```text\n(.*?)```", (ROOT / "docs/debugging.md").read_text(), re.DOTALL)
+        self.assertIn(timeless(shown) + "Wrote out.png\n", timeless(self.follow("debugging.md", shrinks=False)))
+
     def test_the_library(self) -> None:
         self.follow("library.md")
         header, _, data = (self.folder / "triangles.ppm").read_bytes().partition(b"\n")

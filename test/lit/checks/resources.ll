@@ -34,6 +34,25 @@ define void @indices() "rl.stage"="compute" {
   ret void
 }
 
+; CHECK-LABEL: @counter
+; CHECK-NOT: @rl.host
+; CHECK: ret void
+define void @counter() "rl.stage"="compute" {
+entry:
+  br label %test
+test:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %goesOn = icmp slt i32 %i, 9
+  br i1 %goesOn, label %body, label %end
+body:
+  %index = sext i32 %i to i64
+  call i1 @rl.check.index(i64 %index, i32 9, i1 false)
+  %next = add i32 %i, 1
+  br label %test
+end:
+  ret void
+}
+
 ; A NaN's store goes outside the image, unless the host allows it.
 ; CHECK-LABEL: @image
 ; CHECK: @rl_image_size(ptr %image, i32 1, i32 0, i32 1)
