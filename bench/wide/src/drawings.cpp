@@ -35,7 +35,10 @@ Drawing balls(uint32_t triangles) {
   });
   for (uint32_t i = 0; i < kBalls; ++i)
     drawing.placements.push_back(
-        {{1.7f * (i % 4) - 2.55f, 2.0f * (i / 4) - 2, 4 + 0.7f * std::sin(i * 2.4f)}, 1.7f, tintOf(i), 1});
+        {{1.7f * (i % 4) - 2.55f, 2 * std::floor(i / 4.0f) - 2, 4 + 0.7f * std::sin(i * 2.4f)},
+         1.7f,
+         tintOf(i),
+         1});
   return drawing;
 }
 
