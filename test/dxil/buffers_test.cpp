@@ -60,6 +60,19 @@ TEST_P(Translation, StructuredAndConstantBuffers) {
                             /**/ 104, 105, 106, 107));
 }
 
+// Neighbouring lanes reach memory from one address, unless some of them are clamped.
+TEST_P(Translation, ARunOfIndicesDoesNotWrapIntoABuffer) {
+  Module module{R"(
+    %early = sub i32 %id, 3
+    emit4 i32 @dx.rawBufferLoad(i32 139, %H %t0, i32 %early, i32 0, i8 1, i32 4)
+    %late = add i32 %id, 1073741800
+    emit4 i32 @dx.rawBufferLoad(i32 139, %H %t0, i32 %late, i32 0, i8 1, i32 4))",
+                {{"t0", kStructured, 4}}};
+  module.workgroup = {64, 1};
+  std::vector<Row> rows = run(module, 64, {{"t0", holding(counting(64))}});
+  for (int id = 0; id < 64; ++id) EXPECT_EQ(rows[id], row(id < 3 ? 0 : 97 + id, 0, 0, 0, 0, 0, 0, 0));
+}
+
 TEST_P(Translation, MinimumPrecisionTakesWholeWordsInBuffers) {
   Module module{R"(
     emit4 half @dx.bufferLoad(i32 68, %H %t0, i32 0, i32 0)
