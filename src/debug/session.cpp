@@ -57,6 +57,7 @@ std::vector<Report> Session::takePending() {
     return firstId != secondId ? comesBefore(firstId, secondId) : first.moment < second.moment;
   });
   std::vector<Report> reports;
+  reports.reserve(findings.size());
   for (Finding& finding : findings) reports.push_back(std::move(finding.report));
   return reports;
 }

@@ -44,6 +44,27 @@ TEST_F(Checking, AnAddressIsGoodWhileItsBufferLives) {
   EXPECT_THAT(toJson(device.reports()), HasSubstr(R"("kind": "bad-address")"));
 }
 
+TEST_F(Checking, ARayMissesAStructureWhoseMemoryIsGone) {
+  const Program probe = compute(R"(
+    layout(binding = 0) buffer Out { uint hit; };
+    layout(push_constant) uniform P { uint64_t scene; };
+    void main() {
+      rayQueryEXT q;
+      rayQueryInitializeEXT(q, accelerationStructureEXT(scene), 0, 1, vec3(0.25, 0.5, 1), 0, vec3(0, 0, -1), 9);
+      rayQueryProceedEXT(q);
+      hit = rayQueryGetIntersectionTypeEXT(q, true);
+    })");
+  const Buffer hit = words(1);
+  std::optional<TopLevel> scene = TopLevel::build(device, {{square()}}).value();
+  const Arguments arguments{{"hit", hit}, {"scene", scene->address()}};
+  probe.launch(1, arguments).value();
+  EXPECT_THAT(hit.read<uint32_t>().value(), ElementsAre(1));
+  scene.reset();
+  probe.launch(1, arguments).value();
+  EXPECT_THAT(hit.read<uint32_t>().value(), ElementsAre(0));
+  EXPECT_THAT(device.reports(), ElementsAre(isReport("bad-structure", 0, 1, "was destroyed")));
+}
+
 TEST_F(Checking, AGapOnPurposeIsNoFaultButTheRestOfAnArrayIs) {
   const Program read = compute(R"(
     layout(binding = 0) uniform sampler2D textures[];

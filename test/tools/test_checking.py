@@ -318,8 +318,8 @@ void main() {
     def test_shaders_with_other_debug_information_or_none(self) -> None:
         self.write("a.comp", "#version 460\nlayout(binding = 0) buffer B { uint words[]; };\nvoid main() {\n"
                    "  words[1] = 1;\n  words[2] = 2;\n}\n")
-        for flags, places in ((["-gV"], [("a.comp", 4), ("a.comp", 5)]), ([], [("", 0), ("", 0)])):
-            self.execute("glslangValidator", "-V", *flags, "a.comp", "-o", "a.spv")
+        for flags, places in ((["-V", "-gV"], [("a.comp", 4), ("a.comp", 5)]), (["-V"], [("", 0), ("", 0)])):
+            self.execute("glslangValidator", *flags, "a.comp", "-o", "a.spv")
             self.refused("run", "a.spv", "--global", 1, "--out", "words=a.npy", "--check-json", "found.json")
             reports = json.loads((self.folder / "found.json").read_text())["reports"]
             self.assertEqual([(report["file"], report["line"]) for report in reports], places)
@@ -327,7 +327,7 @@ void main() {
     def test_the_examples_run_clean(self) -> None:
         examples = ROOT / "examples"
         self.execute(sys.executable, examples / "scene/still_life.py", "scene.glb")
-        small = ["--check", "--size", "60x34", "--samples", 1]
+        small = ["--check", "--size", "60x34", "--samples", "1"]
         self.execute(RAYLATHE, "run", "--scene", "scene.glb", *small)
         self.execute(examples / "pipeline/render", "scene.glb", *small, env=dict(os.environ, RAYLATHE=str(RAYLATHE)))
         self.execute(RAYLATHE, "run", examples / "opencl/clay.cl", "--scene", "scene.glb", *small)

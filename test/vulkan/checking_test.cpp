@@ -76,6 +76,21 @@ TEST_F(CheckedAccesses, RobustAndNullOnesAreNoFaultButUnwrittenDescriptorsAre) {
               ElementsAre(isReport("bad-address .*checked.comp:11, .*", "a write of 4 bytes")));
 }
 
+TEST_F(CheckedDraws, AVertexIsReportedByItsIndexAndInstance) {
+  VkPipeline strips = pipeline({.shaders = {"checked.vert", "shade.frag"}});
+  auto paint = [&](uint32_t vertices) {
+    picture([&](VkCommandBuffer commands) {
+      vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, strips);
+      vkCmdDraw(commands, vertices, 1, 0, 7);
+    });
+  };
+  paint(3);
+  EXPECT_THAT(
+      reportsOf([&] { paint(4); }),
+      ElementsAre(isReport(R"(outside-array in the vertex shader at .*checked.vert:8, launch ID \(3, 7, 0\))",
+                           "has 3 elements")));
+}
+
 TEST_F(CheckedDraws, AFragmentIsReportedAtItsPixelAndItsHelpersAreNot) {
   VkPipeline boxes = pipeline({.shaders = {"box.vert", "checked.frag"}});
   auto paint = [&](const Box& box) {

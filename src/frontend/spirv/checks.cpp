@@ -12,8 +12,8 @@ constexpr size_t kMostNameLength = 256;
 
 bool wantsChecks(const Translator& t) { return ir::wantsChecks(*t.function.getParent()); }
 
-const Type& innermostOf(const Type& type) {
-  return type.isComposite() && type.kind != Kind::Struct ? innermostOf(*type.element) : type;
+const Type* innermostOf(const Type* type) {
+  return type->isComposite() && type->kind != Kind::Struct ? innermostOf(type->element) : type;
 }
 
 char kindOf(const Type& scalar) {
@@ -26,7 +26,7 @@ void collectFields(Translator& t, const Type& type, std::string name, uint64_t o
   t.spend(1);
   name.resize(std::min(name.size(), kMostNameLength));
   if (!type.size) return;
-  if (const Type& scalar = innermostOf(type); scalar.kind != Kind::Struct) {
+  if (const Type& scalar = *innermostOf(&type); scalar.kind != Kind::Struct) {
     std::erase_if(name, [](char letter) { return llvm::is_contained({' ', ';', '\0'}, letter); });
     fields.push_back({name, kindOf(scalar), uint32_t(8 * scalar.size), uint32_t(type.size / scalar.size),
                       uint32_t(offset)});
