@@ -18,6 +18,13 @@ namespace {
 // to compile the two, so both limits count them together.
 constexpr size_t kMostInstructionsForOne = 600;
 constexpr size_t kMostInstructionsInAll = 1200;
+// Shaders that each keep to the limit must not pass it together. The other half is for spills.
+constexpr uint64_t kMostVariableBytes = kMaxPrivateMemory / 2;
+
+struct Budget {
+  size_t instructions = kMostInstructionsInAll;
+  uint64_t variableBytes = 0;
+};
 
 struct Callee {
   Function* body;  // takes the payload
@@ -28,6 +35,13 @@ struct Callee {
 
 bool usesSubgroups(Function& function) {
   return any_of(instructions(function), [](Instruction& i) { return ir::hasProperty(i, ir::kCrossLane); });
+}
+
+uint64_t variableBytesOf(Function& function) {
+  uint64_t bytes = 0;
+  for (AllocaInst* variable : ir::collect<AllocaInst>(function))
+    bytes += *variable->getAllocationSize(function.getDataLayout());
+  return bytes;
 }
 
 // Before the split a shader's frame holds only its arguments. The caller's next stop overwrites them.
@@ -83,13 +97,15 @@ size_t continuationSize(Instruction& stop, size_t most) {
   return size;
 }
 
-SmallVector<Callee> choose(CallInst& stop, ArrayRef<Callee> callees, size_t& budget) {
+SmallVector<Callee> choose(CallInst& stop, ArrayRef<Callee> callees, Budget& budget) {
   SmallVector<Callee> chosen;
   const size_t continuation = continuationSize(stop, kMostInstructionsForOne);
   for (const Callee& callee : callees) {
     const size_t cost = continuation + callee.body->getInstructionCount();
-    if (!mayEnter(stop, callee) || cost > std::min(budget, kMostInstructionsForOne)) continue;
-    budget -= cost;
+    if (!mayEnter(stop, callee) || cost > std::min(budget.instructions, kMostInstructionsForOne)) continue;
+    const uint64_t bytes = variableBytesOf(*callee.body);
+    if (bytes > budget.variableBytes) continue;
+    budget = {budget.instructions - cost, budget.variableBytes - bytes};
     chosen.push_back(callee);
   }
   return chosen;
@@ -140,7 +156,7 @@ PreservedAnalyses InlineCalleesPass::run(Module& module, ModuleAnalysisManager& 
 
   // All are chosen first, so that no continuation is measured with another's callees in it.
   SmallVector<std::pair<CallInst*, SmallVector<Callee>>> plan;
-  size_t budget = kMostInstructionsInAll;
+  Budget budget{.variableBytes = kMostVariableBytes - std::min(kMostVariableBytes, variableBytesOf(caller))};
   for (CallInst* stop : ir::collect<CallInst>(caller))
     if (ir::payloadOf(*stop)) plan.emplace_back(stop, choose(*stop, callees, budget));
   for (const auto& [stop, chosen] : plan)

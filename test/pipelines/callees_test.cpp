@@ -40,6 +40,30 @@ TEST_P(Callees, AnAnyHitShaderSeesAndChangesWhatAnInlinedShaderLeft) {
   expectEach([](int id) { return row((4 << id % 3) - 2, (2 << id % 3) - 1); });
 }
 
+TEST_P(Callees, CallerAndCalleeKeepTheirOwnRecordsAndHits) {
+  scene_ = {{{wall(1), wall(3)}}};
+  declarations_ =
+      "#define SHOW emit(mine); emit(gl_HitTEXT); emit(gl_GeometryIndexEXT); emit(gl_RayTminEXT);\n";
+  build({.rayGeneration = {"TRACE(0, 0, 0); emit(p.x);"},
+         .hit = {{.shader = R"(RECORD(uint mine) void main() {
+                                 SHOW
+                                 for (uint i = 0; i <= id % 2; ++i)
+                                   traceRayEXT(scene, 0, 0xff, 0, 1, 0, vec3(0), 2, up, 100, 0);
+                                 SHOW
+                               })",
+                  .data = {7}},
+                 {.shader = "RECORD(uint mine) void main() { if (p.x++ == 0) { SHOW } }", .data = {8}}}})
+      .maxRecursionDepth = 2;
+  expectEach([](int id) { return row(7, 1, 0, 0, 8, 3, 1, 2, 7, 1, 0, 0, 1 + id % 2); });
+}
+
+TEST_P(Callees, EachShaderHasAllThePrivateMemory) {
+  size_ = {2, 1, 1};
+  build({.rayGeneration = {"float a[150000]; a[id] = 5; MISS(0, 0); emit(p.x + a[id & 1]);"},
+         .miss = {{"float a[150000]; a[id] = 7; p.x = a[id * id];"}}});
+  expectAll(row(12));
+}
+
 // The number of inlined callees in a ray generation shader that has these miss shaders.
 size_t shortcutsWith(const std::vector<std::string>& missShaders) {
   const std::string prelude = "layout(binding = 0) uniform accelerationStructureEXT scene;";
