@@ -12,8 +12,10 @@ install(DIRECTORY docs DESTINATION share/doc/raylathe)
 install(TARGETS vulkan_raylathe LIBRARY DESTINATION lib)
 install(TARGETS raylathe RUNTIME_DEPENDENCY_SET command_needs RUNTIME DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/raylathe ${PROJECT_BINARY_DIR}/share/vulkan DESTINATION share)
-# RPATH, unlike RUNPATH, also serves the bundled libraries' own needs.
-set_target_properties(raylathe PROPERTIES INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/raylathe")
+# RPATH, unlike RUNPATH, also serves the bundled libraries' own needs. The build tree gets the same one: CMake would
+# pad its own with empty entries, which make the loader search the working folder.
+set_target_properties(raylathe PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/raylathe" BUILD_WITH_INSTALL_RPATH ON)
 target_link_options(raylathe PRIVATE LINKER:--disable-new-dtags)
 
 # For the tarball alone: the command's libraries that a plain Linux system lacks.

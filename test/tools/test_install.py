@@ -7,6 +7,10 @@ from command import RAYLATHE, ROOT, CommandTest
 
 
 class Installed(CommandTest):
+    def test_takes_no_library_from_the_working_folder(self):
+        self.write("libstdc++.so.6", "not a library")
+        self.execute(RAYLATHE, "--version")
+
     def test_serves_every_user(self):
         self.execute("cmake", "--install", RAYLATHE.parents[1], "--prefix", "first")
         prefix = (self.folder / "first").rename(self.folder / "moved här")
