@@ -60,6 +60,17 @@ class JobFiles(CommandTest):
         job = self.write("työ/job.toml", 'shaders = "a b.COMP"\nsize = "9x9"\narg.tint = "1,0,0"')
         self.assertEqual(self.render("--job", job, "--arg", "tint=0,1,0"), [[GREEN]])
 
+    def test_an_option_may_need_one_that_the_job_gives(self):
+        self.write("job.toml", "shaders = 'työ/a b.COMP'\narg.tint = [1, 0, 0]\ncheck-json = 'faults.json'\nprofile = true")
+        self.assertEqual(self.render("--job", "job.toml", "--heat-map", "h.png"), [[RED]])
+        self.assertTrue((self.folder / "faults.json").exists())
+        self.assertIn("requires --pixel", self.refused("run", "--job", "job.toml", "--pixel-json", "p.json", status=2))
+
+    def test_reports_do_not_replace_the_picture(self):
+        for line in ("check-json = 'heat.png'", "pixel = [0, 0]\npixel-obj = 'heat.png'", "profile = true"):
+            self.write("job.toml", f"shaders = 'työ/a b.COMP'\narg.tint = [1, 0, 0]\noutput = 'heat.png'\n{line}")
+            self.assertIn("two outputs go to heat.png", self.refused("run", "--job", "job.toml"))
+
     def test_hit_groups_are_lists(self):
         self.execute(ROOT / "examples/scene/still_life.py", "scene.glb")
         names = ("camera.rgen", "sky.rmiss", "shadow.rmiss", "surface.rchit", "glass.rchit")
@@ -78,6 +89,10 @@ class JobFiles(CommandTest):
                                       ("samples = 0", "job.toml: --samples", 2),
                                       ("size = " + "[" * 9999, "line 1", 1)):
             self.assertIn(message, self.refused("run", "--job", self.write("job.toml", text), status=status))
+
+
+def next_run(process):
+    return "".join(iter(process.stderr.readline, "raylathe: waiting for a shader to change\n"))
 
 
 class LongRuns(CommandTest):
@@ -107,18 +122,25 @@ class LongRuns(CommandTest):
         shader = self.write("a.comp", compute("color = kColor;", '#include "inner/color.glsl"'))
         process = self.start(shader, "--size", "1x1", "--watch", stderr=subprocess.PIPE)
 
-        def next_run():
-            return "".join(iter(process.stderr.readline, "raylathe: waiting for a shader to change\n"))
-
-        next_run()
+        next_run(process)
         self.assertEqual(self.picture(), [[RED]])
         self.write("inner/color.glsl", "const vec3 kColor = oops;")
-        self.assertRegex(next_run(), r"color.glsl:1: .*oops.*\n    const vec3 kColor = oops;\n")
+        self.assertRegex(next_run(process), r"color.glsl:1: .*oops.*\n    const vec3 kColor = oops;\n")
         self.write("inner/color.glsl", "const vec3 kColor = vec3(0, 1, 0);")
-        next_run()
+        next_run(process)
         self.assertEqual(self.picture(), [[GREEN]])
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), -signal.SIGINT)
+
+    def test_watch_sees_an_include_arrive_in_a_folder(self):
+        kernel = self.write("a.cl", "#include <value.h>\nkernel void k(global int* o) { *o = VALUE; }")
+        process = self.start(kernel, "-I", "inner", "--global", "1", "--out", "o=o.npy", "--watch",
+                             stderr=subprocess.PIPE)
+        self.assertIn("'value.h' file not found", next_run(process))
+        self.write("new/value.h", "#define VALUE 5")
+        (self.folder / "new").rename(self.folder / "inner")
+        next_run(process)
+        self.assertEqual(self.load("o.npy").item(), 5)
 
 
 class Info(CommandTest):

@@ -86,6 +86,12 @@ class Diff(CommandTest):
         self.diff(*files, "--threshold", 2 / 255, "--allow", 10, status=0)
         self.diff(*files, "--threshold", 0.2, status=0)
 
+    def test_refuses_what_would_match_by_mistake(self):
+        ids = np.full((1, 1), 2**30, np.uint32)
+        self.assertIn("over 24 bits", self.refused("diff", self.save("a.npy", ids), self.save("b.npy", ids + 1), status=2))
+        files = self.save("a.npy", np.zeros((1, 1))), self.save("b.npy", np.ones((1, 1)))
+        self.assertIn("not NaN", self.refused("diff", *files, "--threshold", "nan", status=2))
+
     def test_light_beside_a_picture_for_a_screen(self):
         self.save("light.npy", np.array([[[0.2, 7, -1]]], np.float32))
         self.diff("light.npy", self.save("same.npy", np.array([[srgb(0.2, 1, 0)]], np.uint8)), status=0)

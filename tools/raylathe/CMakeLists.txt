@@ -17,14 +17,14 @@ foreach(file pathtracer/trace.comp pathtracer/random.glsl pathtracer/scatter.gls
   configure_file(${PROJECT_SOURCE_DIR}/examples/${file} ${PROJECT_BINARY_DIR}/share/raylathe/${file} COPYONLY)
 endforeach()
 file(READ raylathe.glsl builtin_include)
-configure_file(builtin_include.h.in builtin_include.h @ONLY)
+configure_file(shaders/builtin_include.h.in builtin_include.h @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(raylathe ${sources})
-target_include_directories(raylathe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(raylathe PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(raylathe PRIVATE Raylathe::raylathe rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
   glslang::glslang-default-resource-limits tinyexr::tinyexr tomlplusplus::tomlplusplus ${STB_LIBRARY})
 # CLI11 and toml++ take several times as long to optimise as to compile, and run once.
-set_source_files_properties(job_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(main.cpp PROPERTIES
+set_source_files_properties(command_line/job_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line/parser.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS RAYLATHE_VERSION="${PROJECT_VERSION}")

@@ -3,9 +3,9 @@
 #include <cstdlib>
 
 #include "child.h"
-#include "files.h"
+#include "files/files.h"
+#include "files/temporary_folder.h"
 #include "raylathe/checking.h"
-#include "temporary_folder.h"
 
 namespace rl::tool {
 namespace {

@@ -117,6 +117,8 @@ struct DiffOptions {
 
 Result<bool> picturesMatch(const DiffOptions& options);
 
+struct InfoOptions {};
+
 Status info();
 
 struct ExecOptions {

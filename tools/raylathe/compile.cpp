@@ -3,8 +3,8 @@
 #include <set>
 
 #include "commands.h"
-#include "dxil_files.h"
-#include "shader_file.h"
+#include "shaders/dxil_files.h"
+#include "shaders/shader_file.h"
 
 namespace rl::tool {
 namespace {

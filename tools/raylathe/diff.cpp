@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "picture.h"
+#include "files/picture.h"
 
 namespace rl::tool {
 namespace {
@@ -11,6 +11,7 @@ namespace {
 constexpr size_t kChannels = Picture::kChannels;
 // Lets a threshold of n/255 admit n codes, however the two were rounded.
 constexpr double kSlack = 1 + 1e-4;
+constexpr float kExactIntegers = 0x1p24f;
 
 Result<Picture> readPicture(const Path& path) {
   const Array texels = RL_TRY(readTexels(path));
@@ -19,6 +20,8 @@ Result<Picture> readPicture(const Path& path) {
   Picture picture{{uint32_t(texels.shape[2]), uint32_t(texels.shape[1])},
                   texels.type.kind == raylathe::DataType::Kind::Float};
   const std::vector<float> rgba = rgbaOf(texels);
+  if (!picture.holdsLight && std::ranges::any_of(rgba, [](float x) { return std::abs(x) >= kExactIntegers; }))
+    return unsupported(path.string(), " has integers of over 24 bits, which cannot be compared exactly");
   for (auto texel = rgba.begin(); texel != rgba.end(); texel += 4)
     picture.values.insert(picture.values.end(), texel, texel + kChannels);
   return picture;
@@ -73,6 +76,8 @@ Picture drawDifference(Picture first, std::span<const float> distances, double t
 }  // namespace
 
 Result<bool> picturesMatch(const DiffOptions& options) {
+  if (std::isnan(options.threshold) || std::isnan(options.allowedPercent))
+    return invalidInput("--threshold and --allow take numbers, and not NaN");
   if (!options.output.empty()) {
     RL_TRY(checkPictureName(options.output));
     for (const std::string& input : {options.first, options.second})

@@ -1,7 +1,7 @@
 #include <cstdio>
 
 #include "commands.h"
-#include "files.h"
+#include "files/files.h"
 #include "raylathe/device.h"
 
 namespace rl::tool {

@@ -7,7 +7,7 @@
 #include <fstream>
 
 #include "device/inspect_settings.h"
-#include "png.h"
+#include "files/png.h"
 
 namespace rl::tool {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "commands.h"
-#include "temporary_folder.h"
+#include "files/temporary_folder.h"
 
 namespace rl::tool {
 

@@ -1,0 +1,68 @@
+#include <chrono>
+#include <cstdio>
+
+#include "checking.h"
+#include "commands.h"
+#include "inspection.h"
+#include "run/interruption.h"
+#include "run/job.h"
+#include "run/watch.h"
+
+namespace rl::tool {
+namespace {
+
+// What is quick to check comes first, so that a mistake does not wait for a large scene.
+Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdated) {
+  auto start = std::chrono::steady_clock::now();
+  if (options.output) RL_TRY(checkPictureName(*options.output));
+  const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.target));
+  raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
+  ShaderSet shaders = RL_TRY(loadShaderSet(options));
+  Job job(device, options, shaders, RL_TRY(matchParameters(shaders.all, options)));
+  RL_TRY(job.prepare());
+  RL_TRY(job.execute(isOutdated));
+
+  RL_TRY(inspection.finish(options.global.empty() ? std::optional(options.size.value_or(Size()))
+                                                  : std::nullopt));
+  std::vector<FileContent> files = RL_TRY(job.outputs());
+  RL_TRY(writeFiles(files));
+  std::string names;
+  for (const FileContent& file : files) names.append(names.empty() ? "" : ", ").append(file.path);
+  std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  if (!files.empty()) std::fprintf(stderr, "Wrote %s in %.1f s\n", names.c_str(), elapsed.count());
+  return finishChecking(options.check, device.reports());
+}
+
+// Ends only by Ctrl-C.
+[[noreturn]] void runAtEachEdit(const RunOptions& options) {
+  while (true) {
+    const Watch watch(options);
+    if (const Status status = runOnce(options, [&] { return watch.hasChanged(); }); !status)
+      report(status.error().message);
+    Interruption::passOn();
+    report("waiting for a shader to change");
+    watch.waitForChange();
+  }
+}
+
+Result<RunOptions> withPathTracer(RunOptions options) {
+  constexpr uint32_t kSamples = 16;
+  if (options.scene.empty()) return invalidInput("name a shader, or a --scene for the built-in path tracer");
+  options.shaders = {sharedFolder() / "raylathe/pathtracer/trace.comp"};
+  options.samples = options.samples.value_or(kSamples);
+  options.toneMap = options.toneMap.value_or(ToneMap::Filmic);
+  return options;
+}
+
+}  // namespace
+
+Status run(const RunOptions& options) {
+  if (options.shaders.empty()) return run(RL_TRY(withPathTracer(options)));
+  RL_TRY(startChecking(options.check));
+  if (options.watches) runAtEachEdit(options);
+  RL_TRY(runOnce(options, [] { return false; }));
+  Interruption::passOn();
+  return {};
+}
+
+}  // namespace rl::tool

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "files/files.h"
+
+namespace rl::tool {
+
+constexpr size_t kMaxShaderFileSize = 64 << 20;
+
+// Compiles `text`, the content of `path`, to SPIR-V. The extension gives the stage.
+Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text);
+
+}  // namespace rl::tool
