@@ -12,7 +12,8 @@ add_custom_command(OUTPUT ${tables}
   DEPENDS generate.py capabilities.toml ${VULKAN_REGISTRY})
 
 rl_layer(vulkan USES rl_runtime rl_bvh rl_support)
-target_sources(rl_vulkan PRIVATE ${tables})
+file(GLOB parts CONFIGURE_DEPENDS drawing/*.cpp window/*.cpp)
+target_sources(rl_vulkan PRIVATE ${parts} ${tables})
 target_include_directories(rl_vulkan SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${VULKAN_HEADERS} ${XCB_HEADERS})
 target_compile_definitions(rl_vulkan PRIVATE VK_NO_PROTOTYPES RL_VERSION_MAJOR=${PROJECT_VERSION_MAJOR}
   RL_VERSION_MINOR=${PROJECT_VERSION_MINOR} RL_VERSION_PATCH=${PROJECT_VERSION_PATCH})

@@ -8,8 +8,8 @@
 #include "abi/descriptors.h"
 #include "device/drawing.h"
 #include "vulkan/descriptor_table.h"
+#include "vulkan/drawing/render_pass.h"
 #include "vulkan/properties.h"
-#include "vulkan/render_pass.h"
 
 namespace rl::vulkan {
 

@@ -5,7 +5,7 @@
 #include "vulkan/errors.h"
 #include "vulkan/formats.h"
 #include "vulkan/memory.h"
-#include "vulkan/swapchain.h"
+#include "vulkan/window/swapchain.h"
 
 rl::DeviceImage VkImage_T::plane(VkImageAspectFlags aspects) const {
   rl::DeviceImage result = (planes.front().first & aspects ? planes.front() : planes.back()).second;

@@ -14,8 +14,8 @@ struct VkImage_T {
 
   uint64_t address = 0;
   uint64_t size = 0;
-  std::vector<std::pair<VkImageAspectFlags, rl::DeviceImage>>
-      planes;  // with addresses from the image's start
+  // Their addresses count from the image's start.
+  std::vector<std::pair<VkImageAspectFlags, rl::DeviceImage>> planes;
   std::unique_ptr<rl::vulkan::Mapping> sparse;
 };
 struct VkImageView_T : rl::abi::ImageDescriptor {

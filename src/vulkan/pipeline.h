@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "runtime/shaders.h"
-#include "vulkan/graphics_state.h"
+#include "vulkan/drawing/graphics_state.h"
 #include "vulkan/pipeline_layout.h"
 
 namespace rl::vulkan {
@@ -33,6 +33,6 @@ struct VkPipeline_T {
   uint32_t skipFlags = 0;
   bool hasDynamicStackSize = false;
   std::vector<std::optional<rl::ShaderIdentifier>> replayedHandles;  // for each group
-  std::shared_future<uint32_t>
-      workgroupInvocations;  // of a compute shader; found when a query first needs it
+  // Of a compute shader. It is found when a query first needs it.
+  std::shared_future<uint32_t> workgroupInvocations;
 };

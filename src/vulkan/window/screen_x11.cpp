@@ -7,8 +7,8 @@
 
 #include "support/file_descriptor.h"
 #include "support/pages.h"
-#include "vulkan/screen.h"
-#include "vulkan/xcb_library.h"
+#include "vulkan/window/screen.h"
+#include "vulkan/window/xcb_library.h"
 
 namespace rl::vulkan {
 namespace {

@@ -1,4 +1,4 @@
-#include "vulkan/render_pass.h"
+#include "vulkan/drawing/render_pass.h"
 
 #include "vulkan/command_buffer.h"
 #include "vulkan/device.h"

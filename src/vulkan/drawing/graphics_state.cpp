@@ -1,8 +1,8 @@
-#include "vulkan/graphics_state.h"
+#include "vulkan/drawing/graphics_state.h"
 
+#include "vulkan/drawing/render_pass.h"
 #include "vulkan/formats.h"
 #include "vulkan/properties.h"
-#include "vulkan/render_pass.h"
 
 namespace rl::vulkan {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vulkan/screen.h"
+#include "vulkan/window/screen.h"
 
 struct VkSurfaceKHR_T {
   std::shared_ptr<rl::vulkan::Screen> screen;  // its swapchains share it

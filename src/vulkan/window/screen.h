@@ -4,12 +4,13 @@
 #include <optional>
 
 #include "abi/dispatch.h"
+#include "support/frame_channel.h"
 #include "support/result.h"
 #include "vulkan/object.h"
 
 namespace rl::vulkan {
 
-constexpr size_t kPixelSize = 4;
+constexpr size_t kPixelSize = FrameShape::kPixelSize;
 
 // Shaders may use a picture's memory, and so read past its end.
 inline size_t pictureSize(VkExtent2D extent) {

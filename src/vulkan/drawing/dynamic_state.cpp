@@ -1,7 +1,7 @@
 // Commands that set fixed-function state, and how it overrides a pipeline's.
 #include "vulkan/command_buffer.h"
+#include "vulkan/drawing/graphics_state.h"
 #include "vulkan/errors.h"
-#include "vulkan/graphics_state.h"
 
 namespace rl::vulkan {
 namespace {

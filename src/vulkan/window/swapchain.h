@@ -5,7 +5,7 @@
 #include "support/frame_channel.h"
 #include "vulkan/device.h"
 #include "vulkan/image.h"
-#include "vulkan/surface.h"
+#include "vulkan/window/surface.h"
 
 namespace rl::vulkan {
 

@@ -1,6 +1,6 @@
 // A screen that nobody sees.
 #include "support/pages.h"
-#include "vulkan/screen.h"
+#include "vulkan/window/screen.h"
 
 namespace rl::vulkan {
 namespace {

@@ -1,5 +1,5 @@
 // Surfaces, and what they say of themselves. Every queue can present to any whose pixels the driver knows.
-#include "vulkan/surface.h"
+#include "vulkan/window/surface.h"
 
 #include "abi/image.h"
 #include "vulkan/errors.h"

@@ -1,8 +1,8 @@
-#include "vulkan/xcb_library.h"
+#include "vulkan/window/xcb_library.h"
 
 #include <dlfcn.h>
 
-#include "vulkan/screen.h"
+#include "vulkan/window/screen.h"
 
 namespace rl::vulkan {
 namespace {

@@ -1,4 +1,4 @@
-#include "vulkan/swapchain.h"
+#include "vulkan/window/swapchain.h"
 
 #include <cstdlib>
 

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "vulkan/command_buffer.h"
+#include "vulkan/drawing/graphics_state.h"
 #include "vulkan/errors.h"
-#include "vulkan/graphics_state.h"
 #include "vulkan/image.h"
 
 namespace rl::vulkan {
