@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+from typing import Any
 
 import numpy as np
 from command import GREEN, RAYLATHE, RED, ROOT, CommandTest, compute
@@ -20,7 +21,7 @@ KERNEL = """kernel void paint(global float4* rlImage) {
 
 
 class Regions(CommandTest):
-    def test_are_parts_of_the_whole_bit_for_bit(self):
+    def test_are_parts_of_the_whole_bit_for_bit(self) -> None:
         for shader in (self.write("a.comp", compute(NOISE)), self.write("a.rgen", RAY_GENERATION),
                        self.write("a.cl", KERNEL)):
             run = (RAYLATHE, "run", shader, "--size", "45x30", "--samples", 3)
@@ -30,16 +31,16 @@ class Regions(CommandTest):
                 part = self.load("whole.npy")[top:top + height, left:left + width]
                 self.assertEqual(self.load("part.npy").tobytes(), part.tobytes(), shader)
 
-    def test_run_only_their_workgroups(self):
+    def test_run_only_their_workgroups(self) -> None:
         shader = self.write("a.comp", compute("atomicAdd(count, 1);", "layout(binding = 0) buffer C { uint count; };"))
         self.execute(RAYLATHE, "run", shader, "--region", "9x4+8+4", "--out", "count=count.npy")
         self.assertEqual(self.load("count.npy").item(), 16 * 4)
 
-    def test_refuse_a_shader_that_writes_other_pixels(self):
+    def test_refuse_a_shader_that_writes_other_pixels(self) -> None:
         shader = self.write("a.comp", compute("color = vec3(1); pixel.y = 31 - pixel.y;"))
         self.assertIn("pixel 0,28", self.refused("run", shader, "--size", "8x32", "--region", "8x4+0+0"))
 
-    def test_must_lie_in_the_picture(self):
+    def test_must_lie_in_the_picture(self) -> None:
         shader = self.write("a.comp", compute(""))
         self.assertIn("8x8 pixels", self.refused("run", shader, "--size", "8x8", "--region", "4x4+5+0"))
         for text in ("4x4", "0x4+0+0", "4x4+-1+0", "4x4+0+0+", "4x4+4294967296+0"):
@@ -47,31 +48,31 @@ class Regions(CommandTest):
 
 
 class JobFiles(CommandTest):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         self.write("työ/a b.COMP", compute("color = tint;", "layout(push_constant) uniform P { vec3 tint; };"))
 
-    def test_as_people_save_them(self):
+    def test_as_people_save_them(self) -> None:
         text = '\ufeffshaders = ["a b.COMP"]\nsize = [2, 1]\noutput = "-é.PNG"\n[arg]\ntint = [1, 0.0, 0]\n'
         self.execute(RAYLATHE, "run", "--job", self.write("työ/JOB.TOML", text.replace("\n", "\r\n")))
         self.assertEqual(self.picture("työ/-é.PNG"), [[RED, RED]])
 
-    def test_the_command_line_overrides_them(self):
+    def test_the_command_line_overrides_them(self) -> None:
         job = self.write("työ/job.toml", 'shaders = "a b.COMP"\nsize = "9x9"\narg.tint = "1,0,0"')
         self.assertEqual(self.render("--job", job, "--arg", "tint=0,1,0"), [[GREEN]])
 
-    def test_an_option_may_need_one_that_the_job_gives(self):
+    def test_an_option_may_need_one_that_the_job_gives(self) -> None:
         self.write("job.toml", "shaders = 'työ/a b.COMP'\narg.tint = [1, 0, 0]\ncheck-json = 'faults.json'\nprofile = true")
         self.assertEqual(self.render("--job", "job.toml", "--heat-map", "h.png"), [[RED]])
         self.assertTrue((self.folder / "faults.json").exists())
         self.assertIn("requires --pixel", self.refused("run", "--job", "job.toml", "--pixel-json", "p.json", status=2))
 
-    def test_reports_do_not_replace_the_picture(self):
+    def test_reports_do_not_replace_the_picture(self) -> None:
         for line in ("check-json = 'heat.png'", "pixel = [0, 0]\npixel-obj = 'heat.png'", "profile = true"):
             self.write("job.toml", f"shaders = 'työ/a b.COMP'\narg.tint = [1, 0, 0]\noutput = 'heat.png'\n{line}")
             self.assertIn("two outputs go to heat.png", self.refused("run", "--job", "job.toml"))
 
-    def test_hit_groups_are_lists(self):
+    def test_hit_groups_are_lists(self) -> None:
         self.execute(ROOT / "examples/scene/still_life.py", "scene.glb")
         names = ("camera.rgen", "sky.rmiss", "shadow.rmiss", "surface.rchit", "glass.rchit")
         *shaders, glass = (str(ROOT / "examples/pipeline" / name) for name in names)
@@ -79,7 +80,7 @@ class JobFiles(CommandTest):
         self.assertEqual(self.render("--job", job, size="24x12"),
                          self.render(*shaders, "--scene", "scene.glb", "--hit-group", "*glass", glass, size="24x12"))
 
-    def test_faults_are_named(self):
+    def test_faults_are_named(self) -> None:
         for text, message, status in (("\nsize = ", "job.toml: line 2", 1),
                                       ("\n\nsise = 3", "line 3: `run` has no option 'sise'", 1),
                                       ("job = 'job.toml'", "no option 'job'", 1),
@@ -91,19 +92,19 @@ class JobFiles(CommandTest):
             self.assertIn(message, self.refused("run", "--job", self.write("job.toml", text), status=status))
 
 
-def next_run(process):
+def next_run(process: Any) -> str:
     return "".join(iter(process.stderr.readline, "raylathe: waiting for a shader to change\n"))
 
 
 class LongRuns(CommandTest):
-    def start(self, *arguments, **options):
+    def start(self, *arguments: str, **options: Any) -> Any:
         process = subprocess.Popen([RAYLATHE, "run", *arguments], cwd=self.folder, text=True,
                                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **options)
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
 
-    def test_ctrl_c_saves_the_samples_so_far(self):
+    def test_ctrl_c_saves_the_samples_so_far(self) -> None:
         kernel = self.write("a.cl", """#include "raylathe.cl"
             kernel void count(global float4* rlImage, constant RlFrame* rlFrame) {
               *rlImage = rlFrame->sampleIndex;
@@ -117,7 +118,7 @@ class LongRuns(CommandTest):
         self.assertEqual(process.wait(), -signal.SIGINT)
         np.testing.assert_array_equal(self.load("mean.npy"), np.full((1, 1, 3), (samples - 1) / 2))
 
-    def test_watch_follows_includes_and_outlasts_errors(self):
+    def test_watch_follows_includes_and_outlasts_errors(self) -> None:
         self.write("inner/color.glsl", "const vec3 kColor = vec3(1, 0, 0);")
         shader = self.write("a.comp", compute("color = kColor;", '#include "inner/color.glsl"'))
         process = self.start(shader, "--size", "1x1", "--watch", stderr=subprocess.PIPE)
@@ -132,7 +133,7 @@ class LongRuns(CommandTest):
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), -signal.SIGINT)
 
-    def test_watch_sees_an_include_arrive_in_a_folder(self):
+    def test_watch_sees_an_include_arrive_in_a_folder(self) -> None:
         kernel = self.write("a.cl", "#include <value.h>\nkernel void k(global int* o) { *o = VALUE; }")
         process = self.start(kernel, "-I", "inner", "--global", "1", "--out", "o=o.npy", "--watch",
                              stderr=subprocess.PIPE)
@@ -144,7 +145,7 @@ class LongRuns(CommandTest):
 
 
 class Info(CommandTest):
-    def test_shows_the_settings_and_what_the_cache_holds(self):
+    def test_shows_the_settings_and_what_the_cache_holds(self) -> None:
         settings = dict(os.environ, RAYLATHE_CACHE_DIR=str(self.folder / "cache"), RAYLATHE_THREADS="3")
         self.assertIn("cache (0 entries", self.execute(RAYLATHE, "info", env=settings).stdout)
         self.execute(RAYLATHE, "run", self.write("a.comp", compute("")), "--size", "1x1", env=settings)

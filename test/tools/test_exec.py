@@ -34,5 +34,6 @@ class Exec(CommandTest):
     def test_a_missing_driver_is_named(self) -> None:
         (self.folder / "bin").mkdir()
         shutil.copy(RAYLATHE, self.folder / "bin")
+        (self.folder / "lib").symlink_to(RAYLATHE.parents[1] / "lib")
         message = self.execute("bin/raylathe", "exec", "--", "true", status=125).stderr
         self.assertIn(f"{self.folder.resolve()}/share/vulkan/icd.d/raylathe_icd.json", message)

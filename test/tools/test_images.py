@@ -1,16 +1,18 @@
 """Images as arguments and outputs, and `raylathe diff`."""
 
+from typing import Any
+
 import numpy as np
 from command import BLUE, GREEN, RAYLATHE, RED, CommandTest, compute, srgb
 
 
 class ImageArguments(CommandTest):
-    def run_shader(self, body, declarations, *arguments, size="1x1"):
+    def run_shader(self, body: str, declarations: str, *arguments: object, size: str = "1x1") -> Any:
         self.execute(RAYLATHE, "run", self.write("a.comp", compute(body, declarations)), "--size", size, *arguments,
                      "-o", "out.npy")
         return self.load("out.npy")
 
-    def test_pictures_come_back_in_every_format(self):
+    def test_pictures_come_back_in_every_format(self) -> None:
         shader = self.write("ramp.comp", compute("color = vec3(pixel * vec2(0.25, 0.125), 0.5);"))
         x, y = np.meshgrid(np.arange(3) / 4, np.arange(2) / 8)
         for name, tolerance in (("ramp.exr", 0), ("ramp.npy", 0), ("ramp.png", 0.004)):
@@ -19,7 +21,7 @@ class ImageArguments(CommandTest):
                                     "layout(binding = 0) uniform sampler2D t;", "--in", f"t={name}", size="3x2")
             np.testing.assert_allclose(found, np.stack([x, y, np.full_like(x, 0.5)], -1), atol=tolerance, rtol=0)
 
-    def test_the_words_of_texture(self):
+    def test_the_words_of_texture(self) -> None:
         self.save("t.npy", np.array([[[0] * 3, [128] * 3]], np.uint8))
         grey = ((128 / 255 + 0.055) / 1.055)**2.4
         for words, expected in (("linear", 0.7 * grey), ("nearest", grey), ("clamp,raw", 128 / 255)):
@@ -28,7 +30,7 @@ class ImageArguments(CommandTest):
                                     f"t={words}")
             np.testing.assert_allclose(found, expected, atol=0.002)
 
-    def test_arrays_samplers_layers_and_volumes(self):
+    def test_arrays_samplers_layers_and_volumes(self) -> None:
         self.save("a.npy", np.array([[1.0]]))
         self.save("b.npy", np.array([[2]], np.float16))
         self.save("slices.npy", np.array([3, 5], np.float32).reshape(2, 1, 1, 1))
@@ -42,7 +44,7 @@ class ImageArguments(CommandTest):
             "--in", "layers=slices.npy", "--in", "volume=slices.npy", "--texture", "volume=volume")
         np.testing.assert_array_equal(found, [[[2, 5, 4]]])
 
-    def test_storage_images_keep_their_exact_texels(self):
+    def test_storage_images_keep_their_exact_texels(self) -> None:
         self.save("ids.npy", np.array([[1, 2**32 - 2]], np.uint32))
         self.run_shader(
             "imageAtomicAdd(ids, ivec2(pixel), 1); imageStore(extra, ivec2(pixel), vec4(1, 0, 0, 0.2));",
@@ -52,7 +54,7 @@ class ImageArguments(CommandTest):
         np.testing.assert_array_equal(self.load("ids.npy"), [[[2], [2**32 - 1]]])
         self.assertEqual(self.picture("extra.png"), [[RED] * 3])
 
-    def test_faults_are_named(self):
+    def test_faults_are_named(self) -> None:
         shader = self.write("a.comp", compute("color.r = imageLoad(i, ivec2(0)).r;",
                                               "layout(binding = 0, r32ui) uniform uimage2D i;"))
         self.save("floats.npy", np.zeros((2, 2), np.float32))
@@ -68,10 +70,10 @@ class ImageArguments(CommandTest):
 
 
 class Diff(CommandTest):
-    def diff(self, *arguments, status):
+    def diff(self, *arguments: object, status: int) -> str:
         return self.execute(RAYLATHE, "diff", *arguments, status=status).stdout
 
-    def test_threshold_and_allowance(self):
+    def test_threshold_and_allowance(self) -> None:
         first = np.full((2, 5, 3), 100, np.uint8)
         second = first.copy()
         second[0, 1, 2] += 2
@@ -86,23 +88,23 @@ class Diff(CommandTest):
         self.diff(*files, "--threshold", 2 / 255, "--allow", 10, status=0)
         self.diff(*files, "--threshold", 0.2, status=0)
 
-    def test_refuses_what_would_match_by_mistake(self):
+    def test_refuses_what_would_match_by_mistake(self) -> None:
         ids = np.full((1, 1), 2**30, np.uint32)
         self.assertIn("over 24 bits", self.refused("diff", self.save("a.npy", ids), self.save("b.npy", ids + 1), status=2))
         files = self.save("a.npy", np.zeros((1, 1))), self.save("b.npy", np.ones((1, 1)))
         self.assertIn("not NaN", self.refused("diff", *files, "--threshold", "nan", status=2))
 
-    def test_light_beside_a_picture_for_a_screen(self):
+    def test_light_beside_a_picture_for_a_screen(self) -> None:
         self.save("light.npy", np.array([[[0.2, 7, -1]]], np.float32))
         self.diff("light.npy", self.save("same.npy", np.array([[srgb(0.2, 1, 0)]], np.uint8)), status=0)
         self.diff("light.npy", self.save("other.npy", np.array([[GREEN]], np.uint8)), status=1)
 
-    def test_not_a_number(self):
+    def test_not_a_number(self) -> None:
         self.save("nan.npy", np.array([[np.nan, np.inf]]))
         self.diff("nan.npy", "nan.npy", status=0)
         self.diff("nan.npy", self.save("zero.npy", np.array([[0, np.inf]])), "--threshold", 1e30, status=1)
 
-    def test_what_cannot_be_compared(self):
+    def test_what_cannot_be_compared(self) -> None:
         one = self.save("one.npy", np.array([[BLUE]], np.uint8))
         self.assertIn("1x1 and 2x1", self.diff(one, self.save("two.npy", np.zeros((1, 2))), status=1))
         self.assertIn("absent.png", self.refused("diff", one, "absent.png", status=2))

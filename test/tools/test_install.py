@@ -7,15 +7,15 @@ from command import RAYLATHE, ROOT, CommandTest
 
 
 class Installed(CommandTest):
-    def test_takes_no_library_from_the_working_folder(self):
+    def test_takes_no_library_from_the_working_folder(self) -> None:
         self.write("libstdc++.so.6", "not a library")
         self.execute(RAYLATHE, "--version")
 
-    def test_serves_every_user(self):
+    def test_serves_every_user(self) -> None:
         self.execute("cmake", "--install", RAYLATHE.parents[1], "--prefix", "first")
         prefix = (self.folder / "first").rename(self.folder / "moved här")
         command = prefix / "bin/raylathe"
-        self.assertIn(str(prefix), re.search("libraylathe.*", self.execute("ldd", command).stdout)[0])
+        self.assertIn(str(prefix), re.findall("libraylathe.*", self.execute("ldd", command).stdout)[0])
 
         settings = {"PATH": os.environ["PATH"], "XDG_DATA_DIRS": str(prefix / "share"), "RAYLATHE_CACHE_DIR": "off"}
         summary = self.execute("vulkaninfo", "--summary", env=settings).stdout
@@ -27,7 +27,7 @@ class Installed(CommandTest):
 
         for header in (prefix / "include/raylathe").iterdir():
             self.assertNotRegex(header.read_text(), "#include <llvm|llvm::", header)
-        lists = re.search(r"```cmake\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.DOTALL)[1]
+        lists = re.findall(r"```cmake\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.DOTALL)[0]
         self.write("app/CMakeLists.txt", lists)
         self.write("app/main.cpp", (ROOT / "examples/library/triangles.cpp").read_text())
         self.execute("cmake", "-S", "app", "-B", "out", "-G", "Ninja", "-DCMAKE_CXX_COMPILER=g++",

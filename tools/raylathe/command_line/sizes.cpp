@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
 
 #include "raylathe/image.h"
 
@@ -40,13 +39,18 @@ Result<Sides> parseGrid(const std::string& text) {
 
 Result<Region> parseRegion(const std::string& text) {
   Region region;
-  char end = 0;
-  const bool isWhole = text.find_first_not_of("0123456789x+") == std::string::npos &&
-                       std::sscanf(text.c_str(), "%5ux%5u+%5u+%5u%c", &region.size.width, &region.size.height,
-                                   &region.left, &region.top, &end) == 4;
-  if (!isWhole || region.size.width == 0 || region.size.height == 0)
-    return invalidInput("'", text, "' is not WIDTHxHEIGHT+LEFT+TOP");
-  return region;
+  const char *next = text.data(), *const end = next + text.size();
+  // The text's terminating zero follows the last number.
+  auto take = [&](uint32_t& number, uint32_t least, char follower) {
+    const auto [after, error] = std::from_chars(next, end, number);
+    next = after + 1;
+    return error == std::errc() && least <= number && number <= raylathe::kMaxImageSide && *after == follower;
+  };
+  if (take(region.size.width, 1, 'x') && take(region.size.height, 1, '+') && take(region.left, 0, '+') &&
+      take(region.top, 0, '\0'))
+    return region;
+  return invalidInput("'", text, "' is not WIDTHxHEIGHT+LEFT+TOP within ", raylathe::kMaxImageSide,
+                      " pixels");
 }
 
 std::vector<uint64_t> shapeIn(std::string_view text) { return sidesIn<uint64_t>(text); }
