@@ -10,7 +10,7 @@ foreach(shader IN LISTS shaders)
 endforeach()
 list(TRANSFORM shaders APPEND .spv)
 
-rl_test(vulkan USES rl_support X11::X11 X11::X11_xcb Vulkan::Vulkan)
+rl_test(vulkan USES rl_support X11::X11 X11::X11_xcb X11::xcb Vulkan::Vulkan)
 target_sources(vulkan-test PRIVATE ${shaders})
 add_dependencies(vulkan-test vulkan_raylathe)
 target_compile_definitions(vulkan-test PRIVATE

@@ -1,4 +1,7 @@
 // Swapchains of headless surfaces, watched through the channel that `raylathe exec` uses.
+#include <dlfcn.h>
+#include <vulkan/vk_icd.h>
+
 #include <cstdlib>
 
 #include "support/frame_channel.h"
@@ -65,6 +68,52 @@ TEST_F(Swapchains, ASurfaceHasOneSwapchainAtATime) {
   EXPECT_EQ(vkCreateSwapchainKHR(device, &info, nullptr, &second), VK_ERROR_NATIVE_WINDOW_IN_USE_KHR);
   destroy(first.handle);
   EXPECT_EQ(show(swapchain(info), 0), VK_SUCCESS);
+}
+
+TEST_F(Swapchains, ALostDeviceFailsEachPresentationAndLetsGoOfItsSwapchain) {
+  tolerateLoss();
+  tolerate("VUID-vkCmdCopyBuffer-size-00115");
+  const Chain chain = swapchain(describe(headlessSurface(), kExtent));
+  uint32_t index = 0;
+  CHECK_VK(acquire(chain, index));
+  VkSemaphore painted = paint(chain.images[index], kExtent, 0);
+  const VkBufferCopy tooLong{0, 0, 8};
+  VkCommandBuffer fatal = record([&](VkCommandBuffer commands) {
+    vkCmdCopyBuffer(commands, zeros(1).handle, zeros(2).handle, 1, &tooLong);
+  });
+  printedBy([&] { EXPECT_EQ(wait(submit(fatal)), VK_ERROR_DEVICE_LOST); });
+  EXPECT_EQ(present(chain, index, painted), VK_ERROR_DEVICE_LOST);
+  EXPECT_EQ(acquire(chain, index), VK_ERROR_DEVICE_LOST);
+}
+
+// The loader makes such a surface only if another driver offers its window system, so the test plays the
+// loader.
+TEST(ForeignSurfaces, AreNotSupported) {
+  const std::unique_ptr<void, int (*)(void*)> driver(dlopen(DRIVER_LIBRARY, RTLD_NOW), dlclose);
+  const auto find =
+      reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(driver.get(), "vk_icdGetInstanceProcAddr"));
+  VkInstance instance = VK_NULL_HANDLE;
+#define DIRECT(name) reinterpret_cast<PFN_##name>(find(instance, #name))
+  const char* extension = "VK_KHR_surface";
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .enabledExtensionCount = 1,
+                                  .ppEnabledExtensionNames = &extension};
+  CHECK_VK(DIRECT(vkCreateInstance)(&info, nullptr, &instance));
+  VkPhysicalDevice physical;
+  uint32_t count = 1;
+  CHECK_VK(DIRECT(vkEnumeratePhysicalDevices)(instance, &count, &physical));
+  VkIcdSurfaceDisplay foreign{{VK_ICD_WSI_PLATFORM_DISPLAY}};
+  auto* surface = reinterpret_cast<VkSurfaceKHR>(&foreign);
+  VkBool32 isSupported = VK_TRUE;
+  CHECK_VK(DIRECT(vkGetPhysicalDeviceSurfaceSupportKHR)(physical, 0, surface, &isSupported));
+  EXPECT_FALSE(isSupported);
+  CHECK_VK(DIRECT(vkGetPhysicalDeviceSurfaceFormatsKHR)(physical, surface, &count, nullptr));
+  EXPECT_EQ(count, 0u);
+  VkSurfaceCapabilitiesKHR capabilities;
+  EXPECT_EQ(DIRECT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(physical, surface, &capabilities),
+            VK_ERROR_SURFACE_LOST_KHR);
+  DIRECT(vkDestroyInstance)(instance, nullptr);
+#undef DIRECT
 }
 
 TEST_F(WatchedSwapchains, FramesArriveInOrderWithTheirPixels) {

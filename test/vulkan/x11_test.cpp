@@ -12,7 +12,7 @@
 namespace rl::test {
 namespace {
 
-// It ends when its only client leaves.
+// It ends when its last client leaves.
 class Server {
  public:
   void start(const std::string& options) {
@@ -56,9 +56,9 @@ class X11 : protected Server, public Presenter {
     return keep(surface);
   }
 
-  VkSurfaceKHR xcbSurface(xcb_window_t window) {
+  VkSurfaceKHR xcbSurface(xcb_window_t window, xcb_connection_t* other = nullptr) {
     const VkXcbSurfaceCreateInfoKHR info{VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR, nullptr, 0,
-                                         connection, window};
+                                         other ? other : connection, window};
     VkSurfaceKHR surface;
     CHECK_VK(vkCreateXcbSurfaceKHR(instance, &info, nullptr, &surface));
     return keep(surface);
@@ -120,6 +120,25 @@ TEST_F(X11, AWindowShowsItsFramesUntilItIsGone) {
   EXPECT_EQ(show(second, 8), VK_ERROR_SURFACE_LOST_KHR);
   EXPECT_EQ(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface, &capabilities),
             VK_ERROR_SURFACE_LOST_KHR);
+}
+
+TEST_F(X11, AClosedConnectionLosesTheSurface) {
+  constexpr VkExtent2D kExtent{32, 32};
+  start("-screen 0 64x64x24");
+  // Xlib would end the program with its own.
+  xcb_connection_t* doomed = xcb_connect(DisplayString(display), nullptr);
+  atEnd(doomed, [=] { xcb_disconnect(doomed); });
+  const xcb_window_t shown = xcb_generate_id(doomed);
+  xcb_create_window(doomed, XCB_COPY_FROM_PARENT, shown, DefaultRootWindow(display), 0, 0, kExtent.width,
+                    kExtent.height, 0, XCB_WINDOW_CLASS_INPUT_OUTPUT, XCB_COPY_FROM_PARENT, 0, nullptr);
+  const Chain chain = swapchain(describe(xcbSurface(shown, doomed), kExtent));
+  uint32_t index = 0;
+  CHECK_VK(acquire(chain, index));
+  XKillClient(display, shown);
+  XSync(display, False);
+  present(chain, index, paint(chain.images[index], kExtent, 0));
+  CHECK_VK(vkQueueWaitIdle(queues[0]));
+  EXPECT_EQ(show(chain, 1), VK_ERROR_SURFACE_LOST_KHR);
 }
 
 TEST_F(X11, WithoutSharedMemoryAFrameCanBeLargerThanARequest) {

@@ -39,6 +39,11 @@ VkSurfaceFormatKHR withColorSpace(VkFormat format) { return {format, VK_COLOR_SP
 
 }  // namespace
 
+std::shared_ptr<Screen> screenOf(VkSurfaceKHR surface) {
+  if (surface->mark == VkSurfaceKHR_T::kMark) return surface->screen;
+  return std::make_shared<LostScreen>(unsupported("the surface's window system is not supported"));
+}
+
 VkResult vkCreateHeadlessSurfaceEXT(VkInstance, const VkHeadlessSurfaceCreateInfoEXT*,
                                     const VkAllocationCallbacks*, VkSurfaceKHR* surface) {
   return createSurface(surface, makeHeadlessScreen());
@@ -70,13 +75,13 @@ VkBool32 vkGetPhysicalDeviceXlibPresentationSupportKHR(VkPhysicalDevice, uint32_
 
 VkResult vkGetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice, uint32_t, VkSurfaceKHR surface,
                                               VkBool32* isSupported) {
-  *isSupported = !surface->screen->formats().empty();
+  *isSupported = !screenOf(surface)->formats().empty();
   return VK_SUCCESS;
 }
 
 VkResult vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice, VkSurfaceKHR surface,
                                                    VkSurfaceCapabilitiesKHR* capabilities) {
-  const Result<std::optional<VkExtent2D>> extent = surface->screen->extent();
+  const Result<std::optional<VkExtent2D>> extent = screenOf(surface)->extent();
   if (!extent) return VK_ERROR_SURFACE_LOST_KHR;
   *capabilities = {.minImageCount = 2,
                    .maxImageCount = kMaxSwapchainImages,
@@ -86,7 +91,7 @@ VkResult vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice, VkSurfaceKH
                    .maxImageArrayLayers = 1,
                    .supportedTransforms = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
                    .currentTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
-                   .supportedCompositeAlpha = surface->screen->alphaModes(),
+                   .supportedCompositeAlpha = screenOf(surface)->alphaModes(),
                    .supportedUsageFlags = kUsages};
   return VK_SUCCESS;
 }
@@ -99,13 +104,13 @@ VkResult vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice device,
 
 VkResult vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice, VkSurfaceKHR surface, uint32_t* count,
                                               VkSurfaceFormatKHR* formats) {
-  return enumerate(surface->screen->formats(), count, formats,
+  return enumerate(screenOf(surface)->formats(), count, formats,
                    [](auto& to, VkFormat format) { to = withColorSpace(format); });
 }
 
 VkResult vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice, const VkPhysicalDeviceSurfaceInfo2KHR* info,
                                                uint32_t* count, VkSurfaceFormat2KHR* formats) {
-  return enumerate(info->surface->screen->formats(), count, formats,
+  return enumerate(screenOf(info->surface)->formats(), count, formats,
                    [](auto& to, VkFormat format) { to.surfaceFormat = withColorSpace(format); });
 }
 

@@ -124,8 +124,9 @@ Status Swapchain::present(uint32_t index) {
 VkResult vkCreateSwapchainKHR(VkDevice device, const VkSwapchainCreateInfoKHR* info,
                               const VkAllocationCallbacks*, VkSwapchainKHR* swapchain) {
   if (info->oldSwapchain) info->oldSwapchain->retire();
+  if (const auto extent = screenOf(info->surface)->extent(); !extent)
+    return report(extent.error(), VK_ERROR_SURFACE_LOST_KHR);
   if (!info->surface->claim.expired()) return VK_ERROR_NATIVE_WINDOW_IN_USE_KHR;
-  if (!info->surface->screen->extent()) return VK_ERROR_SURFACE_LOST_KHR;
   const VkImageCreateInfo image{.format = info->imageFormat,
                                 .extent = {info->imageExtent.width, info->imageExtent.height, 1},
                                 .mipLevels = 1,
@@ -161,17 +162,21 @@ VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR* info) {
   Submission& submission = submissions.front();
   for (VkSemaphore semaphore : std::span(info->pWaitSemaphores, info->waitSemaphoreCount))
     submission.waits.push_back({semaphore, 0});
-  VkResult worst = VK_SUCCESS;
-  for (uint32_t i = 0; i < info->swapchainCount; ++i) {
-    VkSwapchainKHR swapchain = info->pSwapchains[i];
+  const std::span swapchains(info->pSwapchains, info->swapchainCount);
+  for (size_t i = 0; i < swapchains.size(); ++i)
     submission.presentations.emplace_back(
-        [=, index = info->pImageIndices[i]] { return swapchain->present(index); });
-    const VkResult result = swapchain->beginPresenting();
+        [swapchain = swapchains[i], index = info->pImageIndices[i]] { return swapchain->present(index); });
+  std::vector<VkResult> states(swapchains.size());
+  // Nothing allocates from here on: a swapchain would wait for ever for an image that was never queued.
+  std::ranges::transform(swapchains, states.begin(), &Swapchain::beginPresenting);
+  const VkResult submitted = queue->submit(std::move(submissions), VK_NULL_HANDLE);
+  VkResult worst = VK_SUCCESS;
+  for (size_t i = 0; i < swapchains.size(); ++i) {
+    const VkResult result = submitted == VK_SUCCESS ? states[i] : submitted;
     if (info->pResults) info->pResults[i] = result;
     worst = worseOf(worst, result);
   }
-  const VkResult result = queue->submit(std::move(submissions), VK_NULL_HANDLE);
-  return result != VK_SUCCESS ? result : worst;
+  return worst;
 }
 
 }  // namespace rl::vulkan
