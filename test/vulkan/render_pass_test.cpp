@@ -273,6 +273,64 @@ TEST_F(Passes, ARenderAreaIsCutToItsAttachments) {
   EXPECT_EQ(read(layers), joined({painted(kUntouched, {{8, 8, 16, 16, kRed}}), painted(kUntouched)}));
 }
 
+TEST_F(Passes, TheRenderAreaOfADeviceGroupTakesPrecedence) {
+  const VkRect2D area{{2, 3}, {4, 5}};
+  const VkDeviceGroupRenderPassBeginInfo group{VK_STRUCTURE_TYPE_DEVICE_GROUP_RENDER_PASS_BEGIN_INFO, nullptr,
+                                               1, 1, &area};
+  const Target first = target(), second = target();
+  VkRenderPass pass = renderPass(
+      {attachment(kClear)}, {{.colorAttachmentCount = 1, .pColorAttachments = &kFirst}}, dependency(0, 0));
+  inside({.pNext = &group, .renderPass = pass, .framebuffer = framebuffer(pass, {first.view})},
+         {clearColor(kRed)}, [](VkCommandBuffer) {});
+  const VkRenderingAttachmentInfo color = cleared(second, clearColor(kRed));
+  VkRenderingInfo info = rendering(&color);
+  info.pNext = &group;
+  info.renderArea = {};
+  render(info, [](VkCommandBuffer) {});
+  EXPECT_THAT((std::array{read(first), read(second)}), Each(painted(kUntouched, {{2, 3, 6, 8, kRed}})));
+}
+
+TEST_F(Passes, TwoQueuesDrawAtOnceWithOnePipeline) {
+  constexpr uint32_t kRounds = 200;
+  PipelineRecipe counting;
+  counting.blend = {VK_TRUE,
+                    VK_BLEND_FACTOR_ONE,
+                    VK_BLEND_FACTOR_ONE,
+                    VK_BLEND_OP_ADD,
+                    VK_BLEND_FACTOR_ONE,
+                    VK_BLEND_FACTOR_ONE,
+                    VK_BLEND_OP_ADD,
+                    0xf};
+  VkPipeline adding = pipeline(counting);
+  const std::array targets{target(), target()};
+  const Box boxes[] = {{1, 2, 7, 9, 0x01}, {5, 6, 15, 16, 0x0100}};
+  std::array<VkCommandBuffer, 2> work;
+  for (size_t i = 0; i < work.size(); ++i)
+    work[i] = record([&](VkCommandBuffer commands) {
+      const VkRenderingAttachmentInfo color = loaded(targets[i]);
+      const VkRenderingInfo info = rendering(&color);
+      vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, adding);
+      bindBoxes(commands, {boxes[i]});
+      for (uint32_t round = 0; round < kRounds; ++round) {
+        vkCmdBeginRendering(commands, &info);
+        vkCmdDraw(commands, 4, 1, 0, 0);
+        vkCmdEndRendering(commands);
+        barrier(commands);
+      }
+    });
+  for (size_t i = 0; i < work.size(); ++i) {
+    const VkSubmitInfo info{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &work[i]};
+    CHECK_VK(vkQueueSubmit(queues[i], 1, &info, VK_NULL_HANDLE));
+  }
+  CHECK_VK(vkDeviceWaitIdle(device));
+  for (size_t i = 0; i < work.size(); ++i) {
+    Box sum = boxes[i];
+    sum.color = kUntouched + kRounds * sum.color;
+    EXPECT_EQ(read(targets[i]), painted(kUntouched, {sum}));
+  }
+}
+
 TEST_F(Passes, QueriesOverlapAndReachIntoSecondaryBuffers) {
   constexpr VkQueryPipelineStatisticFlags kStatistics =
       VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT |

@@ -201,7 +201,7 @@ void vkCmdBeginRenderPass(VkCommandBuffer commands, const VkRenderPassBeginInfo*
   RenderPassInstance& instance = commands->state().renderPass;
   instance = {.pass = info->renderPass,
               .views = info->framebuffer->views,
-              .area = info->renderArea,
+              .area = renderAreaOf(*info),
               .layers = info->framebuffer->layers};
   const auto* given = findExtension<VkRenderPassAttachmentBeginInfo>(
       *info, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);

@@ -43,6 +43,14 @@ struct RenderPassInstance {
 
 Status checkColorCount(uint32_t count);
 
+// From a VkRenderPassBeginInfo or a VkRenderingInfo. An area for each device of a group overrides its own.
+template <class Info>
+VkRect2D renderAreaOf(const Info& info) {
+  const auto* group = findExtension<VkDeviceGroupRenderPassBeginInfo>(
+      info, VK_STRUCTURE_TYPE_DEVICE_GROUP_RENDER_PASS_BEGIN_INFO);
+  return group && group->deviceRenderAreaCount > 0 ? *group->pDeviceRenderAreas : info.renderArea;
+}
+
 }  // namespace rl::vulkan
 
 struct VkRenderPass_T {

@@ -91,7 +91,7 @@ Result<draw::Attachment> Rendering::add(const VkRenderingAttachmentInfo* info, V
 
 Result<Rendering> Rendering::make(const VkRenderingInfo& info) {
   RL_TRY(checkColorCount(info.colorAttachmentCount));
-  Rendering made{{.area = rectOf(info.renderArea),
+  Rendering made{{.area = rectOf(renderAreaOf(info)),
                   .layers = info.viewMask ? 1 : info.layerCount,
                   .viewMask = info.viewMask}};
   confine(made.targets, {.extent = {draw::kMaxSide, draw::kMaxSide}, .layers = abi::kMaxImageLayers});
