@@ -3,6 +3,10 @@
 #include <vulkan/vk_icd.h>
 
 #include <cstdlib>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <thread>
 
 #include "support/frame_channel.h"
 #include "vulkan/presenter.h"
@@ -16,18 +20,38 @@ using Swapchains = Presenter;
 
 class WatchedSwapchains : public Presenter {
  protected:
-  WatchedSwapchains() { setenv(kFrameChannelSetting, receiver->channel().c_str(), 1); }
+  WatchedSwapchains() {
+    FrameReceiver receiver = FrameReceiver::open().value();
+    setenv(kFrameChannelSetting, receiver.channel().c_str(), 1);
+    watcher_ = std::jthread(std::bind_front(&WatchedSwapchains::watch, this), std::move(receiver));
+  }
   ~WatchedSwapchains() override { unsetenv(kFrameChannelSetting); }
 
+  // It must have arrived already.
   void expectFrame(VkExtent2D extent, uint32_t number, uint32_t redByte = 2) {
-    const std::optional<ReceivedFrame> frame = receiver->receive(60'000, true);
-    ASSERT_TRUE(frame);
-    EXPECT_THAT(frame->shape, testing::FieldsAre(extent.width, extent.height, redByte));
+    std::scoped_lock lock(mutex_);
+    ASSERT_FALSE(frames_.empty()) << "frame " << number;
+    const auto& [shape, pixels] = frames_.front();
+    EXPECT_THAT(shape, testing::FieldsAre(extent.width, extent.height, redByte));
     const Words expected = patternOf(extent, number);
-    EXPECT_TRUE(std::ranges::equal(frame->pixels, std::as_bytes(std::span(expected)))) << "frame " << number;
+    EXPECT_TRUE(std::ranges::equal(pixels, std::as_bytes(std::span(expected)))) << "frame " << number;
+    frames_.pop_front();
   }
 
-  std::optional<FrameReceiver> receiver = FrameReceiver::open().value();
+  void stopWatching() { watcher_ = {}; }
+
+ private:
+  void watch(const std::stop_token& stop, FrameReceiver receiver) {
+    while (!stop.stop_requested())
+      if (const std::optional<ReceivedFrame> frame = receiver.receive(5, true)) {
+        std::scoped_lock lock(mutex_);
+        frames_.emplace_back(frame->shape, frame->pixels);
+      }
+  }
+
+  std::mutex mutex_;
+  std::deque<std::pair<FrameShape, std::vector<std::byte>>> frames_;
+  std::jthread watcher_;
 };
 
 TEST_F(Swapchains, AHeadlessSurfaceLeavesTheSizeToTheSwapchain) {
@@ -116,13 +140,13 @@ TEST(ForeignSurfaces, AreNotSupported) {
 #undef DIRECT
 }
 
-TEST_F(WatchedSwapchains, FramesArriveInOrderWithTheirPixels) {
+TEST_F(WatchedSwapchains, AFrameHasArrivedWhenPresentingReturns) {
   VkSwapchainCreateInfoKHR info = describe(headlessSurface(), kExtent);
   info.imageFormat = VK_FORMAT_R8G8B8A8_SRGB;
   const Chain chain = swapchain(info);
-  for (uint32_t frame = 0; frame < 9; ++frame) {
-    if (frame < 7) CHECK_VK(show(chain, frame));
-    if (frame >= 2) expectFrame(kExtent, frame - 2, 0);
+  for (uint32_t frame = 0; frame < 7; ++frame) {
+    CHECK_VK(show(chain, frame));
+    expectFrame(kExtent, frame, 0);
   }
 }
 
@@ -132,9 +156,11 @@ TEST_F(WatchedSwapchains, PresentingWaitsForAnotherQueue) {
   tolerate("VUID-vkCmdWaitEvents-srcStageMask-parameter");
   uint32_t index = 0;
   CHECK_VK(acquire(chain, index));
-  CHECK_VK(present(chain, index, paint(chain.images[index], kExtent, 5, gate), 1));
-  EXPECT_FALSE(receiver->receive(20, false));
+  VkSemaphore painted = paint(chain.images[index], kExtent, 5, gate);
+  std::future presented = std::async(std::launch::async, [&] { return present(chain, index, painted, 1); });
+  EXPECT_EQ(presented.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout);
   CHECK_VK(vkSetEvent(device, gate));
+  CHECK_VK(presented.get());
   expectFrame(kExtent, 5);
 }
 
@@ -184,11 +210,11 @@ TEST_F(WatchedSwapchains, AnImageCanBeBoundToOneOfTheirs) {
 
 TEST_F(WatchedSwapchains, TheSurfaceIsLostWhenNobodyTakesItsFrames) {
   const Chain chain = swapchain(describe(headlessSurface(), kExtent));
-  receiver.reset();
-  EXPECT_THAT(printedBy([&] {
-                CHECK_VK(show(chain, 0));
-                CHECK_VK(vkQueueWaitIdle(queues[0]));
-              }),
+  stopWatching();
+  uint32_t index = 0;
+  CHECK_VK(acquire(chain, index));
+  VkSemaphore painted = paint(chain.images[index], kExtent, 0);
+  EXPECT_THAT(printedBy([&] { EXPECT_EQ(present(chain, index, painted), VK_ERROR_SURFACE_LOST_KHR); }),
               IsOneErrorAbout(kFrameChannelSetting));
   EXPECT_EQ(show(chain, 1), VK_ERROR_SURFACE_LOST_KHR);
 }

@@ -43,7 +43,7 @@ Swapchain::Swapchain(LogicalDevice& device, const VkSwapchainCreateInfoKHR& info
 }
 
 Swapchain::~Swapchain() {
-  device_.monitor().waitOnHost([&] { return queued_ == 0; });
+  awaitQueued();
   for (const Slot& slot : slots_) device_.annotations().forgetObject(slot.image.get());
 }
 
@@ -97,8 +97,17 @@ VkResult Swapchain::acquire(uint64_t timeout, VkSemaphore semaphore, VkFence fen
   return state;
 }
 
-VkResult Swapchain::beginPresenting() {
+VkResult Swapchain::awaitQueued() {
+  return device_.monitor().waitOnHost([&] { return queued_ == 0; });
+}
+
+void Swapchain::beginPresenting() {
   device_.monitor().change([&] { ++queued_; });
+}
+
+VkResult Swapchain::endPresenting() {
+  // A program may exit as soon as it has presented, and `raylathe exec` must have the frame by then.
+  if (!frameChannel_.empty() && awaitQueued() != VK_SUCCESS) return VK_ERROR_DEVICE_LOST;
   return isLost_ ? VK_ERROR_SURFACE_LOST_KHR : fitsWindow_ ? VK_SUCCESS : VK_SUBOPTIMAL_KHR;
 }
 
@@ -166,13 +175,12 @@ VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR* info) {
   for (size_t i = 0; i < swapchains.size(); ++i)
     submission.presentations.emplace_back(
         [swapchain = swapchains[i], index = info->pImageIndices[i]] { return swapchain->present(index); });
-  std::vector<VkResult> states(swapchains.size());
   // Nothing allocates from here on: a swapchain would wait for ever for an image that was never queued.
-  std::ranges::transform(swapchains, states.begin(), &Swapchain::beginPresenting);
+  for (VkSwapchainKHR swapchain : swapchains) swapchain->beginPresenting();
   const VkResult submitted = queue->submit(std::move(submissions), VK_NULL_HANDLE);
   VkResult worst = VK_SUCCESS;
   for (size_t i = 0; i < swapchains.size(); ++i) {
-    const VkResult result = submitted == VK_SUCCESS ? states[i] : submitted;
+    const VkResult result = submitted == VK_SUCCESS ? swapchains[i]->endPresenting() : submitted;
     if (info->pResults) info->pResults[i] = result;
     worst = worseOf(worst, result);
   }

@@ -25,8 +25,9 @@ class Swapchain {
 
   VkResult acquire(uint64_t timeout, VkSemaphore semaphore, VkFence fence, uint32_t& index);
 
-  // The application calls the first, and then a queue calls the second.
-  VkResult beginPresenting();
+  // The application calls these before and after it hands `present` to a queue.
+  void beginPresenting();
+  VkResult endPresenting();
   Status present(uint32_t index);
 
  private:
@@ -37,6 +38,7 @@ class Swapchain {
   };
 
   VkResult inspectWindow();
+  VkResult awaitQueued();
   bool show(Picture& picture);
 
   LogicalDevice& device_;
