@@ -16,7 +16,9 @@ uint32_t lanesOf(uint32_t coverage) {
   return (coverage | coverage >> 8) & 0xff;
 }
 
-void fillRow(abi::Row& row, float value) { std::ranges::fill(row.words, std::bit_cast<uint32_t>(value)); }
+void fill(abi::Row* outputs, std::span<const FixedRow> rows) {
+  for (auto [row, bits] : rows) std::ranges::fill(outputs[row].words, bits);
+}
 
 void prefetch(const Primitive& primitive) {
   for (size_t offset = 0; offset < sizeof primitive; offset += 64)
@@ -50,7 +52,7 @@ void Painter::begin(const Job& job) {
   block_.samples = plan.coverage.samples;
   block_.isPerSample = plan.isPerSample;
   block_.viewIndex = job.view;
-  for (uint32_t row : plan.missingOutputs) fillRow(block_.outputs[row], row % 4 == 3 ? 1 : 0);
+  fill(block_.outputs, plan.missingOutputs);
 }
 
 Status Painter::cover(const Run& run, const Box& tile) {
@@ -144,7 +146,7 @@ Status Painter::shade() {
   if (plan.writesSampleMask)
     kernels_.applySampleMask(outputs[abi::kSampleMaskOutput], block_.samples, fragments);
   if (plan.alphaToCoverage) kernels_.applyAlpha(outputs[3], block_.samples, fragments);
-  for (uint32_t row : plan.opaqueRows) fillRow(outputs[row], 1);
+  fill(outputs, plan.opaqueRows);
   if (plan.lateTests)
     kernels_.test(*plan.lateTests, fragments, plan.writesDepth ? &outputs[abi::kDepthOutput] : nullptr);
   if (plan.countsLate) countPassed(fragments);

@@ -1,6 +1,7 @@
 #include "raster/prepared_draw.h"
 
 #include <atomic>
+#include <bit>
 #include <cmath>
 
 #include "raster/box.h"
@@ -201,9 +202,11 @@ FragmentPlan::FragmentPlan(const draw::Targets& targets, const draw::State& stat
 void FragmentPlan::planColors(const draw::Targets& targets, const draw::State& state,
                               const cpu::StageUse& use) {
   auto readColor = [&](uint32_t firstRow, bool isFloat) {
-    for (uint32_t row = firstRow; row < firstRow + 4; ++row)
-      if (!use.writes(row)) missingOutputs.push_back(row);
-    if (state.multisample.alphaToOne && isFloat) opaqueRows.push_back(firstRow + 3);
+    const FixedRow opaque{firstRow + 3, isFloat ? std::bit_cast<uint32_t>(1.0f) : 1};
+    for (uint32_t row = firstRow; row < opaque.row; ++row)
+      if (!use.writes(row)) missingOutputs.push_back({row, 0});
+    if (!use.writes(opaque.row)) missingOutputs.push_back(opaque);
+    if (state.multisample.alphaToOne && isFloat) opaqueRows.push_back(opaque);
   };
   for (uint32_t index = 0; index < draw::kMaxColorAttachments; ++index) {
     const draw::Attachment& attachment = targets.colors[index];

@@ -33,6 +33,11 @@ struct ShapePlan {
   SetupState shapes;    // the same for filled ones; what draws lines and points is neither
 };
 
+// A row of a fragment shader's outputs that holds one value.
+struct FixedRow {
+  uint32_t row, bits;
+};
+
 struct FragmentPlan {
   FragmentPlan(const draw::Targets& targets, const draw::State& state, const draw::Draw& draw,
                bool hasFourEdges);
@@ -45,8 +50,8 @@ struct FragmentPlan {
   std::optional<DepthStencilTests> earlyTests, lateTests;
   bool countsLate = false;
   std::vector<ColorTarget> colors;
-  std::vector<uint32_t> missingOutputs;
-  std::vector<uint32_t> opaqueRows;  // for alpha-to-one
+  std::vector<FixedRow> missingOutputs;
+  std::vector<FixedRow> opaqueRows;  // for alpha-to-one
 
  private:
   void planColors(const draw::Targets& targets, const draw::State& state, const cpu::StageUse& use);

@@ -8,15 +8,18 @@ namespace rl::raster::inline RL_BUILD {
 
 using namespace shaderlib;
 
-struct Position {
-  Real x, y, z, w;
+template <class Number>
+struct PositionIn {
+  Number x, y, z, w;
 };
+using Position = PositionIn<Real>;
 
 // The least w that is drawn.
 constexpr float kNearestW = 0x1p-100f;
 
 // Negative outside the plane, which is one of those before kFirstClipDistance.
-RL_INLINE Real distanceTo(uint32_t plane, const ViewVolume& volume, const Position& p) {
+template <class Number>
+RL_INLINE Number distanceTo(uint32_t plane, const ViewVolume& volume, const PositionIn<Number>& p) {
   switch (plane) {
     case kLeft:
       return p.x - volume.low[0] * p.w;

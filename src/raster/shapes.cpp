@@ -1,6 +1,7 @@
 #include "raster/shapes.h"
 
 #include <bit>
+#include <cfloat>
 #include <cmath>
 
 #include "raster/projection.h"
@@ -127,16 +128,20 @@ std::array<double, 3> ShapeMaker::outputs(uint32_t row) const {
   return {vertices_->output(row, a), vertices_->output(row, b), vertices_->output(row, c)};
 }
 
+// In floats, a far vertex would be as far from one side of the view as from the other.
+double ShapeMaker::distanceOf(uint32_t vertex, uint32_t plane) const {
+  auto output = [&](uint32_t row) { return vertices_->output(row, source_.vertices[vertex]); };
+  if (plane >= kFirstClipDistance)
+    return clampTo(output(abi::kClipOutput + plane - kFirstClipDistance), -FLT_MAX, FLT_MAX);
+  auto position = [&](uint32_t axis) { return output(abi::kPositionOutput + axis); };
+  return distanceTo<double>(plane, draw_->vertices.volume,
+                            {position(0), position(1), position(2), position(3)});
+}
+
 void ShapeMaker::clip(Clipper& clipper, uint32_t crossed) const {
   for (crossed &= (1 << kClipPlanes) - 1; crossed != 0; crossed &= crossed - 1) {
     uint32_t plane = std::countr_zero(crossed);
-    auto distanceOf = [&](uint32_t vertex) {
-      auto output = [&](uint32_t row) { return vertices_->output(row, source_.vertices[vertex]); };
-      if (plane >= kFirstClipDistance) return output(abi::kClipOutput + plane - kFirstClipDistance);
-      auto position = [&](uint32_t axis) { return output(abi::kPositionOutput + axis); };
-      return distanceTo(plane, draw_->vertices.volume, {position(0), position(1), position(2), position(3)});
-    };
-    clipper.clip({distanceOf(0), distanceOf(1), distanceOf(2)});
+    clipper.clip({distanceOf(0, plane), distanceOf(1, plane), distanceOf(2, plane)});
   }
 }
 

@@ -73,6 +73,7 @@ class ShapeMaker {
   Face faceOfTriangle() const;
   std::array<double, 3> outputs(uint32_t row) const;
   uint32_t codeOf(uint32_t vertex) const { return vertices_->codes[source_.vertices[vertex]]; }
+  double distanceOf(uint32_t vertex, uint32_t plane) const;
   void clip(Clipper& clipper, uint32_t crossed) const;
   Point pointAt(const Weights& weights);
   Point moved(Point point, int32_t x, int32_t y, const Face& face);

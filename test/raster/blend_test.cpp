@@ -168,6 +168,21 @@ TEST(Blend, EachAttachmentInItsOwnWay) {
   });
 }
 
+TEST(Blend, TakesAnAlphaThatIsNotWrittenAsOne) {
+  Plane reals(kRgba8), integers(kRgba8Uint);
+  Canvas canvas;
+  canvas.fragmentShader = R"(
+    layout(location = 0) out float real;
+    layout(location = 1) out uint integer;
+    void main() { real = 0.2; integer = 7; })";
+  canvas.targets.colors = {reals.attachment(), integers.attachment()};
+  canvas.draw(rectangle({0, 0, 2, 2}, {}));
+  canvas.finish();
+  using Bytes = std::array<uint8_t, 4>;
+  EXPECT_EQ(reals.at<Bytes>(1, 1), (Bytes{51, 0, 0, 255}));
+  EXPECT_EQ(integers.at<Bytes>(1, 1), (Bytes{7, 0, 0, 1}));
+}
+
 TEST(Blend, WithTwoSources) {
   forEachSeed(200, [](uint32_t seed) {
     checkBlending(seed, 1, R"(

@@ -128,6 +128,26 @@ TEST(Coverage, IsWatertightWhereMeshesAreClipped) {
   });
 }
 
+TEST(Coverage, IsWholeHoweverFarOutTheCornersLie) {
+  for (auto [reach, w] : {std::pair{1e6f, 1.0f}, {1e10f, 1.0f}, {1e12f, 0.3f}, {3e38f, 1e36f}})
+    for (float margin : {0.0f, 0.25f}) {
+      Canvas canvas;
+      canvas.state.viewport = {-margin, -margin, kWidth + 2 * margin, kHeight + 2 * margin};
+      canvas.draw({{{-reach, -reach, 0, w}}, {{reach, -reach / 3, 0, w}}, {{reach / 7, reach, 0, w}}});
+      canvas.finish();
+      EXPECT_EQ(canvas.counters.passedSamples, kWidth * kHeight) << reach << " with margin " << margin;
+    }
+}
+
+TEST(Coverage, KeepsAllOfATriangleWhoseClipDistanceRisesToInfinity) {
+  Canvas canvas;
+  canvas.draw({{.position = at(0, 0), .clip = INFINITY},
+               {.position = at(40, 0), .clip = INFINITY},
+               {.position = at(40, 40), .clip = -1}});
+  canvas.finish();
+  EXPECT_EQ(canvas.counters.passedSamples, 40 * 41 / 2);
+}
+
 TEST(Coverage, DropsPrimitivesThatAreNotFinite) {
   Canvas canvas;
   for (float wild : {NAN, INFINITY, -INFINITY})
