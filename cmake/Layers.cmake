@@ -18,13 +18,15 @@ function(rl_wide_builds target source)
     list(APPEND builds avx2)
     set(avx2_options -march=x86-64-v3)
   endif()
+  # A lambda that stayed a call would keep all that it captures in memory. Instrumented, so much inlining compiles slowly.
+  if(NOT RAYLATHE_SANITIZE)
+    set(inlining "SHELL:-mllvm -inline-threshold=5000" "SHELL:-mllvm -inline-cold-callsite-threshold=5000")
+  endif()
   foreach(name IN LISTS builds)
     add_library(${target}_${name} OBJECT ${source})
     target_link_libraries(${target}_${name} PRIVATE rl_abi rl_support)
     target_compile_definitions(${target}_${name} PRIVATE RL_WIDE_BUILD=${name})
-    # A lambda that stayed a call would keep all that it captures in memory.
-    target_compile_options(${target}_${name} PRIVATE
-      "SHELL:-mllvm -inline-threshold=5000" "SHELL:-mllvm -inline-cold-callsite-threshold=5000"
+    target_compile_options(${target}_${name} PRIVATE ${inlining}
       -flax-vector-conversions=none -fno-vectorize -fno-slp-vectorize -Wno-psabi ${${name}_options})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${name}>)
   endforeach()

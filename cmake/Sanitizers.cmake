@@ -1,0 +1,19 @@
+# RAYLATHE_SANITIZE instruments all C++ that runs on the host, but neither LLVM nor what becomes bitcode.
+if(NOT RAYLATHE_SANITIZE)
+  return()
+elseif(RAYLATHE_SANITIZE STREQUAL address)
+  # The check of function types reads the bytes before a function, and generated code has none.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+elseif(RAYLATHE_SANITIZE STREQUAL thread)
+  set(sanitizers -fsanitize=thread)
+else()
+  message(FATAL_ERROR "RAYLATHE_SANITIZE is '${RAYLATHE_SANITIZE}'. Set it to address or thread, or leave it empty.")
+endif()
+add_compile_options(${sanitizers} -O1 -UNDEBUG -gline-tables-only -fno-omit-frame-pointer)
+
+# The driver and the library may have no undefined symbols, so the sanitizer's runtime is a shared library.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+  OUTPUT_VARIABLE sanitizer_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+cmake_path(GET sanitizer_runtime PARENT_PATH sanitizer_folder)
+add_link_options(${sanitizers} -shared-libsan LINKER:-rpath,${sanitizer_folder})
