@@ -2,6 +2,7 @@
 // mix it with the ordinary one.
 #include <deque>
 
+#include "cache/memory_cache.h"
 #include "cpu/scheduler/program.h"
 #include "pipelines/fixture.h"
 #include "runtime/settings.h"
@@ -65,7 +66,7 @@ TEST_P(Callees, EachShaderHasAllThePrivateMemory) {
 }
 
 // The number of inlined callees in a ray generation shader that has these miss shaders.
-size_t shortcutsWith(const std::vector<std::string>& missShaders) {
+size_t shortcutsWith(const std::vector<std::string>& missShaders, CacheUse* use = nullptr) {
   const std::string prelude = "layout(binding = 0) uniform accelerationStructureEXT scene;";
   const std::string trace = "traceRayEXT(scene, 0, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0);";
   std::deque modules{
@@ -82,7 +83,7 @@ size_t shortcutsWith(const std::vector<std::string>& missShaders) {
     shaders.push_back({module});
   }
   const auto device = valueOf(openDevice({Target::Scalar, 1}));
-  const auto compiled = valueOf(compileGroups(*device, {.words = 2, .bindings = {{}}}, shaders, groups));
+  const auto compiled = valueOf(compileGroups(*device, {.words = 2, .bindings = {{}}}, shaders, groups, use));
   return static_cast<const cpu::Shader&>(*compiled.front().main).layout.shortcuts.size();
 }
 
@@ -90,6 +91,14 @@ TEST(InlinedCallees, AreTheSmallOnesThatNeverStop) {
   std::string large;
   for (int i = 0; i < 400; ++i) large += "p = (p ^ p >> 3) * 77;";
   EXPECT_EQ(shortcutsWith({"p = 1;", "trace", large, "p = subgroupAdd(p);", "p = 2;"}), 2);
+}
+
+TEST(InlinedCallees, ComeFromAPipelineCacheAlone) {
+  cache::MemoryCache cache;
+  CacheUse filling{&cache}, reading{&cache, /*mayCompile=*/false};
+  EXPECT_EQ(shortcutsWith({"p = 1;", "trace"}, &filling), 1);
+  EXPECT_EQ(shortcutsWith({"p = 1;", "trace"}, &reading), 1);
+  EXPECT_FALSE(reading.wasRefused);
 }
 
 TEST(InlinedCallees, AreLeftOutWhereTheyAreMany) {
