@@ -11,6 +11,7 @@
 #include "builtin_include.h"
 #include "checking.h"
 #include "inspection.h"
+#include "shaders/ascii_escapes.h"
 
 namespace rl::tool {
 namespace {
@@ -41,7 +42,7 @@ class Sources : public glslang::TShader::Includer {
  public:
   struct File {
     Path path;
-    std::string name;  // fit for a #line directive
+    std::string name;  // fit for a #line directive; this and the text are escaped to ASCII
     std::string text;
   };
 
@@ -50,7 +51,7 @@ class Sources : public glslang::TShader::Includer {
     std::string name = path;
     std::ranges::replace_if(
         name, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; }, '?');
-    return files_.emplace_back(path, std::move(name), std::move(text));
+    return files_.emplace_back(path, escapeToAscii(name), escapeToAscii(text));
   }
 
   // The line that a message of the form FILE:LINE: is about; empty if it names none.
@@ -63,7 +64,7 @@ class Sources : public glslang::TShader::Includer {
       std::string line;
       while (number > 0 && std::getline(lines, line)) --number;
       line.erase(line.find_last_not_of(" \t\r") + 1).erase(0, line.find_first_not_of(" \t"));
-      return number == 0 ? line.substr(0, kMaxShownLine) : "";
+      return number == 0 ? unescape(line).substr(0, kMaxShownLine) : "";
     }
     return "";
   }
@@ -73,7 +74,7 @@ class Sources : public glslang::TShader::Includer {
       return refuse("too many nested includes; does a file include itself?");
     // A #line directive may have renamed the file that includes.
     auto parent = std::ranges::find(files_, includer, &File::name);
-    Path path = pathNamedIn((parent == files_.end() ? files_.front() : *parent).path, name);
+    Path path = pathNamedIn((parent == files_.end() ? files_.front() : *parent).path, unescape(name));
     Result<std::string> text = readFile(path, kMaxShaderFileSize);
     if (text) return accept(add(path, std::move(*text)));
     return name == kBuiltinName ? includeSystem(name, includer, depth) : refuse(text.error().message);
@@ -111,7 +112,7 @@ Error compileError(const Path& path, const Sources& sources, const char* log) {
     bool summary = line.ends_with("No code generated.") || line.ends_with("compilation terminated ");
     if (!line.starts_with(kPrefix) || summary) continue;
     line.erase(0, kPrefix.size());
-    errors.append("\n").append(line);
+    errors.append("\n").append(unescape(line));
     if (const std::string text = sources.lineFor(line); !text.empty()) errors.append("\n    ").append(text);
   }
   return invalidInput(path.string(), " does not compile:", errors);
@@ -145,7 +146,7 @@ Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
   options.generateDebugInfo = isChecking() || inspectionWantsLines();
   program.getIntermediate(stage)->setSourceFile(name);
   glslang::GlslangToSpv(*program.getIntermediate(stage), spirv, &options);
-  return spirv;
+  return unescapeStrings(spirv);
 }
 
 }  // namespace rl::tool
