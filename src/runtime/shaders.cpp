@@ -30,7 +30,9 @@ void nameLastShader(llvm::Module& module, const ShaderSource& source) {
   llvm::StringRef path = source.name.empty() && described ? described->getFilename() : source.name;
   std::string name = llvm::sys::path::filename(path).str();
   if (name.empty()) name = llvm::utohexstr(uint32_t(llvm::xxh3_64bits(serialise(source.code))), true, 8);
-  if (!source.entryPoint.empty() && source.entryPoint != "main" && source.entryPoint != name)
+  // Other languages name a shader after its entry point already.
+  if (source.language == &kSpirv && !source.entryPoint.empty() && source.entryPoint != "main" &&
+      source.entryPoint != name)
     name += ":" + source.entryPoint;
   shader.addFnAttr(ir::kName, name);
 }

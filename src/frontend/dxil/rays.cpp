@@ -3,7 +3,10 @@
 #include "abi/dispatch.h"
 #include "frontend/common/memory.h"
 #include "frontend/dxil/handles.h"
+#include "frontend/dxil/payload_fields.h"
 #include "frontend/dxil/pointers.h"
+#include "ir/checks.h"
+#include "ir/inspection.h"
 
 namespace rl::dxil {
 namespace {
@@ -52,7 +55,13 @@ Meaning endShader(Call& c) {
 
 // The call's last operand is a payload or callable data.
 Meaning invoke(Call& c, Op op, const Leaves& operands) {
-  lend(c.t, c.operands.back(), [&](Scalar data) { ir::createOp(c.b, op, join(operands, data)); });
+  const std::string type = ir::wantsRayLog(*c.t.function.getParent())
+                               ? describePayload(c.t.layout, *c.source.getArgOperand(c.source.arg_size() - 1))
+                               : "";
+  lend(c.t, c.operands.back(), [&](Scalar data) {
+    llvm::CallInst* stop = ir::createOp(c.b, op, join(operands, data));
+    if (!type.empty()) stop->addFnAttr(llvm::Attribute::get(stop->getContext(), ir::kPayloadType, type));
+  });
   return {};
 }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "frontend/dxil/types.h"
+
+namespace rl::dxil {
+
+// The value of ir::kPayloadType for a payload or callable data. DXIL's types have neither names nor signs.
+// Empty unless the pointer is a whole local variable with few enough fields.
+std::string describePayload(MemoryLayout& layout, const llvm::Value& pointer);
+
+}  // namespace rl::dxil
