@@ -1,11 +1,13 @@
 #include "debug/profile.h"
 
-#include <llvm/Support/Error.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "device/inspect_settings.h"
@@ -100,13 +102,16 @@ void Profile::publish() {
   if (std::exchange(hasNewHeat_, false)) write(kProfileHeatMap, pfmOf(*heat_));
 }
 
-// The file is replaced at once, so it is whole whenever the program ends.
-void Profile::write(const char* name, const std::string& content) const {
-  llvm::Error error = writeToOutput(folder_ + "/" + name, [&](raw_ostream& out) {
-    out << content;
-    return llvm::Error::success();
-  });
-  if (error) std::fprintf(stderr, "raylathe: error: cannot write %s\n", toString(std::move(error)).c_str());
+// The file is replaced at once, so it is whole whenever the program ends. LLVM's way to do that would put its
+// own signal handlers into the program.
+void Profile::write(const char* name, const std::string& content) {
+  const std::string path = folder_ + "/" + name, draft = path + ".new";
+  if (std::ofstream(draft, std::ios::binary) << content << std::flush &&
+      std::rename(draft.c_str(), path.c_str()) == 0)
+    return;
+  if (!std::exchange(hasFailedToWrite_, true))
+    std::fprintf(stderr, "raylathe: error: cannot write %s: %s\n", path.c_str(), std::strerror(errno));
+  std::remove(draft.c_str());
 }
 
 }  // namespace rl::debug

@@ -52,13 +52,13 @@ class Profile {
   void publish();
 
  private:
-  void write(const char* name, const std::string& content) const;
+  void write(const char* name, const std::string& content);
 
   const std::string folder_;
   std::mutex mutex_;
   Costs costs_;
   std::shared_ptr<HeatMap> heat_;
-  bool hasNewCosts_ = false, hasNewHeat_ = false;
+  bool hasNewCosts_ = false, hasNewHeat_ = false, hasFailedToWrite_ = false;
 };
 
 }  // namespace rl::debug

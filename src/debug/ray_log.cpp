@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 namespace rl::debug {
 namespace {
@@ -13,15 +14,29 @@ using abi::LogStep;
 
 // A log is written once it is this long, so that an endless loop shows too.
 constexpr size_t kMostNodes = 10'000;
+// Of traces and calls. Writing a tree takes a stack as deep, and so does reading its JSON.
+constexpr size_t kMostDepth = 100;
 
 }  // namespace
 
 RayLog::~RayLog() {
   while (!runs_.empty()) close(runs_.begin(), false);
-  if (written_ || !hasSeenRays_) return;
+  if (hasSeenWork_ || hasSeenRays_) explainAbsence();
+}
+
+// A program may be ended before it closes its device, so this cannot wait.
+void RayLog::noteEndOfWork() {
+  std::scoped_lock lock(mutex_);
+  hasSeenWork_ = true;
+  if (hasSeenRays_ && runCount_ == 0) explainAbsence();
+}
+
+void RayLog::explainAbsence() {
+  if (written_ || std::exchange(explainedRuns_, runCount_) == runCount_) return;
   const auto [x, y, z] = *settings_.pixel;
-  std::fprintf(stderr, "raylathe: note: no log: the invocation %u,%u,%u sent rays in %" PRIu64 " runs\n", x,
-               y, z, runCount_);
+  std::fprintf(stderr,
+               "raylathe: note: no log so far: the invocation %u,%u,%u has sent rays in %" PRIu64 " runs\n",
+               x, y, z, runCount_);
 }
 
 uint64_t RayLog::hear(const HostCall& call) {
@@ -60,7 +75,7 @@ void RayLog::record(Runs::iterator run, const HostCall& call) {
   if (number > settings_.lastLogged && !std::exchange(hasSaidThatMoreFollow_, true))
     std::fputs("raylathe: note: later runs of this pixel are left out; --pixel-runs chooses others\n",
                stderr);
-  if (recorder.nodeCount() >= kMostNodes) close(run, false);
+  if (recorder.nodeCount() >= kMostNodes || recorder.depth() > kMostDepth) close(run, false);
 }
 
 void RayLog::close(Runs::iterator run, bool isComplete) {

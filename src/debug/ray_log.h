@@ -19,6 +19,8 @@ class RayLog {
 
   // Takes abi::Event::RayLog.
   uint64_t hear(const HostCall& call);
+  // After each launch or submission.
+  void noteEndOfWork();
 
  private:
   struct Run {
@@ -33,6 +35,7 @@ class RayLog {
   uint64_t tokenOf(const void* invocation) const;
   void record(Runs::iterator run, const HostCall& call);
   void close(Runs::iterator run, bool isComplete);
+  void explainAbsence();
   void write(const std::string& path, const std::string& text) const;
 
   const InspectSettings settings_;
@@ -41,7 +44,8 @@ class RayLog {
   std::mutex mutex_;
   Runs runs_;
   uint64_t tokens_ = 0, runCount_ = 0, written_ = 0, objVertices_ = 0;
-  bool hasSaidThatMoreFollow_ = false;
+  std::optional<uint64_t> explainedRuns_;  // the count in the latest note
+  bool hasSeenWork_ = false, hasSaidThatMoreFollow_ = false;
 };
 
 }  // namespace rl::debug

@@ -18,6 +18,7 @@ class RayRecorder {
 
   RayTree& tree() { return tree_; }
   size_t nodeCount() const { return nodeCount_; }
+  size_t depth() const { return pending_.size(); }
 
  private:
   class Values;

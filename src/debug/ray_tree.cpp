@@ -133,7 +133,10 @@ std::string describe(const abi::LoggedRay& logged, bool hasTables) {
                              textOf(jsonOf(ray.direction)), textOf(ray.tMin), textOf(ray.tMax));
   if (logged.flags) text += ", " + join(namesOfFlags(logged.flags), " | ");
   if (logged.mask != 0xff) text += ", mask 0x" + utohexstr(logged.mask, true);
-  if (hasTables && logged.missIndex) text += ", miss index " + utostr(logged.missIndex);
+  if (!hasTables) return text;
+  if (logged.tableOffset) text += ", table offset " + utostr(logged.tableOffset);
+  if (logged.tableStride > 1) text += ", table stride " + utostr(logged.tableStride);
+  if (logged.missIndex) text += ", miss index " + utostr(logged.missIndex);
   return text;
 }
 

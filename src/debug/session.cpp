@@ -1,5 +1,6 @@
 #include "debug/session.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -9,7 +10,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "abi/host_calls.h"
+#include "abi/check_marks.h"
 #include "debug/profile.h"
 #include "debug/ray_log.h"
 #include "device/device.h"
@@ -63,6 +64,7 @@ std::vector<Report> Session::takePending() {
 }
 
 void Session::publish() {
+  if (rayLog_) rayLog_->noteEndOfWork();
   if (profile_) profile_->publish();
   if (!settings_.checks) return;
   endless_ = 0;
@@ -104,8 +106,13 @@ void Session::addNanOrigins(std::span<const ir::NanOrigin> origins) {
 std::string Session::originOf(float value) {
   if (!std::isnan(value)) return "";
   std::scoped_lock lock(mutex_);
-  auto origin = nanOrigins_.find(std::bit_cast<uint32_t>(value) & abi::kNanTagMask);
-  return origin == nanOrigins_.end() ? "" : origin->second;
+  const uint32_t kept = std::bit_cast<uint32_t>(value) & abi::kNanTagMask;
+  const uint32_t lost = kept % abi::kHalfNanTagStep ? 0 : abi::kHalfNanTagStep - 1;
+  std::vector<std::string> origins;
+  for (const auto& [tag, origin] : nanOrigins_)
+    if ((tag & ~lost) == kept) origins.push_back(origin);
+  std::ranges::sort(origins);
+  return llvm::join(origins, ", or by ");
 }
 
 Session* checkingOf(const Device& device) {

@@ -1,4 +1,5 @@
-// debugPrintfEXT, and shaders that are compiled for a debugger.
+// debugPrintfEXT, the ray log's limits, and shaders that are compiled for a debugger.
+#include <algorithm>
 #include <mutex>
 
 #include "debug/session.h"
@@ -53,31 +54,58 @@ TEST_P(Printing, NumbersOfEveryWidth) {
       uint64_t big = 0x2000000000000000ul + one;
       debugPrintfEXT("%lu %lx %ul %ld %v2lu %ulps", big, big, big, -int64_t(big), u64vec2(big, 1), 3);
       debugPrintfEXT("%d %u %f %.12f", int16_t(-one), uint8_t(200), float16_t(0.25), 1.0lf / 3, 9);
+      debugPrintfEXT("%s %c", "50%d", 64 + one);
     })");
   EXPECT_THAT(lines, ElementsAre("-1    42|7   |ff 010 1 100%", "0.500000 1.23e+04 1e-07 1.0, 2.0, 3.0, -4.0",
                                  "2305843009213693953 2000000000000001 2000000000000001 -2305843009213693953 "
                                  "2305843009213693953, 1 3lps",
-                                 "-1 200 0.250000 0.333333333333"));
+                                 "-1 200 0.250000 0.333333333333", "50%d A"));
 }
 
-TEST(BadFormats, AreRefusedWithTheirCause) {
-  const std::pair<const char*, const char*> cases[] = {
-      {R"("%s", 1)", "debugPrintfEXT(\"%s\"): %s is not a conversion"},
-      {R"("%n", 1)", "%n is not a conversion"},
-      {R"("%99999d", 1)", "%99999d is not a conversion"},
-      {R"("50%")", "% is not a conversion"},
-      {R"("%d %d", 1)", "%d has no argument"},
-      {R"("%d", 1.0)", "%d needs an integer"},
-      {R"("%f", 1)", "%f needs a float"},
-      {R"("%v3f", vec2(1))", "%v3f takes 3 numbers, and its argument has 2"},
-      {R"("%f", vec2(1))", "%f takes 1 number, and its argument has 2"}};
-  for (auto [arguments, cause] : cases) {
-    const Spirv code =
-        compileGlsl(std::string(kPrinting) + "void main() { debugPrintfEXT(" + arguments + "); }");
-    const Result<ShaderInterface> read = reflect({code});
-    ASSERT_FALSE(read) << arguments;
-    EXPECT_THAT(read.error().message, HasSubstr(cause));
+TEST_P(Printing, ABadFormatPrintsWhatItCanAndAWarning) {
+  const struct {
+    std::string format, arguments, printed, warning;
+  } cases[] = {{"%s %d", ", 1, 2", "1 2", "%s needs a string literal"},
+               {"%n %d", ", 1", "%n 1", "%n is not a conversion"},
+               {"%99999d", ", 1", "%99999d", "%99999d is not a conversion"},
+               {"50%", "", "50%", "% is not a conversion"},
+               {"%d %d", ", 1", "1 %d", "%d has no argument"},
+               {"%x", ", 1.5", "1.500000", "%x needs an integer"},
+               {"%.2f %f", ", -1, ~0u", "-1 4294967295", "%.2f needs a float"},
+               {"%.1v3f", ", vec2(1, 2)", "1.0, 2.0", "%.1v3f does not fit an argument of length 2"},
+               {"%d", ", ivec2(1, 2)", "1, 2", "%d does not fit an argument of length 2"},
+               {"%f %d", ", mat2(1), 3", "%f 3", "%f needs a number or a vector"}};
+  std::string calls;
+  std::vector<std::string> expected;
+  for (const auto& [format, arguments, printed, warning] : cases) {
+    calls.append("debugPrintfEXT(\"").append(format).append("\"").append(arguments).append(");\n");
+    expected.emplace_back(printed)
+        .append(" [raylathe: warning: in \"")
+        .append(format)
+        .append("\", ")
+        .append(warning) += ']';
   }
+  rig_.dispatch(std::string(kPrinting) + "void main() {" + calls + "}");
+  EXPECT_EQ(lines, expected);
+}
+
+struct Logging : Pipelines {
+  Logging() : Pipelines(valueOf(openDevice({.debugging = {.inspect = {.pixel = {{1, 0, 0}}}}}))) {}
+};
+
+TEST_F(Logging, EndsWhereCallsNestTooDeep) {
+  build({{"layout(location = 1) callableDataEXT vec4 d; void main() { d.x = 4000; executeCallableEXT(0, 1); "
+          "emit(d.x); }"},
+         {},
+         {},
+         {{"if (--p.x > 0) executeCallableEXT(0, 0);"}}})
+      .stackSize = 4001 * abi::kSlotAlignment;
+  testing::internal::CaptureStderr();
+  expectAll(row(0));
+  const std::string said = testing::internal::GetCapturedStderr();
+  // Two headings, three lines for each of 100 calls, two for the last, and the note.
+  EXPECT_EQ(std::ranges::count(said, '\n'), 2 + 3 * 100 + 2 + 1);
+  EXPECT_THAT(said, HasSubstr("(the log ends before the invocation does)"));
 }
 
 struct ForDebugger : Pipelines {

@@ -4,13 +4,15 @@ import itertools
 import json
 import os
 import re
+import shutil
 import struct
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-BUILD = Path(os.environ.get("BUILD", Path(__file__).resolve().parents[2] / "build"))
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
 PROGRAM = BUILD / "test/rtcheck/program"
 WIDTH, HEIGHT = 45, 27
 
@@ -30,16 +32,22 @@ class Rtcheck(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def render(self, workload: str, scene: str, *options: str, **settings: str) -> tuple[bytes, str]:
-        """Returns the raw picture, and what went to standard error."""
+    def execute(self, workload: str, scene: str, *before: str, shaders: Path,
+                **settings: str) -> subprocess.CompletedProcess[str]:
+        """`before` goes between `exec` and the program."""
         done = subprocess.run(
-            [str(BUILD / "bin/raylathe"), "exec", *options, "--", str(PROGRAM / "rtcheck"), "--shaders",
-             str(PROGRAM / "shaders"), "--workload", workload, "--scene", scene, "--size", f"{WIDTH}x{HEIGHT}",
-             "--spp", "2", "--frames", "1", "--raw", "picture.raw"],
+            [str(BUILD / "bin/raylathe"), "exec", *before, str(PROGRAM / "rtcheck"), "--shaders", str(shaders),
+             "--workload", workload, "--scene", scene, "--size", f"{WIDTH}x{HEIGHT}", "--spp", "2", "--frames", "1",
+             "--raw", "picture.raw"],
             cwd=self.folder, env=dict(os.environ, RAYLATHE_CACHE_DIR=str(self.folder), **settings),
             capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
-        return (self.folder / "picture.raw").read_bytes(), done.stderr
+        return done
+
+    def render(self, workload: str, scene: str, *options: str, **settings: str) -> tuple[bytes, str]:
+        """Returns the raw picture, and what went to standard error."""
+        said = self.execute(workload, scene, *options, "--", shaders=PROGRAM / "shaders", **settings).stderr
+        return (self.folder / "picture.raw").read_bytes(), said
 
     def test_pictures_have_the_same_bits_on_every_target_and_with_any_threads(self) -> None:
         for workload, scene in ALL if os.environ.get("RAYLATHE_TEST_ALL") else QUICK:
@@ -56,3 +64,15 @@ class Rtcheck(unittest.TestCase):
                          rays[14 * WIDTH + 20])
         self.assertIn(f"profile: {int(sum(rays))} rays", said)
         self.assertEqual(struct.unpack(">2I", (self.folder / "heat.png").read_bytes()[16:24]), (WIDTH, HEIGHT))
+
+    def test_gdb_steps_across_a_trace_in_the_driver(self) -> None:
+        sources, shaders = ROOT / "bench/rtcheck/shaders", self.folder / "shaders"
+        shutil.copytree(PROGRAM / "shaders", shaders)
+        subprocess.run(["glslangValidator", "-g", "--target-env", "vulkan1.2", sources / "primary.rgen", "-o",
+                        shaders / "primary.rgen.spv"], check=True, capture_output=True)
+        line = 1 + (sources / "primary.glsl").read_text().splitlines().index("  ++rays;")
+        script = ["set breakpoint pending on", f"break primary.glsl:{line}", "run", "print gl_LaunchIDEXT", "print rays",
+                  "next", "print rays", "finish", "backtrace 1", "delete", "continue"]
+        shown = self.execute("rt-primary", "room", "--debug", "--pixel", "20,14", "--", "gdb", "-batch", "-nx",
+                             *(f"-ex={command}" for command in script), "--args", shaders=shaders).stdout
+        self.assertRegex(shown, r"(?s)\$1 = {x = 20, y = 14, z = 0}\n\$2 = 0\n.*\$3 = 1\n.*#0  renderPixel .*exited normally")

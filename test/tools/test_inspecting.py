@@ -3,11 +3,13 @@
 import json
 import os
 import re
+import signal
+import subprocess
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from command import HEADER, RAYLATHE, CommandTest
+from command import HEADER, RAYLATHE, ROOT, CommandTest
 from scenes import CAMERA, Json, material, squares
 
 EXTENSIONS = HEADER + "#extension GL_EXT_ray_tracing : require\n#extension GL_EXT_debug_printf : require\n"
@@ -156,7 +158,46 @@ class RayLog(Layers):
         self.assertEqual([tree["run"] for tree in trees], [2, 3])
         self.assertEqual(text.count("later runs"), 1)
         self.assertEqual(self.picture(), plain)
-        self.assertIn("no log: the invocation 9,9,0 sent rays in 0 runs", self.said("--pixel", "9,9", "query.comp"))
+
+    def test_a_missing_log_is_explained_once_and_leaves_no_old_one(self) -> None:
+        self.write("flat.comp", HEADER + "void main() { imageStore(rlImage, ivec2(0), vec4(0)); }")
+        for shader in ("query.comp", "flat.comp"):
+            self.write("log.json", "{}")
+            text, trees = self.trees("--pixel", "9,9", shader, "--samples", 2)
+            self.assertEqual((text.count("the invocation 9,9,0 has sent rays in 0 runs"), trees), (1, []))
+            # A program that is ended from outside never closes its device.
+            self.assertEqual(text.index("no log") < text.index("Wrote"), shader == "query.comp")
+        self.assertIn("has sent rays in 2 runs", self.said("--pixel", "1,1", "--pixel-runs", 3, "query.comp", "--samples", 2))
+        self.write("log.json", "{}")
+        self.execute(RAYLATHE, "exec", "--pixel", "1,1", "--pixel-json", "log.json", "--", "true")
+        self.assertEqual((self.folder / "log.json").read_text(), "")
+
+    def test_two_outputs_in_one_file_are_refused_and_it_is_kept(self) -> None:
+        self.write("out.png", "old")
+        self.assertIn("two outputs", self.said("query.comp", "--pixel", "1,1", "--pixel-json", "out.png", status=1))
+        self.assertIn("two outputs", self.refused("exec", "--pixel", "1,1", "--pixel-json", "out.png", "--pixel-obj",
+                                                  "./out.png", "--", "true", status=125))
+        self.assertEqual((self.folder / "out.png").read_text(), "old")
+
+    def test_what_chooses_a_record_is_shown(self) -> None:
+        self.write("eye.rgen", EXTENSIONS + SHADERS["eye.rgen"].replace("0xff, 0, 0, 0,", "0xff, 2, 3, 0,"))
+        self.assertIn("to 50, table offset 2, table stride 3\n", self.said("--pixel", "2,0", "eye.rgen", "sky.rmiss"))
+
+    def test_dxil_has_plain_names_and_payloads_with_types(self) -> None:
+        self.execute(ROOT / "examples/dxil/pack.py", ROOT / "examples/dxil/triangles.ll", "a.dxil")
+        _, [tree] = self.trees("--pixel", "0,0", "a.dxil", "--arg", "sky=0.25,0.5,1")
+        [trace] = tree["shader"]["children"]
+        self.assertEqual([tree["shader"]["name"], trace["children"][0]["name"]], ["a.dxil:camera", "a.dxil:background"])
+        self.assertEqual(trace["after"][0]["value"][:3], [0.25, 0.5, 1])
+
+    def test_names_and_formats_past_ascii_stay_whole(self) -> None:
+        self.write("josé/光.glsl", 'void say() { debugPrintfEXT("é → %d 光线", 1); }  // é')
+        self.write("josé/été.comp", EXTENSIONS + '#include "光.glsl"\n' + SHADERS["query.comp"].replace("  vec3 o", "say(); vec3 o"))
+        text, [tree] = self.trees("--pixel", "0,0", "josé/été.comp")
+        self.assertEqual(tree["shader"]["children"][0]["file"], "josé/été.comp")
+        self.assertIn("é → 1 光线\n", text)
+        self.write("josé/光.glsl", "void say() { unknown(); }  // é")
+        self.assertRegex(self.said("josé/été.comp", status=1), "josé/光.glsl:1: .*\n.*// é")
 
     def test_mistakes_are_named(self) -> None:
         for words, cause in ((["--pixel", "3"], "'3' is not X,Y"), (["--pixel", "1,-1"], "is not X,Y"),
@@ -267,6 +308,33 @@ class Profile(Layers):
           }""")
         self.said("rows.comp", "--profile", "--heat-map", "rows.png", size="2x3")
         self.assertEqual(self.picture("rows.png"), [[(0, 0, 0)] * 2, [(200, 40, 70)] * 2, [(255, 255, 255)] * 2])
+
+    def test_the_heat_map_has_the_shape_of_a_region(self) -> None:
+        self.said("--profile", *PIPELINE, size="5x3")
+        whole = self.picture("heat.png")
+        self.said("--profile", "--region", "3x2+1+1", *PIPELINE, size="5x3")
+        self.assertEqual(self.picture("heat.png"), [row[1:4] for row in whole[1:]])
+
+    def test_a_signal_leaves_no_folder(self) -> None:
+        (self.folder / "temporary").mkdir()
+        self.write("endless.comp", EXTENSIONS + """void main() {
+            if (rlFrame.sampleIndex == 1) debugPrintfEXT("begun");
+            imageStore(rlImage, ivec2(0), vec4(0));
+          }""")
+        words = self.command("endless.comp", "--profile", "--samples", 1_000_000, size="1x1")
+        with subprocess.Popen([str(word) for word in words], cwd=self.folder, stderr=subprocess.PIPE,
+                              env=dict(os.environ, TMPDIR="temporary")) as process:
+            assert process.stderr
+            self.assertIn(b"begun\n", process.stderr)
+            process.terminate()
+            self.assertEqual(process.wait(), -signal.SIGTERM)
+        self.assertEqual(list((self.folder / "temporary").iterdir()), [])
+
+    def test_what_is_not_written_is_explained(self) -> None:
+        self.write("flat.comp", HEADER + "void main() { imageStore(rlImage, ivec2(0), vec4(0)); }")
+        self.assertIn("there is no heat map", self.said("flat.comp", "--profile"))
+        text = self.said("flat.comp", "--samples", 3, env=dict(os.environ, RAYLATHE_PROFILE="1", RAYLATHE_PROFILE_DIR="gone"))
+        self.assertEqual(text.count("gone/profile.txt: No such file"), 1)
 
     def test_a_setting_alone_prints_at_the_end(self) -> None:
         self.write("flat.comp", HEADER + "layout(local_size_x = 16) in; void main() { imageStore(rlImage, ivec2(0), vec4(0)); }")

@@ -63,8 +63,9 @@ Result<int> runChecked(const ExecOptions& options) {
 }
 
 Result<int> runInspected(const ExecOptions& options) {
-  const Inspection inspection = RL_TRY(Inspection::start(options.inspect));
-  if (!inspection.hasResults()) return runChecked(options);
+  const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.check));
+  emptyOldLogs(options.inspect);
+  if (!inspection.folder()) return runChecked(options);
   const int status = RL_TRY(runToEnd([&] { return exitStatusOf(runChecked(options)); }));
   RL_TRY(inspection.finish());
   return status;

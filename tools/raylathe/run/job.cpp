@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "arguments/values.h"
+#include "inspection.h"
 #include "run/faults.h"
 #include "run/interruption.h"
 #include "run/progress.h"
@@ -71,14 +72,6 @@ Status checkRegion(const Region& region, Size size, const Sides& grid) {
   return {};
 }
 
-std::vector<std::string> reportPathsOf(const RunOptions& options) {
-  const InspectOptions& inspect = options.inspect;
-  std::vector<std::string> paths{options.check.reportFile.value_or(""), inspect.json, inspect.obj,
-                                 inspect.profiles ? inspect.heatMap : ""};
-  std::erase(paths, "");
-  return paths;
-}
-
 }  // namespace
 
 Job::Job(const raylathe::Device& device, const RunOptions& options, ShaderSet shaders, Bindings bindings)
@@ -143,7 +136,7 @@ Status Job::prepare() {
   RL_TRY(chooseGrid());
   for (const auto& [key, binding] : bindings_) RL_TRY(binding.about(prepare(key, binding)));
   if (film_) outputPaths_.emplace_back(options_.picturePath());
-  std::ranges::copy(reportPathsOf(options_), std::back_inserter(outputPaths_));
+  std::ranges::copy(reportPathsOf(options_.inspect, options_.check), std::back_inserter(outputPaths_));
   for (const Path& path : outputPaths_) RL_TRY(checkWritable(path));
   return checkDistinct(outputPaths_);
 }

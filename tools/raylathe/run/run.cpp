@@ -6,30 +6,40 @@
 #include "inspection.h"
 #include "run/interruption.h"
 #include "run/job.h"
+#include "run/signal_cleanup.h"
 #include "run/watch.h"
 
 namespace rl::tool {
 namespace {
 
+// A launch may be larger, by what fills its last workgroups. Nothing if the launch is not for the picture's
+// pixels.
+std::optional<Region> pictureIn(const RunOptions& options) {
+  if (options.region || !options.global.empty()) return options.region;
+  return Region{options.size.value_or(Size())};
+}
+
 // What is quick to check comes first, so that a mistake does not wait for a large scene.
 Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdated) {
   auto start = std::chrono::steady_clock::now();
   if (options.output) RL_TRY(checkPictureName(*options.output));
-  const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.target));
+  const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.check, options.target));
+  std::optional<SignalCleanup> cleanup;
+  if (inspection.folder()) cleanup.emplace(inspection.folder()->path());
   raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
   ShaderSet shaders = RL_TRY(loadShaderSet(options));
   Job job(device, options, shaders, RL_TRY(matchParameters(shaders.all, options)));
   RL_TRY(job.prepare());
+  emptyOldLogs(options.inspect);
   RL_TRY(job.execute(isOutdated));
 
-  RL_TRY(inspection.finish(options.global.empty() ? std::optional(options.size.value_or(Size()))
-                                                  : std::nullopt));
   std::vector<FileContent> files = RL_TRY(job.outputs());
   RL_TRY(writeFiles(files));
   std::string names;
   for (const FileContent& file : files) names.append(names.empty() ? "" : ", ").append(file.path);
   std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   if (!files.empty()) std::fprintf(stderr, "Wrote %s in %.1f s\n", names.c_str(), elapsed.count());
+  RL_TRY(inspection.finish(pictureIn(options)));
   return finishChecking(options.check, device.reports());
 }
 
