@@ -8,6 +8,8 @@
 #include <bit>
 #include <stdexcept>
 
+#include "support/fuzz_seeds.h"
+
 namespace rl::test {
 namespace {
 
@@ -129,7 +131,9 @@ Part table(uint32_t type, uint32_t words, const std::vector<Words>& records) {
 std::string packParts(const std::vector<Part>& parts) {
   constexpr uint32_t kHeaderSize = 32;
   std::string body = withOffsets(kHeaderSize, parts);
-  return "DXBC" + bytesOf({0, 0, 0, 0, 1, kHeaderSize + sizeOf(body), sizeOf(parts)}) + body;
+  std::string container = "DXBC" + bytesOf({0, 0, 0, 0, 1, kHeaderSize + sizeOf(body), sizeOf(parts)}) + body;
+  keepSeed("dxil_container", container);
+  return container;
 }
 
 Part programPart(const std::string& text, const std::string& name) {
@@ -142,6 +146,7 @@ Part programPart(const std::string& text, const std::string& name) {
     error.print("", stream);
     throw std::invalid_argument(bitcode);
   }
+  keepSeed("dxil_program", text);
   llvm::WriteBitcodeToFile(*module, stream);
   uint32_t version = programVersion(*module);
   return {name, bytesOf({version, uint32_t(kProgramHeaderSize + bitcode.size()) / 4}) + "DXIL" +
@@ -169,6 +174,7 @@ Part rootSignaturePart(const RootSignature& signature, RootVersion version) {
                               sizeOf(signature.samplers), start + sizeOf(body), flags}) +
                      headers + body;
   for (const StaticSampler& sampler : signature.samplers) part += bytesOf(samplerWords(sampler));
+  keepSeed("root_signature", part);
   return {"RTS0", part};
 }
 
@@ -193,7 +199,9 @@ Part runtimeDataPart(const RuntimeTables& tables) {
   std::vector<Part> parts{{bytesOf({1}), writer.strings}, {bytesOf({2}), bytesOf(writer.indices)},
                           table(3, 8, resources),         table(4, 11, functions),
                           {bytesOf({5}), writer.raw},     table(6, 6, subobjects)};
-  return {"RDAT", bytesOf({0x10, sizeOf(parts)}) + withOffsets(8, parts)};
+  std::string part = bytesOf({0x10, sizeOf(parts)}) + withOffsets(8, parts);
+  keepSeed("dxil_runtime_data", part);
+  return {"RDAT", part};
 }
 
 }  // namespace rl::test

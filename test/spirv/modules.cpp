@@ -11,6 +11,7 @@
 #include <fstream>
 
 #include "ir/lint.h"
+#include "support/fuzz_seeds.h"
 
 namespace rl::spirv {
 namespace {
@@ -60,6 +61,7 @@ Words runGlslang(llvm::StringRef source, const char* flag) {
   auto file = llvm::MemoryBuffer::getFile(output.path);
   Words words((*file)->getBufferSize() / 4);
   std::memcpy(words.data(), (*file)->getBufferStart(), words.size() * 4);
+  test::keepSeed("spirv", words);
   return words;
 }
 
@@ -82,6 +84,7 @@ Words assemble(const std::string& text) {
   Words words;
   if (!tools.Assemble(text, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
     throw std::runtime_error(complaint);
+  test::keepSeed("spirv", words);
   return words;
 }
 

@@ -7,6 +7,8 @@
 
 #include <stdexcept>
 
+#include "support/fuzz_seeds.h"
+
 namespace rl::test {
 namespace {
 
@@ -67,6 +69,7 @@ Spirv compileGlsl(const std::string& text, Stage stage) {
   if (!program.link(EShMsgDefault)) throw std::runtime_error(program.getInfoLog());
   Spirv spirv;
   glslang::GlslangToSpv(*program.getIntermediate(language), spirv);
+  keepSeed("spirv", spirv);
   return spirv;
 }
 
@@ -77,6 +80,7 @@ Spirv assemble(const std::string& text, bool validates) {
       [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { log += message; });
   Spirv spirv;
   if (!tools.Assemble(text, &spirv) || (validates && !tools.Validate(spirv))) throw std::runtime_error(log);
+  keepSeed("spirv", spirv);
   return spirv;
 }
 
