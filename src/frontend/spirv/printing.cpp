@@ -14,11 +14,13 @@ namespace {
 constexpr unsigned kFormatWord = 5;
 constexpr llvm::StringRef kIntegerLetters = "diouxXcp";
 
-const Type& scalarOf(const Type& type) { return type.kind == Kind::Vector ? *type.element : type; }
+const Type& scalarOf(const Value& value) {
+  return value.type->kind == Kind::Vector ? *value.type->element : *value.type;
+}
 
 // A pointer with one leaf is a device address.
 bool isPrintable(const Value& value) {
-  const Kind kind = scalarOf(*value.type).kind;
+  const Kind kind = scalarOf(value).kind;
   return kind == Kind::Float || kind == Kind::Int || kind == Kind::Bool ||
          (kind == Kind::Pointer && value.leaves.size() == 1);
 }
@@ -72,7 +74,7 @@ class Printer {
     const std::optional<Value> value = takeArgument(text);
     if (!value) return addText(text);
 
-    const Type& scalar = scalarOf(*value->type);
+    const Type& scalar = scalarOf(*value);
     if (!fits(*conversion, scalar, text))
       conversion = {.style = "%", .letter = scalar.kind == Kind::Float ? 'f' : scalar.isSigned ? 'd' : 'u'};
     else if (conversion->letter == 'u' && value->leaves[0]->getType()->isIntegerTy(64) &&
