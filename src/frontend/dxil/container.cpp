@@ -7,6 +7,7 @@
 #include <set>
 
 #include "frontend/dxil/bytes.h"
+#include "frontend/dxil/digest.h"
 
 using namespace llvm;
 
@@ -39,6 +40,14 @@ Result<dxbc::Header> readHeader(std::string_view bytes) {
   return header;
 }
 
+// One that is not signed has the same byte all through its digest.
+Status checkDigest(const dxbc::Header& header, std::string_view file) {
+  if (all_equal(header.FileHash.Digest)) return {};
+  std::array<uint32_t, 4> digest = digestOf(file.substr(offsetof(dxbc::Header, Version)));
+  if (std::memcmp(digest.data(), header.FileHash.Digest, sizeof digest) == 0) return {};
+  return invalidInput("the container is damaged: it does not match the digest in its header");
+}
+
 Status checkNames(ArrayRef<std::string> names) {
   for (const std::string& name : names)
     if (is_contained(kOldPrograms, name))
@@ -68,6 +77,7 @@ Result<std::string> screen(std::string_view bytes) {
     RL_TRY(file.slice(offset + sizeof part, part.Size, "the part " + printable(part.getName())));
     if (!is_contained(kUsedParts, part.getName())) std::fill_n(&copy[offset], sizeof part.Name, ' ');
   }
+  RL_TRY(checkDigest(header, file.all()));
   RL_TRY(checkNames(names));
   return copy;
 }
