@@ -284,6 +284,27 @@ TEST_P(Translation, Formulas) {
        {"half fadd fast half %h, %g", IS(_Float16(rounded(a) + rounded(b)))}});
 }
 
+// At 2^24, a float drops a one and keeps a two.
+TEST_P(Translation, ProductsOfHalvesAreSummedBeforeTheyAccumulate) {
+  std::vector<Row> rows = run({R"(
+    %x = uitofp i32 %id to half
+    emit float call float @dx.dot2AddHalf(i32 162, float 16777216.0, half %x, half %x, half 1.0, half 1.0))"},
+                              8);
+  for (int id = 0; id < 8; ++id) EXPECT_EQ(rows[id], row(0x1p24f + 2 * id));
+}
+
+// Squaring is exact for these, and the logarithm is not.
+TEST_P(Translation, WholePowersAreProducts) {
+  check<float>(RUNNER, "float", {0, -0.f, 3, 1.75f, -2, 11, kInfinity, kNan}, {R"(
+    %log = call float @dx.unary(i32 23, float %a)
+    %fifth = fmul fast float %log, 5.0
+    %square = fmul fast float 2.0, %log
+    %root = fmul fast float %log, 0.5)"},
+               {{"float call float @dx.unary(i32 21, float %fifth)", IS(a < 0 ? kNan : a * a * a * a * a)},
+                {"float call float @dx.unary(i32 21, float %square)", IS(a < 0 ? kNan : a * a)},
+                {"float call float @dx.unary(i32 21, float %root)", IS(std::sqrt(a)), 2e-5}});
+}
+
 TEST_P(Translation, DenormalsAreFlushedOnlyOnRequest) {
   for (bool flushes : {false, true}) {
     auto flush = [=](float x) { return flushes && !std::isnormal(x) ? 0 : x; };

@@ -1,5 +1,6 @@
 // Arithmetic, bit fields and conversions.
 #include "frontend/common/library.h"
+#include "frontend/common/powers.h"
 #include "frontend/common/reals.h"
 #include "frontend/dxil/instructions.h"
 #include "frontend/dxil/operations.h"
@@ -20,6 +21,23 @@ Meaning native(Call& c) {
 
 Meaning library(Call& c, LibraryFunction<float(float)> function) {
   return c.b.CreateFPCast(function(c.b, c.b.CreateFPCast(c[0], c.b.getFloatTy())), c.type);
+}
+
+// The x of log2(x), or null.
+Scalar undoLogarithm(Scalar value) {
+  auto* call = llvm::dyn_cast<llvm::CallInst>(value);
+  bool isLogarithm = call && call->getCalledOperand()->getName() == RL_LIBRARY(rl_log2).name;
+  return isLogarithm ? call->getArgOperand(0) : nullptr;
+}
+
+// DXIL has no power: compilers write exp2(y * log2(x)). A `precise` product is left as it is.
+Meaning exponential(Call& c) {
+  auto* product = llvm::dyn_cast<Instruction>(c[0]);
+  if (product && product->getOpcode() == Instruction::FMul && product->hasAllowContract())
+    for (unsigned side : {0, 1})
+      if (Scalar base = undoLogarithm(product->getOperand(side)))
+        if (Scalar power = powerBySquaring(c.b, base, product->getOperand(1 - side))) return power;
+  return library(c, RL_LIBRARY(rl_exp2));
 }
 
 Scalar infinityOf(llvm::Type* type) { return llvm::ConstantFP::getInfinity(type); }
@@ -58,10 +76,11 @@ Meaning dot(Call& c) {
   return addProducts(c, c.slice(0, count), c.slice(count, count));
 }
 
+// The products are added to each other first.
 Meaning addDotOfHalves(Call& c) {
   auto widen = [&](Scalar x) { return c.b.CreateFPExt(x, c.type); };
   Leaves first = mapLeaves(widen, c.slice(1, 2));
-  return addProducts(c, first, mapLeaves(widen, c.slice(3, 2)), c[0]);
+  return c.b.CreateFAddFMF(c[0], addProducts(c, first, mapLeaves(widen, c.slice(3, 2))), c.flags());
 }
 
 // --- Integers.
@@ -172,7 +191,7 @@ constexpr Operation kOperations[] = {
     {18, "Hcos", "t", "hf", [](Call& c) { return library(c, RL_LIBRARY(rl_cosh)); }, kFlushes},
     {19, "Hsin", "t", "hf", [](Call& c) { return library(c, RL_LIBRARY(rl_sinh)); }, kFlushes},
     {20, "Htan", "t", "hf", [](Call& c) { return library(c, RL_LIBRARY(rl_tanh)); }, kFlushes},
-    {21, "Exp", "t", "hf", [](Call& c) { return library(c, RL_LIBRARY(rl_exp2)); }, kFlushes},
+    {21, "Exp", "t", "hf", exponential, kFlushes},
     {22, "Frc", "t", "hf", fraction, kFlushes},
     {23, "Log", "t", "hf", [](Call& c) { return library(c, RL_LIBRARY(rl_log2)); }, kFlushes},
     {24, "Sqrt", "t", "hf", native<intrinsic::sqrt>, kFlushes},
