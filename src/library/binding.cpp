@@ -26,8 +26,7 @@ class Binder {
   }
 
   Status bind(const Parameter& parameter, const Place& place, const Argument& argument) {
-    if (!place.offset)
-      return bindDescriptors(parameter, *findBinding(root_, place.set, place.binding), argument);
+    if (!place.offset) return bindDescriptors(parameter, place, argument);
     Bytes bytes = RL_TRY(constantOf(parameter, argument));
     if (*place.offset + bytes.size() > bound.constants.size())
       return invalidInput("it lies outside its block");
@@ -82,20 +81,22 @@ class Binder {
     return resource && holdsAddress ? pointerTo(resource, {}) : encode(argument, parameter.type);
   }
 
-  Status bindDescriptors(const Parameter& parameter, const rl::RootBinding& binding,
-                         const Argument& argument) {
+  Status bindDescriptors(const Parameter& parameter, const Place& place, const Argument& argument) {
+    const rl::RootBinding& binding = *findBinding(root_, place.set, place.binding);
     const auto* resources = std::get_if<std::vector<Resource>>(&argument.content);
     if (!resources && parameter.kind == Kind::UniformBuffer) {
       bound.values.push_back(RL_TRY(Buffer::create(device_, RL_TRY(encode(argument, parameter.type)))));
-      return bindDescriptors(parameter, binding, bound.values.back());
+      return bindDescriptors(parameter, place, bound.values.back());
     }
     if (!resources) return invalidInput("it takes a resource, and not a value");
     if (resources->size() > binding.count)
       return invalidInput("it has room for ", binding.count, ", but ", resources->size(),
-                          " resources were given");
+                          " resources were given",
+                          parameter.count ? "" : " (ProgramOptions::unsizedArrayLength makes more)");
+    bool isDxil = place.first || parameter.kind == Kind::Heap;
     Bytes bytes(resources->size() * binding.stride);
     for (size_t i = 0; i < resources->size(); ++i)
-      std::ranges::copy(RL_TRY(describeResource(device_, parameter, (*resources)[i])),
+      std::ranges::copy(RL_TRY(describeResource(device_, parameter, isDxil, (*resources)[i])),
                         &bytes[i * binding.stride]);
     bound.descriptors.push_back({binding.offset, std::move(bytes)});
     return {};

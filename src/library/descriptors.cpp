@@ -1,6 +1,7 @@
 #include "library/descriptors.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "abi/heap.h"
 #include "abi/host_calls.h"
@@ -71,12 +72,19 @@ const char* expectedBy(Kind kind) {
   }
 }
 
+uint64_t dxilAlignmentOf(const BufferView& view, const Parameter& parameter) {
+  if (parameter.kind == Kind::UniformBuffer) return kViewAlignment;
+  if (parameter.kind == Kind::StorageBuffer) return parameter.type.stride % 4 == 2 ? 2 : kDxilViewAlignment;
+  auto texels = rl::formatInfo(uint32_t(view.format == Format::Unknown ? parameter.format : view.format));
+  return std::lcm(kDxilViewAlignment, texels ? std::gcd(kViewAlignment, texels->texelSize) : 1);
+}
+
 Result<BufferDescriptor> describeBuffer(const Device& device, const BufferView& view,
                                         const DataType& contents) {
   RL_TRY(addressOf(device, view.buffer, contents));
-  rl::MemoryRange range = RL_TRY(rangeOf(view));
-  if (range.size > UINT32_MAX) return unsupported("a buffer of 4 GiB or more is reached only by its address");
-  return BufferDescriptor{range.address, uint32_t(range.size)};
+  uint64_t size = std::min(view.size, view.buffer.size() - view.offset);
+  if (size > UINT32_MAX) return unsupported("a buffer of 4 GiB or more is reached only by its address");
+  return BufferDescriptor{view.buffer.address() + view.offset, uint32_t(size)};
 }
 
 Result<ImageDescriptor> describeTypedBuffer(const Device& device, const BufferView& view, Format declared,
@@ -177,8 +185,11 @@ bool serves(const Resource& resource, Kind kind) {
   }
 }
 
-Result<Bytes> describeResource(const Device& device, const Parameter& parameter, const Resource& resource) {
+Result<Bytes> describeResource(const Device& device, const Parameter& parameter, bool isDxil,
+                               const Resource& resource) {
   if (!serves(resource, parameter.kind)) return invalidInput("it takes ", expectedBy(parameter.kind));
+  if (const auto* view = std::get_if<BufferView>(&resource))
+    RL_TRY(checkStart(*view, isDxil ? dxilAlignmentOf(*view, parameter) : kViewAlignment));
   if (std::holds_alternative<NullResource>(resource))
     return device.isChecking() ? describeNullOnPurpose(parameter.kind) : Bytes();
   switch (parameter.kind) {
@@ -221,12 +232,10 @@ Result<uint64_t> addressOf(const Device& device, const TopLevel& level) {
   return level.address();
 }
 
-Result<rl::MemoryRange> rangeOf(const BufferView& view) {
-  uint64_t size = view.buffer.size();
-  if (view.offset % kViewAlignment != 0 || view.offset > size)
-    return invalidInput("a view starts within its buffer at a multiple of ", kViewAlignment, ", and not at ",
-                        view.offset);
-  return rl::MemoryRange{view.buffer.address() + view.offset, std::min(view.size, size - view.offset)};
+Status checkStart(const BufferView& view, uint64_t alignment) {
+  if (view.offset % alignment == 0 && view.offset <= view.buffer.size()) return {};
+  return invalidInput("a view starts within its buffer at a multiple of ", alignment, ", and not at ",
+                      view.offset);
 }
 
 }  // namespace raylathe

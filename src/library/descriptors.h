@@ -2,7 +2,6 @@
 #pragma once
 
 #include "abi/image.h"
-#include "device/memory.h"
 #include "raylathe/argument.h"
 #include "raylathe/parameter.h"
 
@@ -19,13 +18,16 @@ uint32_t descriptorSize(Parameter::Kind kind);
 bool serves(const Resource& resource, Parameter::Kind kind);
 
 // Gives at most `descriptorSize` bytes. The rest are zeros.
-Result<Bytes> describeResource(const Device& device, const Parameter& parameter, const Resource& resource);
+Result<Bytes> describeResource(const Device& device, const Parameter& parameter, bool isDxil,
+                               const Resource& resource);
 
 Status checkDevice(const Device& device, const Device& owner);
 Result<uint64_t> addressOf(const Device& device, const Buffer& buffer, const DataType& contents);
 Result<uint64_t> addressOf(const Device& device, const TopLevel& level);
 
-// The part of its buffer that a view covers.
-Result<rl::MemoryRange> rangeOf(const BufferView& view);
+// Direct3D's views start at any element, so DXIL's code takes a buffer to be aligned only to this.
+constexpr uint64_t kDxilViewAlignment = 4;
+
+Status checkStart(const BufferView& view, uint64_t alignment);
 
 }  // namespace raylathe

@@ -17,7 +17,10 @@ Result<uint64_t> rootDescriptorOf(const Argument& argument) {
   const auto* resources = std::get_if<std::vector<Resource>>(&argument.content);
   const Resource* resource = resources && resources->size() == 1 ? resources->data() : nullptr;
   if (const auto* buffer = std::get_if<Buffer>(resource)) return buffer->address();
-  if (const auto* view = std::get_if<BufferView>(resource)) return RL_TRY(rangeOf(*view)).address;
+  if (const auto* view = std::get_if<BufferView>(resource)) {
+    RL_TRY(checkStart(*view, kDxilViewAlignment));
+    return view->buffer.address() + view->offset;
+  }
   if (const auto* level = std::get_if<TopLevel>(resource)) return level->address();
   return invalidInput("it takes a buffer or a top level");
 }

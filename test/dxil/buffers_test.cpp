@@ -33,6 +33,48 @@ TEST_P(Translation, EachWordOfARawBufferIsInOrOutOfBounds) {
   EXPECT_THAT(written.read<uint32_t>().value(), ElementsAre(0, 1, 2, 4, 1, 2, 8));
 }
 
+TEST_P(Translation, ARawAccessMayBeLongerThanItsBuffer) {
+  std::vector<Row> rows = run({R"(
+    %words = sub i32 %id, 4
+    %at = shl i32 %words, 2
+    emit4 i32 @dx.rawBufferLoad(i32 139, %H %t0, i32 %at, i32 undef, i8 15, i32 4))",
+                               {{"t0", kRaw}}},
+                              8, {{"t0", holding(counting(2))}});
+  for (int id = 0; id < 8; ++id)
+    EXPECT_EQ(rows[id], id == 4 ? row(100, 101, 0, 0) : row(id == 5 ? 101 : 0, 0, 0, 0));
+}
+
+TEST_P(Translation, AViewStartsAtAnyElement) {
+  Module module{R"(
+    emit4 i32 @dx.rawBufferLoad(i32 139, %H %t0, i32 %id, i32 0, i8 7, i32 4)
+    emit4 i16 @dx.rawBufferLoad(i32 139, %H %t1, i32 %id, i32 0, i8 1, i32 2)
+    emit4 i32 @dx.bufferLoad(i32 68, %H %t2, i32 %id, i32 undef)
+    %entry = call %H @dx.createHandleFromHeap(i32 218, i32 0, i1 false, i1 false)
+    %pairs = call %H @dx.annotateHandle(i32 216, %H %entry, %Two {i32 12, i32 8})
+    emit4 i32 @dx.rawBufferLoad(i32 139, %H %pairs, i32 %id, i32 0, i8 3, i32 4))",
+                {{"t0", kStructured, 12}, {"t1", kStructured, 2}, {"t2", kTyped, 5}}};
+  Buffer numbers = holding(counting(32));
+  std::vector<Row> rows = run(module, 8,
+                              {{"t0", BufferView{.buffer = numbers, .offset = 12}},
+                               {"t1", BufferView{.buffer = holding<uint16_t>({1, 2, 3, 4}), .offset = 2}},
+                               {"t2", BufferView{numbers, Format::R32Uint, 4}},
+                               {kResourceHeap, BufferView{.buffer = numbers, .offset = 8}}});
+  for (int id = 0; id < 8; ++id)
+    EXPECT_EQ(rows[id], row(103 + 3 * id, 104 + 3 * id, 105 + 3 * id, 0, /**/ id < 3 ? id + 2 : 0, 0, 0, 0,
+                            /**/ 101 + id, 0, 0, 1, /**/ 102 + 2 * id, 103 + 2 * id, 0, 0));
+}
+
+TEST_P(Translation, WideAtomicsAreAlignedWithinAView) {
+  Buffer target = words(6);
+  run({R"(
+    %at = shl i32 %id, 3
+    call i64 @dx.atomicBinOp(i32 78, %H %u1, i32 8, i32 %at, i32 undef, i32 undef, i64 8589934593)
+    emit i32 add i32 %id, 0)",
+       {{"u1", kRaw}}},
+      8, {{"u1", BufferView{.buffer = target, .offset = 4, .size = 16}}});
+  EXPECT_THAT(target.read<uint32_t>().value(), ElementsAre(0, 0, 1, 2, 0, 0));
+}
+
 TEST_P(Translation, StructuredAndConstantBuffers) {
   Module module{R"(
     emit4 i32 @dx.rawBufferLoad(i32 139, %H %t0, i32 %id, i32 4, i8 3, i32 4)

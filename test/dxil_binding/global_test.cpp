@@ -193,8 +193,12 @@ TEST_F(Dxil, CountersAndTypedBuffersTakeBuffersOrViews) {
               ElementsAre(4, 2));
   Arguments arguments{{"out", words(2)}, {"items", words(1)}, {"texels", texels}};
   EXPECT_THAT(errorOf(program.launch(1, arguments)), HasSubstr("'items.counter' is missing"));
-  arguments["texels"] = BufferView{.buffer = texels, .offset = 4};
-  EXPECT_THAT(errorOf(program.launch(1, arguments)), HasSubstr("at a multiple of 16, and not at 4"));
+  arguments["texels"] = BufferView{.buffer = texels, .offset = 2};
+  EXPECT_THAT(errorOf(program.launch(1, arguments)), HasSubstr("at a multiple of 4, and not at 2"));
+  arguments["texels"] = BufferView{texels, Format::Rg32Float, 4};
+  EXPECT_THAT(errorOf(program.launch(1, arguments)), HasSubstr("at a multiple of 8, and not at 4"));
+  arguments["texels"] = BufferView{.buffer = texels, .offset = 12};
+  EXPECT_THAT(errorOf(program.launch(1, arguments)), HasSubstr("starts within its buffer"));
 }
 
 TEST_F(Dxil, CheckingModeReportsAnOverrun) {

@@ -1,10 +1,27 @@
 #include "cpu/codegen/linearise.h"
 
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
+
 #include "abi/invocation.h"
 
 using namespace llvm;
 
 namespace rl::cpu {
+namespace {
+
+// So rarely that not even one lane of a batch is likely to.
+bool isRarelyEntered(const BasicBlock& block) {
+  constexpr uint64_t kLeastOdds = 1 << 16;
+  const BasicBlock* from = block.getSinglePredecessor();
+  const auto* branch = from ? dyn_cast<BranchInst>(from->getTerminator()) : nullptr;
+  uint64_t entering = 0, passing = 0;
+  if (!branch || !branch->isConditional() || !extractBranchWeights(*branch, entering, passing)) return false;
+  if (branch->getSuccessor(0) != &block) std::swap(entering, passing);
+  return entering * kLeastOdds < passing;
+}
+
+}  // namespace
 
 using Entry = Divergence::Entry;
 
@@ -38,23 +55,25 @@ void Lineariser::resetChildren(unsigned position, bool afterLoop) {
     if (afterLoop == (loop && !loop->contains(nodes[child].block))) reset(nodes[child].block);
 }
 
-void Lineariser::guard(Value* isEntered, unsigned end) {
+void Lineariser::guard(Value* isEntered, const passes::BlockNest::Node& node) {
   BasicBlock* entered = builder_.createBlock("entered");
   BasicBlock* skipped = builder_.createBlock("skipped");
-  builder_.CreateCondBr(isEntered, entered, skipped);
+  MDBuilder weights(builder_.getContext());
+  builder_.CreateCondBr(isEntered, entered, skipped,
+                        isRarelyEntered(*node.block) ? weights.createUnlikelyBranchWeights() : nullptr);
   builder_.SetInsertPoint(entered);
-  scopes_.push_back({end, skipped, nullptr});
+  scopes_.push_back({node.end, skipped, nullptr});
 }
 
 void Lineariser::enter(unsigned position) {
   const passes::BlockNest::Node& node = nest_.nodes()[position];
   BasicBlock* block = node.block;
   Entry entry = divergence_.planOf(block).entry;
-  if (entry == Entry::Flagged) guard(load(variables_[block]), node.end);
+  if (entry == Entry::Flagged) guard(load(variables_[block]), node);
   if (entry == Entry::Masked) {
     masks_[block] = load(variables_[block]);
     if (node.end > position + 1 || !Widener::isSafeWithoutLanes(*block))
-      guard(builder_.anyLane(masks_[block]), node.end);
+      guard(builder_.anyLane(masks_[block]), node);
   }
   if (loops_.isLoopHeader(block)) {
     resetChildren(position, true);

@@ -43,7 +43,7 @@ class Lineariser {
   llvm::Value* load(llvm::AllocaInst* variable);
   void reset(llvm::BasicBlock* block);
   void resetChildren(unsigned position, bool afterLoop);
-  void guard(llvm::Value* isEntered, unsigned end);
+  void guard(llvm::Value* isEntered, const passes::BlockNest::Node& node);
   void enter(unsigned position);
   void close(const Scope& scope);
   void presetPhis(unsigned position);

@@ -17,6 +17,7 @@ namespace {
 constexpr int64_t kLargestStep = 1 << 16;
 // A clamp this far out only guards against overflow, and not even idle lanes reach it.
 constexpr uint64_t kDistantLimit = 1 << 20;
+constexpr unsigned kRememberedTerms = 4;
 
 bool canProgress(Type* type) { return type->isIntegerTy(32) || type->isIntegerTy(64) || type->isPointerTy(); }
 
@@ -32,6 +33,22 @@ std::optional<int64_t> constantFactor(Instruction& instruction) {
   if (match(&instruction, m_Mul(m_Value(), m_APInt(operand))) && operand->isSignedIntN(32))
     return operand->getSExtValue();
   return std::nullopt;
+}
+
+bool isAlike(Value* first, Value* second) {
+  auto *x = dyn_cast<Instruction>(first), *y = dyn_cast<Instruction>(second);
+  return first == second || (x && y && x->isIdenticalTo(y));
+}
+
+// Whether `term` is one of a conjunction's last few. Two comparisons may have operands of their own.
+bool hasTerm(Value* conjunction, Value* term, unsigned depth = 0) {
+  Value *earlier = nullptr, *last = nullptr;
+  if (conjunction == term) return true;
+  if (match(conjunction, m_LogicalAnd(m_Value(earlier), m_Value(last))))
+    return depth < kRememberedTerms && (hasTerm(last, term, depth + 1) || hasTerm(earlier, term, depth + 1));
+  auto *x = dyn_cast<ICmpInst>(conjunction), *y = dyn_cast<ICmpInst>(term);
+  return x && y && x->getPredicate() == y->getPredicate() &&
+         llvm::equal(x->operand_values(), y->operand_values(), isAlike);
 }
 
 }  // namespace
@@ -100,6 +117,17 @@ std::optional<int64_t> Progressions::guessedStep(Instruction& instruction) const
   return guess;
 }
 
+// Of a product or a sum with a constant.
+std::optional<uint64_t> Progressions::ceilingOf(Instruction& instruction) const {
+  std::optional<uint64_t> ceiling = of(instruction.getOperand(0))->ceiling;
+  if (!ceiling || !instruction.getType()->isIntegerTy(32)) return std::nullopt;
+  std::optional<int64_t> factor = constantFactor(instruction);
+  uint64_t term = 0;
+  if (factor <= 0 && !match(&instruction, m_AddLike(m_Value(), m_ConstantInt(term)))) return std::nullopt;
+  uint64_t result = *ceiling * factor.value_or(1) + term;
+  return result <= UINT32_MAX ? std::optional(result) : std::nullopt;
+}
+
 void Progressions::noteSpill(StoreInst& store) {
   std::optional<int64_t> offset = offsetInFrame(store), step = stepOf(store.getValueOperand());
   if (offset && step)
@@ -109,7 +137,7 @@ void Progressions::noteSpill(StoreInst& store) {
 }
 
 void Progressions::require(Progression& progression, Value* condition) {
-  if (match(condition, m_One()) || condition == progression.holds) return;
+  if (match(condition, m_One()) || hasTerm(progression.holds, condition)) return;
   // Where one condition fails, the operands of the next may be poison.
   progression.holds =
       match(progression.holds, m_One()) ? condition : builder_.CreateLogicalAnd(progression.holds, condition);
@@ -127,7 +155,8 @@ SmallVector<Value*, 2> Progressions::requireOrder(Progression& progression, bool
     Value* high =
         builder_.CreateAdd(low, ConstantInt::getSigned(low->getType(), progression.step * (rowLanes_ - 1)));
     if (progression.step < 0) std::swap(low, high);
-    require(progression, builder_.CreateICmp(isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, low, high));
+    if (isSigned || !progression.ceiling)
+      require(progression, builder_.CreateICmp(isSigned ? CmpInst::ICMP_SLT : CmpInst::ICMP_ULT, low, high));
     highest.push_back(high);
   }
   return highest;
@@ -135,7 +164,7 @@ SmallVector<Value*, 2> Progressions::requireOrder(Progression& progression, bool
 
 // The first lane of a row may be idle, so the instruction's flags need not hold for a start.
 Progression Progressions::onStarts(Instruction& instruction, int64_t step) {
-  Progression result{step, {}, builder_.getTrue()};
+  Progression result{step, {}, builder_.getTrue(), ceilingOf(instruction)};
   for (Value* operand : instruction.operand_values()) require(result, of(operand)->holds);
   for (unsigned row : seq(rows())) {
     Instruction* copy = instruction.clone();
@@ -156,6 +185,7 @@ Progression Progressions::extend(CastInst& extension, Progression narrow) {
   bool isSigned = isNonNegative || isa<SExtInst>(extension);
   if (!isNonNegative) requireOrder(narrow, isSigned);
   for (Value*& start : narrow.starts) start = builder_.CreateIntCast(start, extension.getType(), isSigned);
+  narrow.ceiling.reset();
   return narrow;
 }
 
@@ -165,9 +195,11 @@ Progression Progressions::choose(SelectInst& select, Progression chosen, Value* 
   if (match(select.getCondition(), m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(index), m_Value(limit))) &&
       index->getType()->isIntegerTy(32) && of(index) && !divergence_.varies(limit)) {
     Progression indices = *of(index);
+    require(chosen, indices.holds);
+    indices.holds = chosen.holds;
     for (Value* highest : requireOrder(indices, false))
       require(indices, builder_.CreateICmpULT(highest, values_.get(limit)));
-    require(chosen, indices.holds);
+    chosen.holds = indices.holds;
   } else {
     require(chosen, holdsInActiveLanes(values_.wide(select.getCondition()), mask));
   }
@@ -178,6 +210,7 @@ Progression Progressions::unclamped(Progression index, uint64_t limit) {
   uint64_t lastStart = limit - std::min<uint64_t>(limit, index.step * (rowLanes_ - 1));
   for (Value* start : index.starts)
     require(index, builder_.CreateICmpULT(start, ConstantInt::get(start->getType(), lastStart)));
+  index.ceiling = limit - 1;
   return index;
 }
 

@@ -17,6 +17,7 @@ struct Progression {
   int64_t step = 0;
   llvm::SmallVector<llvm::Value*, 2> starts;
   llvm::Value* holds = nullptr;
+  std::optional<uint64_t> ceiling = {};  // if `holds`, rows rise to at most this, even in idle lanes
 };
 
 // The step of what has been spilled at each offset of the frame, as a guess for later continuations.
@@ -42,6 +43,7 @@ class Progressions {
 
   std::optional<int64_t> exactStep(llvm::Instruction& instruction) const;
   std::optional<int64_t> guessedStep(llvm::Instruction& instruction) const;
+  std::optional<uint64_t> ceilingOf(llvm::Instruction& instruction) const;
   void noteSpill(llvm::StoreInst& store);
 
   std::optional<Progression> derive(llvm::Instruction& instruction, llvm::Value* mask);

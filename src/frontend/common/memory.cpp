@@ -35,6 +35,11 @@ Scalar sparePage(Builder& b, bool isForWriting) {
   return b.CreateIntToPtr(ir::createInvariantLoad(b, b.getInt64Ty(), field), b.getPtrTy());
 }
 
+Scalar addressOfBuffer(Builder& b, Scalar descriptor) {
+  Scalar field = ir::createOffset(b, descriptor, offsetof(abi::BufferDescriptor, address));
+  return ir::createInvariantLoad(b, b.getInt64Ty(), field, llvm::Align(8));
+}
+
 Scalar sizeOfBuffer(Builder& b, Scalar descriptor) {
   Scalar field = ir::createOffset(b, descriptor, offsetof(abi::BufferDescriptor, size));
   return ir::createInvariantLoad(b, b.getInt32Ty(), field);

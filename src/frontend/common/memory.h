@@ -14,6 +14,7 @@ Scalar clampIndex(Builder& b, Scalar index, uint32_t count);
 // The page that stands in for memory out of bounds.
 Scalar sparePage(Builder& b, bool isForWriting);
 
+Scalar addressOfBuffer(Builder& b, Scalar descriptor);
 Scalar sizeOfBuffer(Builder& b, Scalar descriptor);
 Scalar addressOfStructure(Builder& b, Scalar descriptor);
 

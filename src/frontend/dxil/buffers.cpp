@@ -1,4 +1,6 @@
 // Constant, raw and structured buffers, and the operations that take any resource.
+#include <llvm/IR/MDBuilder.h>
+
 #include <bit>
 
 #include "frontend/common/memory.h"
@@ -110,11 +112,12 @@ class Components {
     return leaves;
   }
 
+  // It may also hold for an access that lies past a buffer that is shorter than itself.
   Scalar straddlesEnd() const {
-    Scalar room = c_.b.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat,
-                                             sizeOfBuffer(c_.b, buffer_.descriptor), offset_);
-    return c_.b.CreateICmpULT(c_.b.CreateSub(room, c_.t.i32(1)),
-                              c_.t.i32(std::bit_width(mask_) * sizeOf(type_) - 1));
+    Builder& b = c_.b;
+    Scalar reach = c_.t.i32(std::bit_width(mask_) * sizeOf(type_) - 1);
+    Scalar end = b.CreateBinaryIntrinsic(llvm::Intrinsic::umax, sizeOfBuffer(b, buffer_.descriptor), reach);
+    return b.CreateICmpULT(b.CreateSub(offset_, b.CreateSub(end, reach)), reach);
   }
 
   using Mover = std::function<Leaves(unsigned mask)>;
@@ -138,23 +141,20 @@ class Components {
     Leaves whole = moveTogether(mask_);
     llvm::BasicBlock *before = b.GetInsertBlock(), *apart = c_.t.newBlock("straddles"),
                      *after = c_.t.newBlock();
-    b.CreateCondBr(straddlesEnd(), apart, after);
+    b.CreateCondBr(straddlesEnd(), apart, after,
+                   llvm::MDBuilder(b.getContext()).createUnlikelyBranchWeights());
     b.SetInsertPoint(apart);
-    Leaves parts = moveEach(moveTogether);
+    // LLVM would turn a phi of two loads into one load, apart from its neighbours.
+    Leaves parts = mapLeaves([&](Scalar part) { return b.CreateFreeze(part); }, moveEach(moveTogether));
     b.CreateBr(after);
     b.SetInsertPoint(after);
-    auto rescued = [&](Scalar part) {
+    auto either = [&](Scalar usual, Scalar part) {
       llvm::PHINode* phi = b.CreatePHI(type_, 2);
-      phi->addIncoming(llvm::Constant::getNullValue(type_), before);
+      phi->addIncoming(usual, before);
       phi->addIncoming(part, apart);
       return phi;
     };
-    // LLVM would turn a phi of two loads into one load, apart from its neighbours. What failed has read zero.
-    auto combine = [&](Scalar x, Scalar y) {
-      Scalar bits = bitsOf(b, x);
-      return b.CreateBitCast(b.CreateOr(bits, bitsOf(b, y)), type_);
-    };
-    return mapLeaves(combine, whole, mapLeaves(rescued, parts));
+    return mapLeaves(either, whole, parts);
   }
 
   Call& c_;
@@ -220,10 +220,18 @@ Meaning dimensions(Call& c) {
 
 // --- Atomics.
 
+// A buffer may start at any multiple of a word.
+Scalar alignAtomic(Call& c, const Location& buffer, Scalar offset) {
+  if (!buffer.descriptor || sizeOf(c.type) <= kWordSize)
+    return c.b.CreateAnd(offset, c.t.i32(-sizeOf(c.type)));
+  Scalar start = c.b.CreateTrunc(addressOfBuffer(c.b, buffer.descriptor), c.b.getInt32Ty());
+  return c.b.CreateSub(offset, c.b.CreateAnd(c.b.CreateAdd(start, offset), sizeOf(c.type) - 1));
+}
+
 Scalar atomicAddress(Call& c, unsigned coordinate) {
   if (hasTexels(resourceAt(c, 0))) return addressOfTexel(c, c.slice(coordinate, 3));
   Location buffer = locate(c, 0, isBuffer(resourceAt(c, 0)), true);
-  Scalar offset = c.b.CreateAnd(offsetOf(c, c[coordinate], c[coordinate + 1]), c.t.i32(-sizeOf(c.type)));
+  Scalar offset = alignAtomic(c, buffer, offsetOf(c, c[coordinate], c[coordinate + 1]));
   return addressIn(c, buffer, offset, sizeOf(c.type), true);
 }
 

@@ -34,6 +34,57 @@ define i32 @a_guessed_step_is_checked(ptr %globals, ptr %workgroup, ptr %invocat
   ret i32 0
 }
 
+; One comparison is for the clamp and one for the bounds. No row can wrap round below such a clamp.
+; CHECK-LABEL: @a_distant_clamp_proves_order(
+; CHECK-COUNT-2: icmp ult i32
+; CHECK-NOT: icmp ult i32
+; CHECK: label %usual, label %rare
+define i32 @a_distant_clamp_proves_order(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+  %lane = call i32 @rl.subgroup.lane()
+  %first = load i32, ptr %workgroup
+  %id = add i32 %lane, %first
+  %clamped = call i32 @llvm.umin.i32(i32 %id, i32 1073741822)
+  %offset = shl i32 %clamped, 2
+  %wide = zext i32 %offset to i64
+  %within = getelementptr i8, ptr %globals, i64 %wide
+  %inside = icmp ult i32 %offset, %first
+  %address = select i1 %inside, ptr %within, ptr %workgroup
+  store i32 7, ptr %address
+  ret i32 0
+}
+
+; CHECK-LABEL: @a_product_that_may_wrap_is_checked_once(
+; CHECK-COUNT-3: icmp ult i32
+; CHECK-NOT: icmp ult i32
+; CHECK: label %usual, label %rare
+define i32 @a_product_that_may_wrap_is_checked_once(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+  %lane = call i32 @rl.subgroup.lane()
+  %first = load i32, ptr %workgroup
+  %id = add i32 %lane, %first
+  %clamped = call i32 @llvm.umin.i32(i32 %id, i32 1073741830)
+  %offset = shl i32 %clamped, 2
+  %wide = zext i32 %offset to i64
+  %within = getelementptr i8, ptr %globals, i64 %wide
+  %inside = icmp ult i32 %offset, %first
+  %address = select i1 %inside, ptr %within, ptr %workgroup
+  store i32 7, ptr %address
+  ret i32 0
+}
+
+; CHECK-LABEL: @a_rare_block_stays_rare(
+; CHECK: label %entered, label %skipped, !prof
+define i32 @a_rare_block_stays_rare(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+  %lane = call i32 @rl.subgroup.lane()
+  %chosen = load i32, ptr %workgroup
+  %other = icmp ne i32 %lane, %chosen
+  br i1 %other, label %done, label %seldom, !prof !{!"branch_weights", i32 1048575, i32 1}
+seldom:
+  store i32 7, ptr %globals
+  br label %done
+done:
+  ret i32 0
+}
+
 ; CHECK-LABEL: @a_hash_is_not_guessed(
 ; CHECK-NOT: {{^ *br }}
 ; CHECK: ret void
