@@ -81,6 +81,7 @@ TEST_P(Functions, Transcendental) {
     emit(degrees(x));
     emit(pow(vec4(big / 5), vec4(1, 5, 16, 2.5)));
     emit(float(isnan(pow(-big, 2))));
+    emit(float(floatBitsToUint(pow(-big * 0, 3))));
   })"));
   expectEachNear(emitted, 2e-6, [](uint32_t id) {
     double x = numbers(id, 0, 1)[0], y = numbers(id, 1, 1)[0], big = 3 + 2 * y, pi = std::numbers::pi;
@@ -109,7 +110,8 @@ TEST_P(Functions, Transcendental) {
                   pow(big / 5, 5),
                   pow(big / 5, 16),
                   pow(big / 5, 2.5),
-                  1};
+                  1,
+                  0};
   });
 }
 

@@ -1,8 +1,8 @@
 // GLSL.std.450. Its operands start at word 5.
-#include <bit>
 #include <numbers>
 
 #include "frontend/common/library.h"
+#include "frontend/common/powers.h"
 #include "frontend/spirv/float_controls.h"
 #include "frontend/spirv/floats.h"
 #include "frontend/spirv/instructions.h"
@@ -44,21 +44,9 @@ bool library(Translator& t, LibraryFunction<float(Parameters...)> function) {
   return inSinglePrecision<sizeof...(Parameters)>(t, function);
 }
 
-// Highlights and Fresnel terms have small whole exponents, for which squaring is as precise and far quicker.
 Scalar power(Translator& t, Scalar base, Scalar exponent) {
-  constexpr float kLargest = 256;
-  auto* constant = llvm::dyn_cast<llvm::ConstantFP>(exponent);
-  float value = constant && constant->getValue().isInteger() ? constant->getValue().convertToFloat() : 0;
-  if (value < 1 || value > kLargest) return RL_LIBRARY(rl_pow)(t, base, exponent);
-  auto whole = static_cast<uint32_t>(value);
-  Scalar product = base;
-  for (uint32_t bit = std::bit_floor(whole) / 2; bit != 0; bit /= 2) {
-    product = t.b.CreateFMul(product, product);
-    if (whole & bit) product = t.b.CreateFMul(product, base);
-  }
-  // A negative base gives NaN, as it does with any other exponent.
-  return t.b.CreateSelect(t.b.CreateFCmpOLT(base, Floats::number(0, base)),
-                          llvm::ConstantFP::getQNaN(base->getType()), product);
+  Scalar product = powerBySquaring(t.b, base, exponent);
+  return product ? product : RL_LIBRARY(rl_pow)(t, base, exponent);
 }
 
 // Calls whichever of two library functions suits the type of `x`.
