@@ -1,4 +1,5 @@
 // Draws whose numbers are absurd. What they paint is undefined, but where they paint is not.
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
