@@ -1,5 +1,7 @@
 #include "vulkan/queue.h"
 
+#include <cfenv>
+
 #include "vulkan/command_buffer.h"
 #include "vulkan/errors.h"
 #include "vulkan/image.h"
@@ -82,6 +84,8 @@ VkResult Queue::waitUntilIdle() {
 }
 
 void Queue::serve() {
+  // The application may round differently or trap, and this thread prepares draws and clears.
+  std::fesetenv(FE_DFL_ENV);
   const Submission* current = nullptr;
   auto takeNext = [&] {
     auto isReached = [](SemaphorePoint point) { return point.semaphore->value >= point.value; };

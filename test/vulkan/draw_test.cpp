@@ -1,4 +1,6 @@
 // Graphics pipelines, what is bound to them, and the commands that draw.
+#include <cfenv>
+
 #include "vulkan/canvas.h"
 
 namespace rl::test {
@@ -22,6 +24,27 @@ TEST_F(Draws, OnlyTheFirstFamilyDrawsAndOthersStillComputeAndTransfer) {
   for (const auto& family : families) flags.push_back(family.queueFlags & ~VK_QUEUE_SPARSE_BINDING_BIT);
   constexpr uint32_t kCompute = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
   EXPECT_THAT(flags, ElementsAre(VK_QUEUE_GRAPHICS_BIT | kCompute, VK_QUEUE_TRANSFER_BIT, kCompute));
+}
+
+struct Trapping {
+  Trapping() { feenableexcept(FE_DIVBYZERO); }
+};
+
+// The device's threads start with the floating-point mode of the one that makes it.
+class DrawsOfAProgramThatTraps : Trapping, public Canvas {
+ protected:
+  DrawsOfAProgramThatTraps() { fedisableexcept(FE_DIVBYZERO); }
+};
+
+TEST_F(DrawsOfAProgramThatTraps, NeedNoViewportIfTheyDiscard) {
+  PipelineRecipe discarding;
+  discarding.raster.rasterizerDiscardEnable = VK_TRUE;
+  const std::vector<Box> boxes{{1, 2, 5, 7, kRed}};
+  const Words texels = picture([&](VkCommandBuffer commands) {
+    draw(commands, pipeline(discarding), {{0, 0, 9, 9, kBlue}});
+    draw(commands, pipeline(), boxes);
+  });
+  EXPECT_EQ(texels, painted(0, boxes));
 }
 
 TEST_F(Draws, IndicesOfEachSizeRestartAStrip) {
