@@ -1,7 +1,7 @@
 #include "fuzz/mutate_assembly.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/AsmParser/Parser.h>
+#include <llvm/AsmParser/LLParser.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -84,6 +84,17 @@ class Mutator {
   std::minstd_rand random_;
 };
 
+// LLVM's usual function ends the process on an invalid module that has debug information.
+std::unique_ptr<Module> parse(const std::string& text, LLVMContext& context) {
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text), {});
+  SMDiagnostic error;
+  auto module = std::make_unique<Module>("", context);
+  if (LLParser(text, sources, error, module.get(), nullptr, context).Run(/*UpgradeDebugInfo=*/false))
+    return nullptr;
+  return module;
+}
+
 // Otherwise a changed call would be refused before any operation looked at it.
 void declareAsCalled(Module& module) {
   for (Function& function : module)
@@ -111,8 +122,7 @@ std::string mutateAssembly(std::string_view text, unsigned seed) {
   Mutator mutator(seed);
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     LLVMContext context;
-    SMDiagnostic error;
-    std::unique_ptr<Module> module = parseAssemblyString(mutator.mutate(text), error, context);
+    std::unique_ptr<Module> module = parse(mutator.mutate(text), context);
     if (!module || !hasShaderModel(*module)) continue;
     declareAsCalled(*module);
     if (verifyModule(*module)) continue;
