@@ -33,6 +33,28 @@ TEST_P(Translation, EachWordOfARawBufferIsInOrOutOfBounds) {
   EXPECT_THAT(written.read<uint32_t>().value(), ElementsAre(0, 1, 2, 4, 1, 2, 8));
 }
 
+// Whole batches lie before, across and past the end.
+TEST_P(Translation, ARunOfRawAccessesMayEndWithinOne) {
+  Module module{R"(
+    %at = shl i32 %id, 4
+    emit4 i32 @dx.rawBufferLoad(i32 139, %H %t0, i32 %at, i32 undef, i8 15, i32 4)
+    call void @dx.bufferStore(i32 69, %H %u1, i32 %at, i32 undef, i32 %id, i32 %id, i32 %id, i32 %id, i8 15))",
+                {{"t0", kRaw}, {"u1", kRaw}}};
+  module.workgroup = {64, 1};
+  Program program = Program::create(device, module.read().value()).value();
+  for (uint32_t size : {63, 64, 65, 67, 98, 127}) {
+    Buffer written = words(256);
+    std::vector<Row> rows =
+        run(program, 64, 4,
+            {{"t0", holding(counting(size))}, {"u1", BufferView{.buffer = written, .size = 4 * size}}});
+    Words stored = written.read<uint32_t>().value();
+    for (uint32_t word = 0; word < stored.size(); ++word) {
+      EXPECT_EQ(rows[word / 4][word % 4], word < size ? 100 + word : 0) << size;
+      EXPECT_EQ(stored[word], word < size ? word / 4 : 0) << size;
+    }
+  }
+}
+
 TEST_P(Translation, ARawAccessMayBeLongerThanItsBuffer) {
   std::vector<Row> rows = run({R"(
     %words = sub i32 %id, 4

@@ -1,27 +1,12 @@
 #include "cpu/codegen/linearise.h"
 
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/IR/ProfDataUtils.h>
 
 #include "abi/invocation.h"
 
 using namespace llvm;
 
 namespace rl::cpu {
-namespace {
-
-// So rarely that not even one lane of a batch is likely to.
-bool isRarelyEntered(const BasicBlock& block) {
-  constexpr uint64_t kLeastOdds = 1 << 16;
-  const BasicBlock* from = block.getSinglePredecessor();
-  const auto* branch = from ? dyn_cast<BranchInst>(from->getTerminator()) : nullptr;
-  uint64_t entering = 0, passing = 0;
-  if (!branch || !branch->isConditional() || !extractBranchWeights(*branch, entering, passing)) return false;
-  if (branch->getSuccessor(0) != &block) std::swap(entering, passing);
-  return entering * kLeastOdds < passing;
-}
-
-}  // namespace
 
 using Entry = Divergence::Entry;
 
@@ -59,8 +44,9 @@ void Lineariser::guard(Value* isEntered, const passes::BlockNest::Node& node) {
   BasicBlock* entered = builder_.createBlock("entered");
   BasicBlock* skipped = builder_.createBlock("skipped");
   MDBuilder weights(builder_.getContext());
-  builder_.CreateCondBr(isEntered, entered, skipped,
-                        isRarelyEntered(*node.block) ? weights.createUnlikelyBranchWeights() : nullptr);
+  builder_.CreateCondBr(
+      isEntered, entered, skipped,
+      Widener::isRarelyEntered(*node.block) ? weights.createUnlikelyBranchWeights() : nullptr);
   builder_.SetInsertPoint(entered);
   scopes_.push_back({node.end, skipped, nullptr});
 }

@@ -206,6 +206,17 @@ Progression Progressions::choose(SelectInst& select, Progression chosen, Value* 
   return chosen;
 }
 
+Value* Progressions::failsInEveryLane(ICmpInst& comparison) {
+  std::optional<Progression> left = of(comparison.getOperand(0));
+  Value* limit = comparison.getOperand(1);
+  if (comparison.getPredicate() != CmpInst::ICMP_ULT || !limit->getType()->isIntegerTy(32) ||
+      divergence_.varies(limit) || !left || left->step < 0)
+    return nullptr;
+  requireOrder(*left, false);
+  for (Value* lowest : left->starts) require(*left, builder_.CreateICmpUGE(lowest, values_.get(limit)));
+  return left->holds;
+}
+
 Progression Progressions::unclamped(Progression index, uint64_t limit) {
   uint64_t lastStart = limit - std::min<uint64_t>(limit, index.step * (rowLanes_ - 1));
   for (Value* start : index.starts)

@@ -37,6 +37,9 @@ class Progressions {
 
   std::optional<Progression> of(llvm::Value* value) const;
 
+  // A scalar that is true only if the comparison is false for all active lanes. Null if there is none.
+  llvm::Value* failsInEveryLane(llvm::ICmpInst& comparison);
+
  private:
   unsigned rows() const { return builder_.lanes() / rowLanes_; }
   std::optional<int64_t> stepOf(llvm::Value* value) const;

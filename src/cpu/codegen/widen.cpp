@@ -3,6 +3,7 @@
 #include <llvm/ADT/APSInt.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include <cmath>
 
@@ -41,6 +42,16 @@ bool Widener::isSafeWithoutLanes(BasicBlock& block) {
   return hasNItemsOrLess(body, kMaxUnguardedInstructions) && all_of(body, [](Instruction& instruction) {
            return isArithmetic(instruction) && !instruction.isIntDivRem();
          });
+}
+
+bool Widener::isRarelyEntered(const BasicBlock& block) {
+  constexpr uint64_t kLeastOdds = 1 << 16;
+  const BasicBlock* from = block.getSinglePredecessor();
+  const auto* branch = from ? dyn_cast<BranchInst>(from->getTerminator()) : nullptr;
+  uint64_t entering = 0, passing = 0;
+  if (!branch || !branch->isConditional() || !extractBranchWeights(*branch, entering, passing)) return false;
+  if (branch->getSuccessor(0) != &block) std::swap(entering, passing);
+  return entering * kLeastOdds < passing;
 }
 
 void Widener::widen(BasicBlock& block, Value* mask) {
@@ -108,6 +119,8 @@ Value* Widener::widenValue(Instruction& instruction) {
     return widenDivision(instruction);
   if (auto* atomic = dyn_cast<AtomicRMWInst>(&instruction))
     if (Value* wide = widenAtomic(*atomic)) return wide;
+  if (auto* comparison = dyn_cast<ICmpInst>(&instruction))
+    if (Value* wide = widenRareCondition(*comparison)) return wide;
   if (isArithmetic(instruction)) return widenArithmetic(instruction);
   if (auto* extract = dyn_cast<ExtractValueInst>(&instruction))
     return builder_.CreateExtractValue(values_.get(extract->getAggregateOperand()), extract->getIndices());
@@ -170,6 +183,18 @@ Value* Widener::widenArithmetic(Instruction& instruction) {
   wide->mutateType(staysWide ? builder_.wideType(instruction.getType())
                              : builder_.vectorOf(instruction.getType()));
   return isBoolean && !staysWide ? builder_.toWide(wide) : wide;
+}
+
+// Null unless the comparison leads to a rare block, and scalars can tell that no lane goes there.
+Value* Widener::widenRareCondition(ICmpInst& comparison) {
+  auto* branch = comparison.hasOneUse() ? dyn_cast<BranchInst>(comparison.user_back()) : nullptr;
+  if (!branch || !isRarelyEntered(*branch->getSuccessor(0))) return nullptr;
+  Value* fails = progressions_.failsInEveryLane(comparison);
+  if (!fails) return nullptr;
+  Value* none = Constant::getNullValue(builder_.wideType(comparison.getType()));
+  return builder_.branch(
+      fails, [&] { return WideBuilder::Values{none}; },
+      [&] { return WideBuilder::Values{widenArithmetic(comparison)}; })[0];
 }
 
 // Vector units divide no integers, but a double is close enough to any quotient of two words to truncate it.

@@ -24,6 +24,8 @@ class Widener {
 
   // Whether the block is so short and harmless that a branch round it would cost more.
   static bool isSafeWithoutLanes(llvm::BasicBlock& block);
+  // So rarely that not even one lane of a batch is likely to.
+  static bool isRarelyEntered(const llvm::BasicBlock& block);
 
  private:
   llvm::Instruction* widenAccesses(llvm::Instruction& first);
@@ -32,6 +34,7 @@ class Widener {
   llvm::Value* widenSubgroupOperation(llvm::CallInst& call);
   llvm::Value* widenDerivative(llvm::CallInst& call);
   llvm::Value* widenArithmetic(llvm::Instruction& instruction);
+  llvm::Value* widenRareCondition(llvm::ICmpInst& comparison);
   llvm::Value* widenDivision(llvm::Instruction& division);
   llvm::Value* widenAtomic(llvm::AtomicRMWInst& atomic);
   llvm::Value* widenIntrinsic(llvm::IntrinsicInst& intrinsic);

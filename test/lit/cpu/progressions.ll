@@ -85,6 +85,24 @@ done:
   ret i32 0
 }
 
+; CHECK-LABEL: @scalars_rule_out_a_rare_block(
+; CHECK-NOT: icmp ult <8 x i32>
+; CHECK: icmp uge i32 {{.*}}, 15
+; CHECK: rare:
+; CHECK: icmp ult <8 x i32>
+define i32 @scalars_rule_out_a_rare_block(ptr %globals, ptr %workgroup, ptr %invocation, ptr %frame) {
+  %lane = call i32 @rl.subgroup.lane()
+  %end = load i32, ptr %workgroup
+  %distance = sub i32 %lane, %end
+  %near = icmp ult i32 %distance, 15
+  br i1 %near, label %seldom, label %done, !prof !{!"branch_weights", i32 1, i32 1048575}
+seldom:
+  store i32 7, ptr %globals
+  br label %done
+done:
+  ret i32 0
+}
+
 ; CHECK-LABEL: @a_hash_is_not_guessed(
 ; CHECK-NOT: {{^ *br }}
 ; CHECK: ret void
