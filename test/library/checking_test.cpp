@@ -94,6 +94,20 @@ TEST_F(Checking, AnIntegerImageTakesTheBitsOfANan) {
   EXPECT_GE(image.read().value()[2], 0xc0);
 }
 
+TEST_F(Checking, ANanKeepsItsOriginInABuffer) {
+  const Buffer sums = words(1);
+  compute("layout(binding = 0) buffer B { float sum; }; void main() { sum = sqrt(sum - 1); }")
+      .launch(1, {{"sum", sums}})
+      .value();
+  compute(R"(
+    layout(binding = 0) buffer B { float sum; };
+    layout(binding = 1) writeonly uniform image2D image;
+    void main() { imageStore(image, ivec2(0), vec4(sum / (1 + sum))); })")
+      .launch(1, {{"sum", sums}, {"image", Image::create(device, {}).value()}})
+      .value();
+  EXPECT_THAT(device.reports(), ElementsAre(isReport("stored-nan", 0, 1, "made by the square root")));
+}
+
 TEST_F(Checking, CallsThatNeverEndFillTheStackAndTracesPassTheStepLimit) {
   const std::string call = "layout(location = 0) callableDataEXT uint data;";
   const Shader entry = glsl(call + R"(

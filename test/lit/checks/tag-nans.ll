@@ -1,15 +1,16 @@
 ; RUN: cat %s %S/../declarations.inc | raylathe-opt -passes='tag-nans,fuse-multiply-add' | FileCheck %s
 
+; Only the result that leaves is tested, and the product is still fused.
 ; CHECK-LABEL: @arithmetic
 ; CHECK: %quotient = fdiv
-; CHECK-NEXT: fcmp uno float %quotient, %quotient
-; CHECK-NEXT: fcmp ord float %a, %b
-; CHECK: or i32
-; CHECK-NEXT: [[TAGGED:%.*]] = bitcast i32
-; CHECK-NEXT: %twice = fmul float [[TAGGED]], 2.0
+; CHECK-NEXT: %twice = fmul float %quotient, 2.0
 ; CHECK-NEXT: %square = fmul float %twice, %twice
 ; CHECK-NEXT: %sum = call float @llvm.fma.f32(float %square, float %a, float %b)
 ; CHECK-NEXT: fcmp uno float %sum, %sum
+; CHECK-NOT: fcmp
+; CHECK: br i1
+; CHECK: %tagged = phi float [ %sum,
+; CHECK-NEXT: store float %tagged
 define void @arithmetic(ptr %data) "rl.stage"="callable" "rl.has-callable-data" {
   %a = load volatile float, ptr %data
   %b = load volatile float, ptr %data
@@ -22,13 +23,15 @@ define void @arithmetic(ptr %data) "rl.stage"="callable" "rl.has-callable-data" 
   ret void
 }
 
-; CHECK-LABEL: @reports_none
-; CHECK-NOT: fcmp
+; CHECK-LABEL: @only_compared
+; CHECK-NOT: br
 ; CHECK: ret void
-define void @reports_none() "rl.stage"="compute" {
+define void @only_compared() "rl.stage"="compute" {
   %memory = call ptr @rl.workgroup.memory()
   %a = load float, ptr %memory
   %quotient = fdiv float %a, %a
+  %isLess = fcmp olt float %quotient, %a
+  store i1 %isLess, ptr %memory
   ret void
 }
 
