@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "abi/check_marks.h"
 #include "abi/graphics.h"
 #include "debug/rules.h"
 #include "device/ray_rules.h"
@@ -257,6 +258,14 @@ void Checker::reportResource(const HostCall& call) {
   if (!content)
     return report("unwritten-descriptor", call,
                   [&] { return formatv("descriptor {0} of {1} was never written", index, binding).str(); });
+  if (content == abi::kDestroyed)
+    return report("destroyed-resource", call, [&] {
+      return formatv(
+                 "descriptor {0} of {1} names a buffer, an image or a view that was destroyed, or whose "
+                 "memory was freed",
+                 index, binding)
+          .str();
+    });
   if (content == abi::kNullOnPurpose) return;
   if (call.site.event == Event::OutsideBuffer)
     report("outside-buffer", call, [&] { return describeOutsideBuffer(call); });

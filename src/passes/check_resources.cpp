@@ -6,6 +6,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/FormatVariadic.h>
 
+#include "abi/check_marks.h"
 #include "abi/descriptors.h"
 #include "abi/graphics.h"
 #include "abi/image.h"
@@ -101,7 +102,8 @@ class ResourceChecker {
     return origin ? formatv("set {0}, binding {1}", origin->set(), origin->binding()).str() : "its binding";
   }
 
-  // `content` is 0 if the descriptor was never written, or else abi::kNullOnPurpose if it is null.
+  // `content` is 0 if the descriptor was never written, abi::kNullOnPurpose if it is null, or
+  // abi::kDestroyed.
   void reportIf(Value* isFaulty, Event event, Value* descriptor, Value* content, ArrayRef<Value*> more = {}) {
     SmallVector<Value*, 12> values{b_.getInt32(0), b_.getInt32(1), content};
     if (ir::DescriptorOp* origin = originOf(descriptor)) {
@@ -115,7 +117,9 @@ class ResourceChecker {
   }
 
   void checkWritten(Value* descriptor, Value* content) {
-    reportIf(b_.CreateIsNull(content), Event::BadDescriptor, descriptor, content);
+    reportIf(b_.CreateIsNull(
+                 b_.CreateAnd(content, b_.CreateNot(ConstantInt::get(content->getType(), abi::kDestroyed)))),
+             Event::BadDescriptor, descriptor, content);
   }
 
   void checkBuffer(ir::BufferAddressOp& access) {

@@ -15,10 +15,15 @@ namespace rl::vulkan {
 
 class DescriptorSet;
 
+struct DynamicBuffer {
+  abi::BufferDescriptor descriptor;
+  DescriptorTable::Subject subject;
+};
+
 // Holds no pointer to the set's object, which may be freed while it is bound but unused.
 struct BoundSet {
   std::shared_ptr<DescriptorTable> table;
-  std::vector<abi::BufferDescriptor> dynamicBuffers;
+  std::vector<DynamicBuffer> dynamicBuffers;
   std::shared_ptr<const DescriptorSet> pushed;  // if the descriptors were pushed
 };
 

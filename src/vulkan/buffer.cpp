@@ -17,8 +17,9 @@ Footprint footprintOf(VkDevice device, VkBuffer buffer) {
   return footprintOf(device, buffer->size, buffer->usage, buffer->sparse != nullptr);
 }
 
-void place(VkDevice device, VkBuffer_T& buffer, VkDeviceAddress address) {
+void place(VkDevice device, VkBuffer_T& buffer, VkDeviceAddress address, Lifetime::Watch memory = nullptr) {
   buffer.address = address;
+  buffer.lifetime = Lifetime(device, std::move(memory));
   if (debug::Session* session = debug::checkingOf(device->backEnd()))
     buffer.life = session->objects().addBuffer(buffer.range(0));
 }
@@ -62,7 +63,7 @@ void vkGetDeviceBufferMemoryRequirements(VkDevice device, const VkDeviceBufferMe
 }
 
 VkResult vkBindBufferMemory(VkDevice device, VkBuffer buffer, VkDeviceMemory handle, VkDeviceSize offset) {
-  place(device, *buffer, handle->memory->address() + offset);
+  place(device, *buffer, handle->memory->address() + offset, handle->lifetime.watch());
   return VK_SUCCESS;
 }
 

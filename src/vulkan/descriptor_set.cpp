@@ -80,7 +80,7 @@ abi::BufferDescriptor displace(const DynamicBufferDescriptor& descriptor, uint32
 }
 
 void writeDescriptor(const SetBinding& binding, const std::byte* from, std::byte* to) {
-  const uint32_t null = binding.marksNull ? abi::kNullOnPurpose : 0;
+  const uint32_t null = binding.isChecked ? abi::kNullOnPurpose : 0;
   if (binding.hasSampler() && binding.immutableSamplers.empty())
     storeOrNull<abi::SamplerDescriptor>(to + binding.samplerOffset(),
                                         load<VkDescriptorImageInfo>(from).sampler);
@@ -107,6 +107,26 @@ void writeDescriptor(const SetBinding& binding, const std::byte* from, std::byte
       return store(to, *from);
     default:
       return;
+  }
+}
+
+DescriptorTable::Subject subjectOf(VkDescriptorType type, const std::byte* from) {
+  auto watch = [](const auto* object) { return object ? object->lifetime.watch() : nullptr; };
+  switch (type) {
+    case VK_DESCRIPTOR_TYPE_SAMPLER:
+    case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:  // judged when a ray uses it
+    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
+      return {};
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+      return {watch(load<VkBufferView>(from)), true};
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
+    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
+    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
+      return {watch(load<VkDescriptorBufferInfo>(from).buffer)};
+    default:
+      return {watch(load<VkDescriptorImageInfo>(from).imageView), true};
   }
 }
 
@@ -156,8 +176,11 @@ void DescriptorSet::write(const VkDescriptorUpdateTemplateEntry& entry, const vo
     const SetBinding& binding = to.binding();
     const size_t count = std::min(left, to.remaining()), stride = binding.isInline() ? 1 : entry.stride;
     table_->edit(to.offset(), count * binding.stride, [&](std::byte* bytes) {
-      for (size_t i = 0; i < count; ++i, from += stride)
+      for (size_t i = 0; i < count; ++i, from += stride) {
         writeDescriptor(binding, from, bytes + i * binding.stride);
+        if (binding.isChecked)
+          table_->setSubject(to.offset() + i * binding.stride, subjectOf(binding.type, from));
+      }
     });
     to.advance(count);
     left -= count;
@@ -179,13 +202,17 @@ void DescriptorSet::copy(const DescriptorSet& source, const VkCopyDescriptorSet&
   Cursor to(*layout_, copy.dstBinding, copy.dstArrayElement);
   for (uint32_t left = copy.descriptorCount; left && from.isValid() && to.isValid();) {
     const SetBinding& binding = to.binding();
-    // Immutable samplers stay, so such descriptors are copied one by one.
+    // Immutable samplers stay, so such descriptors are copied one by one. So are those that may have
+    // subjects.
     const bool isWhole = binding.immutableSamplers.empty();
-    const uint32_t count = isWhole ? std::min({left, from.remaining(), to.remaining()}) : 1;
+    const uint32_t count =
+        isWhole && !binding.isChecked ? std::min({left, from.remaining(), to.remaining()}) : 1;
     const size_t size = isWhole ? count * binding.stride : binding.samplerOffset();
+    const DescriptorTable::Subject subject = source.table()->subjectAt(from.offset());
     if (from.binding().type == binding.type)
       table_->edit(to.offset(), size, [&](std::byte* bytes) {
         std::memmove(bytes, source.table()->data() + from.offset(), size);
+        table_->setSubject(to.offset(), subject);
       });
     from.advance(count);
     to.advance(count);
@@ -193,14 +220,13 @@ void DescriptorSet::copy(const DescriptorSet& source, const VkCopyDescriptorSet&
   }
 }
 
-std::vector<abi::BufferDescriptor> DescriptorSet::resolveDynamicBuffers(
-    std::span<const uint32_t>& offsets) const {
-  std::vector<abi::BufferDescriptor> buffers;
+std::vector<DynamicBuffer> DescriptorSet::resolveDynamicBuffers(std::span<const uint32_t>& offsets) const {
+  std::vector<DynamicBuffer> buffers;
   for (const auto& [number, binding] : layout_->bindings) {
     for (uint32_t i = 0; binding.isDynamic() && i < binding.count && !offsets.empty(); ++i) {
-      const auto descriptor =
-          load<DynamicBufferDescriptor>(table_->data() + binding.offset + i * binding.stride);
-      buffers.push_back(displace(descriptor, offsets.front()));
+      const size_t offset = binding.offset + i * binding.stride;
+      const auto descriptor = load<DynamicBufferDescriptor>(table_->data() + offset);
+      buffers.push_back({displace(descriptor, offsets.front()), table_->subjectAt(offset)});
       offsets = offsets.subspan(1);
     }
   }

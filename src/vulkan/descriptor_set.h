@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/bound_state.h"
 #include "vulkan/descriptor_table.h"
 #include "vulkan/set_layout.h"
 
@@ -18,7 +19,7 @@ class DescriptorSet {
   void copy(const DescriptorSet& source, const VkCopyDescriptorSet& copy);
 
   // Takes one offset for each dynamic buffer from the front of `offsets`, in binding order.
-  std::vector<abi::BufferDescriptor> resolveDynamicBuffers(std::span<const uint32_t>& offsets) const;
+  std::vector<DynamicBuffer> resolveDynamicBuffers(std::span<const uint32_t>& offsets) const;
 
  private:
   // The entry's offset and stride find the application's structures or handles in `source`.

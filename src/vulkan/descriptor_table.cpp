@@ -3,7 +3,9 @@
 #include <cstring>
 #include <new>
 
+#include "abi/check_marks.h"
 #include "abi/descriptors.h"
+#include "abi/image.h"
 #include "device/host_transfers.h"
 
 namespace rl::vulkan {
@@ -35,7 +37,39 @@ void DescriptorTable::locateInlineBlock(size_t offset, uint32_t size, uint64_t t
   markStale(offset, sizeof descriptor);
 }
 
+void DescriptorTable::setSubject(size_t offset, Subject subject) {
+  subjects_.erase(offset);
+  if (!subject.lifetime) return;
+  if (subject.lifetime->hasEnded()) endingsSeen_ = UINT64_MAX;
+  subjects_.emplace(offset, std::move(subject));
+  hasSubjects_ = true;
+}
+
+DescriptorTable::Subject DescriptorTable::subjectAt(size_t offset) {
+  if (!hasSubjects_) return {};
+  std::scoped_lock lock(mutex_);
+  auto found = subjects_.find(offset);
+  return found == subjects_.end() ? Subject() : found->second;
+}
+
+void DescriptorTable::markDestroyed() {
+  constexpr abi::BufferDescriptor kBuffer{.address = abi::kDestroyed};
+  constexpr abi::ImageDescriptor kImage{.layerPitch = abi::kDestroyed};
+  std::scoped_lock lock(mutex_);
+  if (subjects_.empty()) return;
+  const uint64_t endings = subjects_.begin()->second.lifetime->endings;
+  if (std::exchange(endingsSeen_, endings) == endings) return;
+  for (const auto& [offset, subject] : subjects_) {
+    if (!subject.lifetime->hasEnded()) continue;
+    if (subject.isImage)
+      std::memcpy(data_ + offset, &kImage, sizeof kImage);
+    else
+      std::memcpy(data_ + offset, &kBuffer, sizeof kBuffer);
+  }
+}
+
 Result<uint64_t> DescriptorTable::publish(Device& device) {
+  if (hasSubjects_) markDestroyed();
   if (!device.discrete()) return hostAddress(data_);
   std::scoped_lock lock(mutex_);
   if (!mirror_) {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <vector>
 
 #include "device/device.h"
 #include "support/pages.h"
+#include "vulkan/lifetime.h"
 
 namespace rl::vulkan {
 
@@ -12,6 +14,12 @@ namespace rl::vulkan {
 // only where it is written. A discrete device reads a mirror in its own memory.
 class DescriptorTable {
  public:
+  // In checking mode, what a descriptor names.
+  struct Subject {
+    Lifetime::Watch lifetime;  // null if it names nothing
+    bool isImage = false;
+  };
+
   explicit DescriptorTable(size_t size);
 
   size_t size() const { return size_; }
@@ -25,6 +33,10 @@ class DescriptorTable {
     markStale(offset, size);
   }
 
+  // Called within `edit`. Once the subject is gone, `publish` marks the descriptor as abi::kDestroyed.
+  void setSubject(size_t offset, Subject subject);
+  Subject subjectAt(size_t offset);
+
   // Makes the descriptor at `offset` describe the `size` bytes that follow it, wherever the table is read.
   void addInlineBlock(size_t offset, uint32_t size);
 
@@ -33,6 +45,7 @@ class DescriptorTable {
 
  private:
   void markStale(size_t offset, size_t size);
+  void markDestroyed();
   void locateInlineBlock(size_t offset, uint32_t size, uint64_t table);
 
   size_t size_;
@@ -45,6 +58,9 @@ class DescriptorTable {
   std::mutex mutex_;
   std::unique_ptr<Memory> mirror_;
   size_t staleBegin_ = SIZE_MAX, staleEnd_ = 0;
+  std::map<size_t, Subject> subjects_;  // by offset
+  std::atomic<bool> hasSubjects_ = false;
+  uint64_t endingsSeen_ = 0;
 };
 
 }  // namespace rl::vulkan

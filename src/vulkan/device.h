@@ -25,6 +25,7 @@ class LogicalDevice : Dispatchable {
   Robustness robustness() const { return robustness_; }
   Annotations& annotations() { return annotations_; }
   Monitor& monitor() { return monitor_; }
+  std::atomic<uint64_t>& endedLifetimes() { return endedLifetimes_; }
 
   // Null if the application did not ask for it.
   VkQueue queue(uint32_t family, uint32_t index);
@@ -36,6 +37,7 @@ class LogicalDevice : Dispatchable {
   Robustness robustness_;
   Annotations annotations_;
   Monitor monitor_;
+  std::atomic<uint64_t> endedLifetimes_ = 0;
   std::array<std::deque<VkQueue_T>, std::size(kQueueFamilies)> queues_;
 };
 

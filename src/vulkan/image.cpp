@@ -49,6 +49,7 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkA
   if (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) {
     if (VkResult result = reserve(device, made.size, made.sparse); result != VK_SUCCESS) return result;
     made.address = made.sparse->address();
+    made.lifetime = Lifetime(device);
   }
   return create(image, std::move(made));
 }
@@ -74,8 +75,9 @@ void vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemo
   delete trial;
 }
 
-VkResult vkBindImageMemory(VkDevice, VkImage image, VkDeviceMemory handle, VkDeviceSize offset) {
+VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory handle, VkDeviceSize offset) {
   image->address = handle->memory->address() + offset;
+  image->lifetime = Lifetime(device, handle->lifetime.watch());
   return VK_SUCCESS;
 }
 
@@ -83,10 +85,13 @@ VkResult vkBindImageMemory2(VkDevice device, uint32_t count, const VkBindImageMe
   for (const VkBindImageMemoryInfo& info : std::span(infos, count)) {
     const auto* alias = findExtension<VkBindImageMemorySwapchainInfoKHR>(
         info, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
-    if (alias && alias->swapchain)
-      info.image->address = alias->swapchain->images().at(alias->imageIndex)->address;
-    else
+    if (alias && alias->swapchain) {
+      VkImage shown = alias->swapchain->images().at(alias->imageIndex);
+      info.image->address = shown->address;
+      info.image->lifetime = Lifetime(device, shown->lifetime.watch());
+    } else {
       vkBindImageMemory(device, info.image, info.memory, info.memoryOffset);
+    }
   }
   return VK_SUCCESS;
 }
@@ -103,7 +108,7 @@ void vkGetImageSubresourceLayout(VkDevice, VkImage image, const VkImageSubresour
              .depthPitch = level.slicePitch};
 }
 
-VkResult vkCreateImageView(VkDevice, const VkImageViewCreateInfo* info, const VkAllocationCallbacks*,
+VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo* info, const VkAllocationCallbacks*,
                            VkImageView* view) {
   auto [r, g, b, a] = info->components;
   const DeviceImage plane = info->image->plane(info->subresourceRange.aspectMask);
@@ -113,15 +118,16 @@ VkResult vkCreateImageView(VkDevice, const VkImageViewCreateInfo* info, const Vk
       rangeOf(info->subresourceRange),
       {abi::Swizzle(r), abi::Swizzle(g), abi::Swizzle(b), abi::Swizzle(a)}};
   return createView(view, describeImage(plane.layout, plane.address, description), info->image, info->format,
-                    info->viewType, info->subresourceRange);
+                    info->viewType, info->subresourceRange, Lifetime(device, info->image->lifetime.watch()));
 }
 
 void vkDestroyImageView(VkDevice, VkImageView view, const VkAllocationCallbacks*) { delete view; }
 
-VkResult vkCreateBufferView(VkDevice, const VkBufferViewCreateInfo* info, const VkAllocationCallbacks*,
+VkResult vkCreateBufferView(VkDevice device, const VkBufferViewCreateInfo* info, const VkAllocationCallbacks*,
                             VkBufferView* view) {
   const MemoryRange range = info->buffer->range(info->offset, info->range);
-  return createView(view, describeTexelBuffer(info->format, range.address, range.size));
+  return createView(view, describeTexelBuffer(info->format, range.address, range.size),
+                    Lifetime(device, info->buffer->lifetime.watch()));
 }
 
 void vkDestroyBufferView(VkDevice, VkBufferView view, const VkAllocationCallbacks*) { delete view; }

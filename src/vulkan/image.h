@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/images.h"
+#include "vulkan/lifetime.h"
 #include "vulkan/mapping.h"
 #include "vulkan/object.h"
 
@@ -17,14 +18,18 @@ struct VkImage_T {
   // Their addresses count from the image's start.
   std::vector<std::pair<VkImageAspectFlags, rl::DeviceImage>> planes;
   std::unique_ptr<rl::vulkan::Mapping> sparse;
+  rl::vulkan::Lifetime lifetime;
 };
 struct VkImageView_T : rl::abi::ImageDescriptor {
   VkImage image;
   VkFormat format;
   VkImageViewType type;
   VkImageSubresourceRange range;  // as it was given, so a count may stand for all that remain
+  rl::vulkan::Lifetime lifetime;
 };
-struct VkBufferView_T : rl::abi::ImageDescriptor {};
+struct VkBufferView_T : rl::abi::ImageDescriptor {
+  rl::vulkan::Lifetime lifetime;
+};
 struct VkSampler_T : rl::abi::SamplerDescriptor {};
 
 namespace rl::vulkan {

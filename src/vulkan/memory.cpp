@@ -133,6 +133,7 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, con
   auto memory = allocate(device->physical(), *info, type);
   if (!memory) return reportFailedAllocation(memory.error());
   clearObjects(device, *memory);
+  memory->lifetime = Lifetime(device);
   create(handle, std::move(*memory));
   device->physical().heapUsage[type.heapIndex] += info->allocationSize;
   return VK_SUCCESS;

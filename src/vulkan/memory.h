@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/device.h"
+#include "vulkan/lifetime.h"
 #include "vulkan/mapping.h"
 #include "vulkan/object.h"
 
@@ -21,6 +22,7 @@ struct VkDeviceMemory_T {
   uint32_t heap;
   VkDeviceSize size;
   const rl::vulkan::Mapping* shareable = nullptr;  // `memory`, if sparse resources can use it
+  rl::vulkan::Lifetime lifetime;
 };
 
 struct VkBuffer_T {
@@ -30,6 +32,7 @@ struct VkBuffer_T {
   VkDeviceAddress address = 0;   // until memory is bound
   std::unique_ptr<rl::vulkan::Mapping> sparse;
   std::shared_ptr<void> life;  // in checking mode, while shaders may use its addresses
+  rl::vulkan::Lifetime lifetime;
 
   // `length` may be VK_WHOLE_SIZE. The range never leaves the buffer.
   rl::MemoryRange range(VkDeviceSize offset, VkDeviceSize length = VK_WHOLE_SIZE) const {

@@ -55,16 +55,21 @@ RootArguments PipelineLayout::argumentsFor(const BindPoint& point) const {
 }
 
 std::shared_ptr<DescriptorTable> PipelineLayout::dynamicTable(const BoundSets& bound) const {
-  std::vector<abi::BufferDescriptor> table;
+  constexpr size_t kStride = sizeof(abi::BufferDescriptor);
+  std::vector<DynamicBuffer> table;
   for (uint32_t set = 0; set < kMaxBoundSets; ++set) {
     const size_t end = table.size() + shapes_[set].dynamicBuffers;
     table.insert(table.end(), bound[set].dynamicBuffers.begin(), bound[set].dynamicBuffers.end());
     table.resize(end);
   }
   if (table.empty()) return nullptr;
-  auto result = std::make_shared<DescriptorTable>(std::span(table).size_bytes());
-  result->edit(0, result->size(),
-               [&](std::byte* bytes) { std::memcpy(bytes, table.data(), result->size()); });
+  auto result = std::make_shared<DescriptorTable>(table.size() * kStride);
+  result->edit(0, result->size(), [&](std::byte* bytes) {
+    for (size_t i = 0; i < table.size(); ++i) {
+      std::memcpy(bytes + i * kStride, &table[i].descriptor, kStride);
+      result->setSubject(i * kStride, table[i].subject);
+    }
+  });
   return result;
 }
 

@@ -78,7 +78,7 @@ VkResult vkCreateDescriptorSetLayout(VkDevice device, const VkDescriptorSetLayou
                                      const VkAllocationCallbacks*, VkDescriptorSetLayout* handle) {
   auto layout = SetLayout::make(*info);
   if (!layout) return report(layout.error());
-  for (auto& [number, binding] : layout->bindings) binding.marksNull = debug::checkingOf(device->backEnd());
+  for (auto& [number, binding] : layout->bindings) binding.isChecked = debug::checkingOf(device->backEnd());
   return create(handle, std::make_shared<SetLayout>(std::move(*layout)));
 }
 

@@ -27,7 +27,7 @@ struct SetBinding {
   bool hasVariableCount = false;
   bool isPartiallyBound = false;
   std::vector<abi::SamplerDescriptor> immutableSamplers;
-  bool marksNull = false;  // with abi::kNullOnPurpose, for checking mode
+  bool isChecked = false;  // in checking mode
 
   bool isDynamic() const {
     return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||

@@ -54,6 +54,7 @@ Status Swapchain::addImage(const VkImageCreateInfo& info) {
   if (Device& backEnd = device_.backEnd(); backEnd.discrete())
     slot.memory = RL_TRY(backEnd.allocate(slot.image->size, MemoryKind::Local));
   slot.image->address = slot.memory ? slot.memory->address() : hostAddress(slot.picture->pixels());
+  slot.image->lifetime = Lifetime(static_cast<VkDevice>(&device_));
   free_.push_back(slots_.size());
   slots_.push_back(std::move(slot));
   return {};

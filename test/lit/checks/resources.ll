@@ -7,7 +7,8 @@
 ; STRICT: %inside = icmp ult i32 %offset,
 ; STRICT: @rl.host({{.*}}, i32 %offset, i32 1, i64 %{{.*}}, i1 true, i32 %offset, i32 4, i32 %{{.*}})
 ; ROBUST-NOT: %inside
-; ROBUST: icmp eq i64 [[ADDRESS:%.*]], 0
+; ROBUST: [[KEPT:%.*]] = and i64 [[ADDRESS:%.*]], -3
+; ROBUST-NEXT: icmp eq i64 [[KEPT]], 0
 ; ROBUST: @rl.host({{.*}}, i32 %offset, i32 1, i64 [[ADDRESS]])
 ; CHECK: @rl.buffer.address
 define void @buffer() "rl.stage"="compute" {
