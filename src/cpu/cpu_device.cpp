@@ -88,7 +88,10 @@ class CpuDevice : public Device {
     shader->code = std::move(code.owner);
     if (shader->layout.callsHost || checks() || inspect().profiles || inspect().shuffleSeed)
       shader->debugging = debugging;
-    if (checks()) debugging->addNanOrigins(shader->layout.nanOrigins);
+    if (checks()) {
+      debugging->addNanOrigins(shader->layout.nanOrigins);
+      shader->fingerprint = std::hash<std::string_view>()(binary);
+    }
     return shader;
   }
 

@@ -1,7 +1,10 @@
 #include "cpu/scheduler/program.h"
 
+#include <cstring>
 #include <map>
 #include <unordered_map>
+
+#include "support/serialise.h"
 
 namespace rl::cpu {
 namespace {
@@ -12,9 +15,22 @@ Site::Grouping groupingAt(const ShaderLayout& layout, size_t site) {
   return hasLeftShader ? Site::Grouping::NewTeam : Site::Grouping::OwnTeam;
 }
 
+constexpr size_t kMarkOffset = sizeof(ShaderIdentifier) - sizeof(uint64_t);
+
+// It depends on no address, so that a handle can be replayed. 0 if the shaders have no fingerprints.
+uint64_t markOf(std::span<const ShaderGroup> groups) {
+  uint64_t mark = 0;
+  for (const ShaderGroup& group : groups)
+    for (const CompiledShader* part : {group.main.get(), group.anyHit.get(), group.intersection.get()})
+      if (const auto* shader = static_cast<const Shader*>(part); shader && shader->fingerprint)
+        mark =
+            std::hash<std::string>()(serialise(mark, shader->fingerprint, uint64_t(&group - groups.data())));
+  return mark;
+}
+
 }  // namespace
 
-Program::Program(std::span<const ShaderGroup> groups) {
+Program::Program(std::span<const ShaderGroup> groups) : mark_(markOf(groups)) {
   std::unordered_map<const CompiledShader*, uint32_t> entries{{nullptr, 0}};
   auto entryOf = [&](const std::shared_ptr<const CompiledShader>& shader) {
     auto [entry, isNew] = entries.try_emplace(shader.get());
@@ -30,6 +46,17 @@ Program::Program(std::span<const ShaderGroup> groups) {
     addShortcuts(static_cast<const Shader&>(*group.main).layout, sites_[entryOf(group.main)].targets,
                  callees);
   }
+}
+
+ShaderIdentifier Program::identifier(size_t group) const {
+  ShaderIdentifier handle = toBytes(groups_.at(group));
+  std::memcpy(&handle[kMarkOffset], &mark_, sizeof mark_);
+  return handle;
+}
+
+bool Program::owns(uint64_t handle) const {
+  const auto& bytes = *reinterpret_cast<const ShaderIdentifier*>(handle);
+  return std::memcmp(&bytes[kMarkOffset], &mark_, sizeof mark_) == 0 || bytes == ShaderIdentifier{};
 }
 
 uint32_t Program::add(const std::shared_ptr<const Shader>& shader) {

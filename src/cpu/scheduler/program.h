@@ -17,6 +17,7 @@ struct Shader : CompiledShader {
   std::vector<abi::BatchFunction> functions;
   std::shared_ptr<void> code;
   std::shared_ptr<debug::Session> debugging;  // null unless it calls the host or is being checked
+  uint64_t fingerprint = 0;                   // in checking mode, a hash of its binary
 
   uint32_t frameSize() const override { return layout.frameSize; }
 };
@@ -40,6 +41,8 @@ struct Site {
   bool isEntry = false;
   bool exchanges = false;
   Grouping grouping = Grouping::Batch;
+
+  bool starts(Stage kind) const { return isEntry && stage == kind; }
 };
 
 // A stop for a query's traversal has one site for each of these results, since those invocations will branch
@@ -50,7 +53,12 @@ class Program : public Pipeline {
  public:
   explicit Program(std::span<const ShaderGroup> groups);
 
-  ShaderIdentifier identifier(size_t group) const override { return toBytes(groups_.at(group)); }
+  ShaderIdentifier identifier(size_t group) const override;
+
+  // In checking mode, handles carry a mark that tells this pipeline from those of other shaders or groups.
+  bool marksHandles() const { return mark_ != 0; }
+  // Whether the handle at this address has the mark, or is all zeros.
+  bool owns(uint64_t handle) const;
 
   std::span<const Site> sites() const { return sites_; }
 
@@ -78,6 +86,7 @@ class Program : public Pipeline {
   std::vector<std::shared_ptr<const Shader>> shaders_;
   std::vector<uint32_t> entries_;  // of each shader, rising
   std::vector<abi::Identifier> groups_;
+  uint64_t mark_ = 0;
   std::vector<Site> sites_{1};
   std::vector<std::vector<uint32_t>> targets_, shortcuts_;
   FrameSizes frames_;

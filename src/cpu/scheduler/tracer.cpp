@@ -60,7 +60,7 @@ bool Tracer::fail(uint32_t invocation, FaultKind kind, Stage stage, uint64_t rec
 }
 
 uint32_t Tracer::findRayGeneration(Invocation& prototype) {
-  ShaderTable table(launch_.globals, Stage::RayGeneration, sites_);
+  ShaderTable table(launch_.globals, Stage::RayGeneration, launch_.program);
   uint32_t entry = table.find(0, prototype);
   if (entry && entry != ShaderTable::kInvalid) return entry;
   // A record of zeros launches nothing, which only checking mode minds.
@@ -129,7 +129,7 @@ template <uint32_t Offset, class RecordOf>
 template <Stage Entered, uint32_t Offset, class RecordOf, class Otherwise>
 [[gnu::noinline]] uint32_t Tracer::enterEach(std::span<const uint32_t> items, RecordOf recordOf,
                                              Otherwise otherwise) {
-  const ShaderTable table(launch_.globals, Entered, sites_);
+  const ShaderTable table(launch_.globals, Entered, launch_.program);
   const Queues::Pusher push(queues_);
   const WorkerMemory memory = memory_;
   const Site* sites = sites_.data();
