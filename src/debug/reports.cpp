@@ -71,9 +71,21 @@ static bool fromJSON(const json::Value& value, Report& report,  // NOLINT(misc-u
 namespace rl::debug {
 namespace {
 
+// Names come from a shader, and must not steer a terminal or start a line.
+std::string printable(StringRef text) {
+  std::string shown;
+  for (char letter : text) {
+    if (isASCII(letter) && !isPrint(letter))
+      shown += "\\x" + toHex(uint8_t(letter), /*LowerCase=*/true);
+    else
+      shown += letter;
+  }
+  return shown;
+}
+
 std::string describe(const ShaderPlace& place) {
   std::string text = "the " + place.stage + " shader";
-  return place.line ? formatv("{0} at {1}:{2}", text, place.file, place.line) : text;
+  return place.line ? formatv("{0} at {1}:{2}", text, printable(place.file), place.line) : text;
 }
 
 std::string describeOrigin(const Report& report) {
@@ -85,7 +97,7 @@ std::string describeOrigin(const Report& report) {
 }  // namespace
 
 std::string describe(const Report& report) {
-  std::string text = describeOrigin(report) + ": " + report.message;
+  std::string text = describeOrigin(report) + ": " + printable(report.message);
   for (const ChainLink& link : report.chain)
     text += "\n    from " + describe(link.place) + ", which " + link.description;
   return text;

@@ -44,10 +44,9 @@ class CallChecker {
 
   void run(FunctionAnalysisManager& analyses) {
     for (CallInst* stop : stops_)
-      for (Value* owner : ownersOf(*stop))
-        if (auto* variable = dyn_cast<AllocaInst>(owner))
-          shadows_.insert(
-              {variable, {.size = uint32_t(sizeOf(*variable)), .fields = ir::decodeFields(typeOf(*stop))}});
+      for (Value* owner : ownersOf(*stop)) addShadow(owner, *stop);
+    for (CallInst* marker : ir::collect<ir::OpCall<ir::Op::CheckUnwritten>>(shader_))
+      if (!stops_.empty()) addShadow(marker->getArgOperand(0), *marker);
     MeasurePayloadsPass::run(shader_, analyses);
     shadowVariables();
     if (Argument* payload = payloadOf(shader_)) enter(*payload);
@@ -64,6 +63,12 @@ class CallChecker {
   }
 
  private:
+  void addShadow(Value* owner, const CallInst& typed) {
+    if (auto* variable = dyn_cast<AllocaInst>(owner))
+      shadows_.insert(
+          {variable, {.size = uint32_t(sizeOf(*variable)), .fields = ir::decodeFields(typeOf(typed))}});
+  }
+
   // The caller knows where the shadow is.
   void enter(Argument& payload) {
     const StringRef type = shader_.getFnAttribute(ir::kPayloadType).getValueAsString();

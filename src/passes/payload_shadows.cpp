@@ -53,6 +53,7 @@ class Follower {
     for (Instruction* instruction : order)
       if (auto* load = dyn_cast<LoadInst>(instruction); load && shadowAt(load->getPointerOperand()))
         reads.push_back(load);
+    for (LoadInst* load : reads) noteRead(*load);
     dependents_ =
         reachedFrom(reads, [](const Use& use) { return computes(*cast<Instruction>(use.getUser())); });
     copies_ = reachedFrom(reads, copies);
@@ -121,13 +122,17 @@ class Follower {
     return "the payload's field at offset " + std::to_string(offset);
   }
 
-  Value* read(LoadInst& load) {
-    Value* address = load.getPointerOperand();
-    const Read read{load.getDebugLoc(), fieldAt(address)};
+  void noteRead(LoadInst& load) {
+    const Read read{load.getDebugLoc(), fieldAt(load.getPointerOperand())};
     if (reads_.empty() || reads_.back().location != read.location || reads_.back().field != read.field)
       reads_.push_back(read);
+    indices_[&load] = reads_.size() - 1;
+  }
+
+  Value* read(LoadInst& load) {
+    Value* address = load.getPointerOperand();
     Value* shadow = b_.CreateAlignedLoad(shadowType(load.getType()), shadowAddress(address), load.getAlign());
-    return b_.CreateSelect(b_.CreateIsNull(shadow), b_.getInt32(0), numberOfRead(reads_.size() - 1));
+    return b_.CreateSelect(b_.CreateIsNull(shadow), b_.getInt32(0), numberOfRead(indices_.at(&load)));
   }
 
   // Whether the statement copies all of a structure, as into a buffer.
@@ -157,14 +162,17 @@ class Follower {
                           store.getAlign());
   }
 
-  // --- Values. The highest number wins, so the first read has it.
+  // --- Values. Each read has a bit of its own if they all fit a word. Otherwise the highest number wins, so
+  // the first read has it.
 
-  ConstantInt* numberOfRead(size_t index) { return b_.getInt32(~uint32_t(index)); }
+  bool hasBits() const { return reads_.size() <= 32; }
+  ConstantInt* numberOfRead(size_t index) { return b_.getInt32(hasBits() ? 1u << index : ~uint32_t(index)); }
   Value* numberOf(Value* value) { return numbers_.lookup_or(value, b_.getInt32(0)); }
 
   Value* either(Value* first, Value* second) {
     if (first == second || first == b_.getInt32(0)) return second;
-    return second == b_.getInt32(0) ? first : b_.CreateBinaryIntrinsic(Intrinsic::umax, first, second);
+    if (second == b_.getInt32(0)) return first;
+    return hasBits() ? b_.CreateOr(first, second) : b_.CreateBinaryIntrinsic(Intrinsic::umax, first, second);
   }
 
   void use(Value* value) {
@@ -225,8 +233,9 @@ class Follower {
     for (auto [index, read] : enumerate(reads_)) {
       b_.SetInsertPoint(reported);
       b_.SetCurrentDebugLocation(read.location);
-      b_.callHostIf(b_.CreateICmpEQ(number, numberOfRead(index)), abi::Event::UnwrittenPayload, {},
-                    read.field);
+      Value* own = numberOfRead(index);
+      b_.callHostIf(b_.CreateICmpEQ(hasBits() ? b_.CreateAnd(number, own) : number, own),
+                    abi::Event::UnwrittenPayload, {}, read.field);
     }
   }
 
@@ -237,6 +246,7 @@ class Follower {
   DenseMap<Value*, Value*> numbers_;
   SmallVector<std::pair<PHINode*, PHINode*>> phis_;
   SmallVector<Read> reads_;
+  DenseMap<LoadInst*, size_t> indices_;  // into `reads_`
   SmallVector<Instruction*> ends_;
   AllocaInst* used_ = nullptr;  // the number of a read whose value has been used
 };

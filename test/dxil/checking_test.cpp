@@ -69,6 +69,26 @@ TEST_P(CheckedTranslation, AnUndefinedValueLeavesAPayloadUnwritten) {
   EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
 }
 
+TEST_P(CheckedTranslation, PayloadsOfOneSizeMayDifferInType) {
+  const Module camera{.body = text(R"(
+      %payload = alloca {<2 x float>}
+      store <2 x float> zeroinitializer, ptr %payload
+      call void @dx.traceRay(i32 157, %H %t0, i32 0, i32 255, i32 0, i32 0, i32 0, )",
+                                   kRay, ", ptr %payload)"),
+                      .slots = {{"t0", kScene}},
+                      .kind = kRayGeneration};
+  auto missWith = [&](const char* second) {
+    const Module miss{.body = text("%first = getelementptr {float, ", second,
+                                   "}, ptr %payload, i32 0, i32 0\nemit float load float, ptr %first"),
+                      .kind = kMiss};
+    run(Program::create(device, Pipeline{{camera.read().value()}, {{miss.read().value()}}}).value(), 1, 1,
+        nothing());
+    return found();
+  };
+  EXPECT_THAT(missWith("float"), IsEmpty());
+  EXPECT_THAT(missWith("i32"), ElementsAre("payload-type 0"));
+}
+
 TEST_P(CheckedTranslation, APayloadOfMinimumPrecisionHasTheSizeThatItsMetadataStates) {
   const Module camera{.body = text(R"(
       %all = alloca {[2 x half], i32}

@@ -137,6 +137,23 @@ void main() {
         self.assertEqual(list(self.load("words.npy").flat), [305] * 10 + [303] + [305] * 21)
         self.assertEqual(self.load("pair.npy").tobytes()[:12], np.array([9, 9, 0], "uint32").tobytes())
 
+    def test_whole_arrays_and_components_of_values_are_skipped_too(self) -> None:
+        self.expect({"a.comp": """
+layout(binding = 0) buffer Out { uint words[]; };
+struct Big { uint at[200]; };
+void main() {
+  Big big[2], other;
+  for (int i = 0; i < 200; ++i) big[0].at[i] = 1, big[1].at[i] = 2, other.at[i] = 3;
+  uint rows[2][2] = {{10, 10}, {20, 20}};
+  big[AT(1, 0) ? <<2|0>> : 0] = other;  // outside-array 1,0 200: the index is 2
+  other = big[AT(2, 0) ? <<3|1>> : 1];  // outside-array 2,0 200: the index is 3
+  rows[AT(3, 0) ? <<4|0>> : 0] = uint[](30, 30);  // outside-array 3,0 1: the index is 4
+  uint part = (ID + 100)[AT(4, 0) ? <<3|2>> : 2];  // outside-array 4,0 1: the index is 3, but the array has 3
+  words[gl_LocalInvocationIndex] = other.at[ID.x] + rows[1][ID.x & 1] + part;
+  imageStore(rlImage, ivec2(ID.xy), vec4(1));
+}"""}, "--out", "words=words.npy")
+        self.assertEqual(list(self.load("words.npy").flat)[:5], [122, 122, 120, 122, 22])
+
     def test_a_stored_nan_names_the_operation_that_made_it(self) -> None:
         self.expect({"a.comp": """
 layout(binding = 0) buffer Given { float given[]; };
@@ -150,6 +167,19 @@ void main() {
   if (ID.y == 3) imageStore(rlImage, ivec2(ID.xy), vec4(x * given[<<ID.x|0>> & 1]));  // stored-nan 1,3 4: came from memory
 }"""}, "--in", "given=" + self.save("given.npy", np.array([1, np.nan], "float32")), "-o", "out.npy")
         self.assertFalse(np.isnan(self.load("out.npy")).any())
+
+    def test_a_nan_keeps_its_origin_through_halves_choices_and_loops(self) -> None:
+        self.expect({"a.comp": """
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+void main() {
+  float16_t small = sqrt(float16_t(<<6|7>>) - float16_t(ID.x));
+  if (ID.y == 0) imageStore(rlImage, ivec2(ID.xy), vec4(small * small));  // stored-nan 7,0 1: by the square root of a negative number at a.comp:ABOVE
+  float packed_ = unpackHalf2x16(packHalf2x16(vec2(log(<<5.5|8>> - float(ID.x))))).x;
+  if (ID.y == 1) imageStore(rlImage, ivec2(ID.xy), vec4(packed_));  // stored-nan 6,1 2: by log() at a.comp:ABOVE
+  float unchosen = ZERO / ZERO, sum = 0;
+  for (uint i = 0; i <= ID.x; ++i) sum -= mix(unchosen, sqrt(<<2|7>> - float(i)), ZERO == 0) * ID.x;
+  if (ID.y == 2) imageStore(rlImage, ivec2(ID.xy), vec4(-abs(sum)));  // stored-nan 3,2 5: negative number at a.comp:ABOVE
+}"""})
 
     def test_barriers_and_endless_loops(self) -> None:
         self.expect({"a.comp": """
@@ -268,6 +298,31 @@ layout(location = 0) rayPayloadInEXT Payload p;
 void main() { if (p.list[1 + rlFrame.sampleIndex] == 7) ignoreIntersectionEXT; }  // unwritten-payload 4,1 1: an element"""},
             "--out", "copies=copies.bin", "--shape", "copies=32", "--out", "distances=distances.npy")
 
+    def test_a_payload_that_is_filled_from_a_local_variable(self) -> None:
+        payload = "struct Payload { vec3 color; uint depth, seed; };\n"
+        self.expect({
+            "a.rgen": payload + """
+layout(location = 0) rayPayloadEXT Payload p;
+void main() {
+  RlRay ray = rlCameraRay(ID.xy + 0.5);
+  Payload own;
+  if (<<!AT(3, 2)|true>>) own.depth = 1;
+  if (<<!AT(3, 2)|true>>) own.seed = 1;
+  p = own;
+  TRACE(0);
+  own = p;
+  imageStore(rlImage, ivec2(ID.xy), vec4(own.color, 1));  // unwritten-payload 2,1 1: `own.color`
+}""",
+            "a.rmiss": payload + """
+layout(location = 0) rayPayloadInEXT Payload p;
+void main() { Payload own = p; if (<<!AT(2, 1)|true>>) own.color = vec3(0); p = own; }""",
+            "a.rchit": payload + """
+layout(location = 0) rayPayloadInEXT Payload p;
+void main() {
+  p.color = vec3(p.depth);  // unwritten-payload 3,2 1: `p.depth`
+  p.color += p.seed;  // unwritten-payload 3,2 1: `p.seed`
+}"""})
+
     def test_an_intersection_shader_and_its_any_hit_shader(self) -> None:
         self.expect({
             "a.rgen": """
@@ -298,6 +353,27 @@ kernel void sum(global float4* image, global uint* words, uint one) {
   words[8 * y + x + <<1|0>>] = row[x];  // bad-address 7,3 1: it is 128 bytes after the start of one that has 128
   image[8 * y + x] = 1;
 }"""}, "--arg", "image=rlImage", "--arg", "one=1", "--out", "words=words.npy", "--local", "8x4")
+
+    def test_a_kernel_skips_its_wild_accesses(self) -> None:
+        self.expect({"a.cl": """
+typedef struct { uint a, b, c; } Three;
+kernel void wild(global float4* image, global uint* words, uint one) {
+  uint x = get_global_id(0), y = get_global_id(1), own[2] = {1, 2};
+  Three threes[2] = {{10, 10, 10}, {20, 20, 20}}, other = {30, 30, 30};
+  own[x == 1 ? <<2|0>> * one : 0] = 5;  // outside-array 1,0 4: the index is 2
+  threes[x == 2 ? <<2|0>> * one : 0] = other;  // outside-array 2,0 4: the index is 2
+  words[8 * y + x] = threes[one].b + own[x == 3 ? <<9|1>> * one : one];  // outside-array 3,0 4: the index is 9
+  image[8 * y + x] = 1;
+}"""}, "--arg", "image=rlImage", "--arg", "one=1", "--out", "words=words.npy")
+        self.assertEqual(list(self.load("words.npy").flat)[:5], [22, 22, 22, 20, 22])
+
+    def test_a_name_cannot_steer_the_terminal(self) -> None:
+        name = 'a\x1b[2J\n"b.comp'
+        self.write("a.comp", '#version 460\nlayout(binding = 0) buffer B { uint words[]; };\nvoid main() { words[1] = 1; }\n')
+        self.execute("glslangValidator", "-V", "-g", (self.folder / "a.comp").rename(self.folder / name).name, "-o", "a.spv")
+        printed = self.refused("run", "a.spv", "--global", 1, "--out", "words=a.npy", "--check-json", "found.json")
+        self.assertIn(r'at a\x1b[2J\x0a"b.comp:3,', printed)
+        self.assertEqual(json.loads((self.folder / "found.json").read_text())["reports"][0]["file"], name)
 
     def test_the_first_report_depends_on_neither_threads_nor_width_nor_the_cache(self) -> None:
         self.save_shaders({"a.comp": """

@@ -41,12 +41,25 @@ class FieldCollector {
   size_t parts_ = 0;
 };
 
+std::string describe(MemoryLayout& layout, llvm::Type* type) {
+  FieldCollector fields(layout);
+  return fields.add(layout.stored(type), 0) ? fields.encode() : "";
+}
+
 }  // namespace
 
 std::string describePayload(MemoryLayout& layout, const llvm::Value& pointer) {
   const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&pointer);
-  FieldCollector fields(layout);
-  return variable && fields.add(layout.stored(variable->getAllocatedType()), 0) ? fields.encode() : "";
+  return variable ? describe(layout, variable->getAllocatedType()) : "";
+}
+
+std::string describeIncomingPayload(MemoryLayout& layout, const llvm::Value& parameter, uint64_t size) {
+  for (const llvm::User* user : parameter.users()) {
+    const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    llvm::Type* type = step ? step->getSourceElementType() : nullptr;
+    if (type && type->isStructTy() && layout.sizeOf(type) == size) return describe(layout, type);
+  }
+  return "";
 }
 
 }  // namespace rl::dxil

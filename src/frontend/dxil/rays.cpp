@@ -55,7 +55,8 @@ Meaning endShader(Call& c) {
 
 // The call's last operand is a payload or callable data.
 Meaning invoke(Call& c, Op op, const Leaves& operands) {
-  const std::string type = ir::wantsRayLog(*c.t.function.getParent())
+  const llvm::Module& module = *c.t.function.getParent();
+  const std::string type = ir::wantsRayLog(module) || ir::wantsChecks(module)
                                ? describePayload(c.t.layout, *c.source.getArgOperand(c.source.arg_size() - 1))
                                : "";
   lend(c.t, c.operands.back(), [&](Scalar data) {

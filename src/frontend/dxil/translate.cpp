@@ -5,6 +5,7 @@
 #include "abi/dispatch.h"
 #include "frontend/dxil/functions.h"
 #include "frontend/dxil/operations.h"
+#include "frontend/dxil/payload_fields.h"
 #include "frontend/dxil/pointers.h"
 #include "ir/checks.h"
 #include "ir/lint.h"
@@ -79,6 +80,14 @@ void translateCode(Translator& t) {
   t.inPrologue([&] { t.b.CreateBr(start); });
 }
 
+void describeForChecks(Translator& t, llvm::Function& shader) {
+  shader.addFnAttr(ir::kQueryRules, "dxr");
+  if (t.entry.function->arg_empty()) return;
+  const std::string type =
+      describeIncomingPayload(t.layout, *t.entry.function->getArg(0), t.entry.payloadSize);
+  if (!type.empty()) shader.addFnAttr(ir::kPayloadType, type);
+}
+
 ShaderInterface translateShader(const Metadata& metadata, const EntryPoint& entry, Binder& binder,
                                 llvm::Module& into) {
   ShaderInterface interface{.stage = *entry.stage};
@@ -94,7 +103,7 @@ ShaderInterface translateShader(const Metadata& metadata, const EntryPoint& entr
 
   llvm::Function& shader = finishDraft(t.function, interface);
   if (t.workgroupMemory) ir::setNumber(shader, ir::kWorkgroupMemorySize, t.workgroupMemory);
-  if (ir::wantsChecks(into)) shader.addFnAttr(ir::kQueryRules, "dxr");
+  if (ir::wantsChecks(into)) describeForChecks(t, shader);
   if (denormals == "preserve") shader.addFnAttr(ir::kKeepsDenormals);
   if (entry.waveSizes && !t.nominalWaveSize) ir::setSubgroupSizes(shader, *entry.waveSizes);
   return interface;

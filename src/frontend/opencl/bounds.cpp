@@ -9,6 +9,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "ir/checks.h"
 
@@ -77,6 +78,21 @@ class Confiner {
       confineBytes(*copy, copy->getRawSourceUse(), copy->getSourceAlign().valueOrOne());
   }
 
+  // Last of all, since it changes the blocks. A read that is skipped gives zero.
+  void skipFaultyAccesses() {
+    for (auto [access, isInside] : checked_) {
+      BasicBlock* before = access->getParent();
+      Instruction* end = SplitBlockAndInsertIfThen(isInside, access, false);
+      BasicBlock* after = access->getParent();
+      access->moveBefore(end->getIterator());
+      if (access->use_empty()) continue;
+      PHINode* value = PHINode::Create(access->getType(), 2, "", after->begin());
+      access->replaceAllUsesWith(value);
+      value->addIncoming(Constant::getNullValue(access->getType()), before);
+      value->addIncoming(access, access->getParent());
+    }
+  }
+
  private:
   // The fields of an element share its clamp, so that they stay neighbours and can move together.
   void confineValue(Use& address, Type* type, Align alignment) {
@@ -101,13 +117,17 @@ class Confiner {
     if (!size || !bytes || !ir::wantsChecks(*builder_.GetInsertBlock()->getModule())) return;
     if (size->getZExtValue() % bytes) bytes = MinAlign(size->getZExtValue(), bytes);
     Value* offset = builder_.CreateAdd(place.Offset, builder_.getInt(field));
-    ir::createIndexCheck(builder_, builder_.CreateSDiv(offset, builder_.getInt64(bytes)),
-                         size->getZExtValue() / bytes);
+    checked_.emplace_back(
+        &*builder_.GetInsertPoint(),
+        ir::createIndexCheck(builder_, builder_.CreateSDiv(offset, builder_.getInt64(bytes)),
+                             size->getZExtValue() / bytes));
   }
 
   void confineBytes(MemIntrinsic& intrinsic, Use& address, Align alignment) {
     SizeOffsetValue place = places_.compute(address);
     if (!place.bothKnown()) return;
+    if (auto* bytes = dyn_cast<ConstantInt>(intrinsic.getLength()))
+      check(place, APInt(64, 0), bytes->getZExtValue());
     Value* length = builder_.CreateZExt(intrinsic.getLength(), builder_.getInt64Ty());
     length = builder_.CreateBinaryIntrinsic(Intrinsic::umin, length, place.Size);
     intrinsic.setLength(builder_.CreateTrunc(length, intrinsic.getLength()->getType()));
@@ -145,6 +165,7 @@ class Confiner {
   ObjectSizeOffsetEvaluator places_;
   Ranges ranges_;
   IRBuilder<TargetFolder> builder_;
+  SmallVector<std::pair<Instruction*, Value*>> checked_;  // accesses, and whether they may be made
 };
 
 }  // namespace
@@ -152,6 +173,7 @@ class Confiner {
 void confineAccesses(Function& function) {
   Confiner confiner(function);
   for (Instruction* instruction : ir::collect<Instruction>(function)) confiner.confine(*instruction);
+  confiner.skipFaultyAccesses();
 }
 
 }  // namespace rl::opencl

@@ -63,8 +63,25 @@ Scalar checkIndices(Translator& t, const Pointer& pointer) {
   return areInside;
 }
 
-void markUnwritten(Translator& t, const Pointer& variable) {
-  if (wantsChecks(t)) t.op(ir::Op::CheckUnwritten, variable.base);
+Scalar checkComponent(Translator& t, Scalar index, uint32_t count) {
+  return wantsChecks(t) ? ir::createIndexCheck(t.b, index, count) : nullptr;
+}
+
+void markUnwritten(Translator& t, const Pointer& variable, std::string_view name) {
+  if (!wantsChecks(t)) return;
+  auto* marker = llvm::cast<llvm::CallInst>(t.op(ir::Op::CheckUnwritten, variable.base));
+  marker->addFnAttr(llvm::Attribute::get(marker->getContext(), ir::kPayloadType,
+                                         describePayload(t, *variable.pointee, name)));
+}
+
+bool isOutgoingStructure(Translator& t, const Type& type) {
+  if (type.kind != Kind::Struct || type.hasQuery || !wantsChecks(t)) return false;
+  t.spend(t.variables.size());
+  return llvm::any_of(llvm::make_second_range(t.variables), [&](const Instruction* declaration) {
+    using enum spv::StorageClass;
+    return llvm::is_contained({RayPayloadKHR, CallableDataKHR}, spv::StorageClass(declaration->word(3))) &&
+           lookUp(t.types, declaration->word(1), "a type").pointee == type.id;
+  });
 }
 
 std::string describePayload(Translator& t, const Type& type, std::string_view name) {

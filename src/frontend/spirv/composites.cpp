@@ -1,4 +1,5 @@
 // Instructions that only move leaves about.
+#include "frontend/spirv/checks.h"
 #include "frontend/spirv/constants.h"
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/memory.h"
@@ -68,6 +69,8 @@ Scalar extractDynamic(Translator& t) {
   Scalar result = vector[0];
   for (size_t i = 1; i < vector.size(); ++i)
     result = t.b.CreateSelect(picks(t, index, i, vector.size()), vector[i], result);
+  if (Scalar isAllowed = checkComponent(t, index, vector.size()))
+    result = t.b.CreateSelect(isAllowed, result, llvm::Constant::getNullValue(result->getType()));
   return result;
 }
 
@@ -75,8 +78,11 @@ Leaves insertDynamic(Translator& t) {
   Leaves vector = t.numbers(3, Number::Any);
   Scalar object = t.scalar(4, vector[0]->getType());
   Scalar index = t.index(5);
-  for (auto [i, leaf] : llvm::enumerate(vector))
-    leaf = t.b.CreateSelect(picks(t, index, i, vector.size()), object, leaf);
+  Scalar isAllowed = checkComponent(t, index, vector.size());
+  for (auto [i, leaf] : llvm::enumerate(vector)) {
+    Scalar isPicked = picks(t, index, i, vector.size());
+    leaf = t.b.CreateSelect(isAllowed ? t.b.CreateAnd(isPicked, isAllowed) : isPicked, object, leaf);
+  }
   return vector;
 }
 

@@ -166,6 +166,9 @@ void repeat(Translator& t, uint32_t count, auto body) {
   t.b.SetInsertPoint(after);
 }
 
+// An access whose indices are checked goes part by part, so that it can be skipped.
+bool takesBytes(const Pointer& pointer) { return pointer.space == Space::Local && pointer.indices.empty(); }
+
 void copyBytes(Translator& t, const Pointer& target, Scalar source) {
   llvm::Align alignment(target.pointee->alignment);
   t.b.CreateMemCpy(addressOf(t, target, true), alignment, source, alignment, target.pointee->size);
@@ -180,7 +183,7 @@ void copy(Translator& t, const Pointer& target, const Pointer& source) {
   };
   if (!type.isLarge())
     store(t, target, load(t, source));
-  else if (target.space == Space::Local && source.space == Space::Local)
+  else if (takesBytes(target) && takesBytes(source))
     copyBytes(t, target, addressOf(t, source, false));
   else if (type.kind == Kind::Array)
     repeat(t, type.count, copyPart);
@@ -285,7 +288,7 @@ void store(Translator& t, const Pointer& target, const Value& value) {
   const Type& type = *target.pointee;
   if (type.isLarge()) return copy(t, target, memoryOf({&type, value.leaves}));
   // LLVM lets a variable that is only ever a copy of a table be that table, which all invocations share.
-  if (type.kind == Kind::Array && target.space == Space::Local && isConstant(value))
+  if (type.kind == Kind::Array && takesBytes(target) && isConstant(value))
     return copyBytes(t, target, tableOf(t, type, {{&type, value.leaves}}));
   storeLeaves(t, target, value.leaves);
 }

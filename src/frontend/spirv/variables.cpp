@@ -44,7 +44,7 @@ Pointer privateVariable(Translator& t, const Type& type) {
 
 Pointer outgoingVariable(Translator& t, const Type& type) {
   Pointer variable = privateVariable(t, type);
-  if (t.size() <= kInitializerWord) markUnwritten(t, variable);
+  if (t.size() <= kInitializerWord) markUnwritten(t, variable, t.binary.name(t.word(2)));
   t.variableNames[variable.base] = t.binary.name(t.word(2));
   return variable;
 }
@@ -147,6 +147,7 @@ Pointer variable(Translator& t) {
   const Type& type = t.pointeeOf(t.resultType());
   switch (auto storage = StorageClass(t.word(3))) {
     case StorageClass::Function:
+      return isOutgoingStructure(t, type) ? outgoingVariable(t, type) : privateVariable(t, type);
     case StorageClass::Private:
       return privateVariable(t, type);
     case StorageClass::RayPayloadKHR:

@@ -20,12 +20,12 @@ define void @caller() "rl.stage"="ray-generation" {
 ; CHECK-LABEL: @callee
 ; CHECK: icmp ne i32 %{{.*}}, [[SIGNATURE]]
 ; CHECK: @rl.host({{.*}}, i32 12, i32 12)
-; CHECK: [[NUMBER:%.*]] = select i1 %{{.*}}, i32 0, i32 -1
+; CHECK: [[NUMBER:%.*]] = select i1 %{{.*}}, i32 0, i32 1
 ; CHECK-NEXT: %word = load
 ; CHECK-NOT: ptr %unwritten
 ; CHECK: icmp ne i32 [[NUMBER]], 0
 ; CHECK: store i32 %word, ptr %second
-; CHECK: @llvm.umax.i32(i32 %{{.*}}, i32 [[NUMBER]])
+; CHECK: or i32 %{{.*}}, [[NUMBER]]
 ; CHECK: store i32 0, ptr
 ; CHECK-NEXT: store i32 %sum, ptr %third
 ; CHECK: @rl.host
