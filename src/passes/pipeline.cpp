@@ -5,6 +5,7 @@
 #include "passes/bind_resources.h"
 #include "passes/inline_raytracing.h"
 #include "passes/instrument.h"
+#include "passes/loop_depth.h"
 #include "passes/push_analysis.h"
 #include "passes/push_constants.h"
 #include "passes/split.h"
@@ -13,6 +14,7 @@ namespace rl::passes {
 
 // Nothing here moves code out of loops or merges it far apart, as that would keep values live across stops.
 Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots) {
+  RL_TRY(checkLoopDepth(runner.module()));
   const bool checks = ir::wantsChecks(runner.module());
   if (checks) RL_TRY(instrumentForChecks(runner, root));
   RL_TRY(runner.run("function(share-tables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));

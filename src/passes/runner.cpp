@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "ir/inspection.h"
+#include "ir/memory_shortage.h"
 #include "passes/check_each.h"
 #include "passes/registry.h"
 
@@ -70,6 +71,8 @@ Status PassRunner::run(StringRef pipeline) {
 }
 
 Status PassRunner::run(ModulePassManager& manager) {
+  RL_TRY(ir::requireRoomToTransform(module_));
+  const ir::AbandonOnThrow analyses(state_);
   // Passes rely on the optimiser for this.
   if (ir::servesDebugger(module_))
     for (Function& function : module_)

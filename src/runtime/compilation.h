@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "cache/cache.h"
+#include "ir/memory_shortage.h"
 #include "ir/shader.h"
 #include "runtime/shaders.h"
 #include "support/serialise.h"
@@ -13,15 +14,20 @@ namespace rl {
 // Each compilation has a context of its own, so that any number can run at once.
 class SourceModule {
  public:
-  explicit SourceModule(bool keepsNames = false) { context_.setDiscardValueNames(!keepsNames); }
+  explicit SourceModule(bool keepsNames = false);
 
-  Result<ShaderInterface> add(const ShaderSource& source) { return source.language->read(source, *module_); }
+  Result<ShaderInterface> add(const ShaderSource& source);
 
-  llvm::Module& get() { return *module_; }
+  llvm::Module& get() { return *contents_->module; }
 
  private:
-  llvm::LLVMContext context_;
-  std::unique_ptr<llvm::Module> module_ = ir::createModule("shader", context_);
+  struct Contents {
+    llvm::LLVMContext context;
+    std::unique_ptr<llvm::Module> module = ir::createModule("shader", context);
+  };
+
+  std::unique_ptr<Contents> contents_;
+  ir::AbandonOnThrow<Contents> guard_{contents_};
 };
 
 // `compile` gives the binary that the key stands for.

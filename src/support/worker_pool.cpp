@@ -24,7 +24,10 @@ class DefaultFloatMode {
 }  // namespace
 
 WorkerPool::WorkerPool(unsigned threads) {
-  for (unsigned i = 1; i < threads; ++i) workers_.emplace_back([this] { serve(); });
+  try {
+    for (unsigned i = 1; i < threads; ++i) workers_.emplace_back([this] { serve(); });
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the threads that did start do the work.
+  }
 }
 
 WorkerPool::~WorkerPool() {

@@ -134,6 +134,9 @@ std::vector<Build> buildsOf(std::span<const BuildInfo> infos, const Range* const
 void vkGetAccelerationStructureBuildSizesKHR(VkDevice device, VkAccelerationStructureBuildTypeKHR,
                                              const BuildInfo* info, const uint32_t* counts,
                                              VkAccelerationStructureBuildSizesInfoKHR* result) {
+  // This call has no result. If memory runs out in it, the application's next allocation fails instead.
+  constexpr VkDeviceSize kUnobtainable = VkDeviceSize{1} << 60;
+  result->accelerationStructureSize = result->buildScratchSize = result->updateScratchSize = kUnobtainable;
   // Without counts the conversion looks at no format, so it cannot fail.
   bvh::BuildInput input = *inputOf(Build(*info), Side::Queue);
   for (bvh::Geometry& geometry : input.geometries) geometry.count = *counts++;

@@ -63,6 +63,7 @@ struct PipelineRecipe {
 
 class Canvas : public Gpu {
  protected:
+  using Gpu::Gpu;
   void SetUp() override;
 
   // In the general layout.

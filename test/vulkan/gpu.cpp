@@ -58,8 +58,8 @@ Words sequence(uint32_t count, uint32_t first) {
   return words;
 }
 
-Gpu::Gpu() {
-  createInstance();
+Gpu::Gpu(Validation validation) {
+  createInstance(validation);
   createDevice();
   commandPool_ = make(vkCreateCommandPool, vkDestroyCommandPool,
                       {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -75,7 +75,7 @@ Gpu::~Gpu() {
   vkDestroyInstance(instance, nullptr);
 }
 
-void Gpu::createInstance() {
+void Gpu::createInstance(Validation validation) {
   setenv("VK_DRIVER_FILES", DRIVER_MANIFEST, 1);
   setenv("RAYLATHE_CACHE_DIR", "off", 1);
   setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
@@ -93,7 +93,7 @@ void Gpu::createInstance() {
                                   &features,
                                   0,
                                   &application,
-                                  1,
+                                  validation == Validation::On,
                                   &layer,
                                   extensions.size(),
                                   extensions.data()};

@@ -75,13 +75,15 @@ struct Arguments {
 
 using Recorder = std::function<void(VkCommandBuffer)>;
 
+enum class Validation { On, Off };
+
 // Has every feature and extension of the driver. Any message from the validation layer fails the test.
 // Objects last until the test ends or `destroy` is called.
 class Gpu : public testing::Test {
  protected:
   static constexpr uint32_t kTransferFamily = 1;
 
-  Gpu();
+  explicit Gpu(Validation validation = Validation::On);
   ~Gpu() override;
 
   // For a test of invalid use.
@@ -179,7 +181,7 @@ class Gpu : public testing::Test {
   std::array<VkQueue, 2> queues{};
 
  private:
-  void createInstance();
+  void createInstance(Validation validation);
   void createDevice();
   std::pair<Buffer, VkMappedMemoryRange> bufferIn(VkMemoryPropertyFlags properties, size_t size);
 

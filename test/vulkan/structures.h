@@ -50,6 +50,7 @@ class Structures : public Gpu {
   static constexpr auto kBottom = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR;
   static constexpr auto kTop = VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR;
 
+  using Gpu::Gpu;
   ~Structures() override;
 
   // One triangle at height z in each of the cells.

@@ -3,6 +3,7 @@
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -17,6 +18,7 @@
 #include "cpu/codegen/run_on_fibers.h"
 #include "cpu/codegen/vectorise.h"
 #include "ir/inspection.h"
+#include "ir/memory_shortage.h"
 #include "ir/shader.h"
 #include "ir/subgroup_sizes.h"
 #include "passes/keep_subgroups.h"
@@ -37,6 +39,13 @@ Result<std::unique_ptr<TargetMachine>> createTargetMachine(const Machine& machin
   options.AllowFPOpFusion = FPOpFusion::Strict;
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
       triple, machine.processor, machine.features, options, Reloc::PIC_, CodeModel::Small, level));
+}
+
+// Below this number of blocks, by default 10,000, CodeGenPrepare starts again after many of its changes. That
+// takes cubic time where many bounds checks share an index.
+void keepPreparationLinear() {
+  if (cl::Option* blocks = cl::getRegisteredOptions().lookup("cgpp-huge-func"))
+    blocks->addOccurrence(0, blocks->ArgStr, "200");
 }
 
 // With no rays there is nothing to regroup for, unless workgroups are too small to fill a batch.
@@ -98,6 +107,7 @@ void registerTargets() {
     LLVMInitializeAArch64Target();
     LLVMInitializeAArch64TargetMC();
     LLVMInitializeAArch64AsmPrinter();
+    keepPreparationLinear();
   });
 }
 
@@ -150,6 +160,7 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
 }
 
 Result<std::string> generateCode(Module& module, const Machine& machine, CodeFormat format) {
+  RL_TRY(ir::requireRoomToTransform(module));
   std::unique_ptr<TargetMachine> target = RL_TRY(createTargetMachine(
       machine, ir::servesDebugger(module) ? CodeGenOptLevel::None : CodeGenOptLevel::Less));
   module.setTargetTriple(target->getTargetTriple());
@@ -160,11 +171,13 @@ Result<std::string> generateCode(Module& module, const Machine& machine, CodeFor
 
   SmallString<0> code;
   raw_svector_ostream stream(code);
-  legacy::PassManager passes;
+  auto passes = std::make_unique<legacy::PassManager>();
+  const ir::AbandonOnThrow targetGuard(target);
+  const ir::AbandonOnThrow passesGuard(passes);
   target->addPassesToEmitFile(
-      passes, stream, nullptr,
+      *passes, stream, nullptr,
       format == CodeFormat::Object ? CodeGenFileType::ObjectFile : CodeGenFileType::AssemblyFile);
-  passes.run(module);
+  passes->run(module);
   return std::string(code);
 }
 

@@ -21,7 +21,14 @@ namespace {
 
 using Allocation = JITLinkMemoryManager::FinalizedAlloc;
 
-Error internalError(llvm::Error error) { return makeError(ErrorKind::Internal, toString(std::move(error))); }
+Error linkerError(llvm::Error error) {
+  ErrorKind kind = ErrorKind::Internal;
+  error = handleErrors(std::move(error), [&](std::unique_ptr<ECError> system) {
+    if (system->convertToErrorCode() == std::errc::not_enough_memory) kind = ErrorKind::OutOfMemory;
+    return llvm::Error(std::move(system));
+  });
+  return makeError(kind, toString(std::move(error)));
+}
 
 // The shader library's general routines, and what LLVM calls for operations that the processor lacks.
 void* findHostSymbol(const std::string& name) {
@@ -54,7 +61,7 @@ class LinkContext : public JITLinkContext {
       : JITLinkContext(nullptr), memory_(memory), result_(result) {}
 
   JITLinkMemoryManager& getMemoryManager() override { return memory_; }
-  void notifyFailed(llvm::Error error) override { result_.status = internalError(std::move(error)); }
+  void notifyFailed(llvm::Error error) override { result_.status = linkerError(std::move(error)); }
   void notifyFinalized(Allocation allocation) override { result_.allocation = std::move(allocation); }
 
   llvm::Error modifyPassConfig(LinkGraph&, PassConfiguration& passes) override {
@@ -111,7 +118,7 @@ Result<LoadedCode> Jit::load(std::string_view object, std::span<const std::strin
                              const Audience& audience) const {
   const auto names = std::make_shared<orc::SymbolStringPool>();
   auto graph = createLinkGraphFromObject(MemoryBufferRef(object, "shader"), names);
-  if (!graph) return internalError(graph.takeError());
+  if (!graph) return linkerError(graph.takeError());
   Linked linked;
   jitlink::link(std::move(*graph), std::make_unique<LinkContext>(session_->memory, linked));
   RL_TRY(linked.status);

@@ -1,0 +1,54 @@
+"""What passes a limit is refused by name, and within a cap on memory."""
+
+import resource
+import unittest
+
+from command import RAYLATHE, CommandTest
+
+IS_SANITIZED = any(name in RAYLATHE.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
+
+
+def shader(body: str, declarations: str = "") -> str:
+    return f"""#version 460
+layout(local_size_x = 8) in;
+layout(binding = 0) buffer Data {{ uint d[]; }};
+{declarations}
+void main() {{ uint x = d[gl_GlobalInvocationID.x]; {body} d[0] = x; }}
+"""
+
+
+def nested_loops(depth: int) -> str:
+    return "".join(f"for (uint i{k} = 0; i{k} < d[{k}]; ++i{k}) " for k in range(depth)) + "x += d[x];"
+
+
+def cap_memory() -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+
+@unittest.skipIf(IS_SANITIZED, "a sanitizer needs more addresses than the cap allows")
+class Limits(CommandTest):
+    def refusal(self, source: str) -> str:
+        return self.refused("compile", self.write("a.comp", source), preexec_fn=cap_memory)
+
+    def test_loops_nest_only_so_deep(self) -> None:
+        self.assertIn("loops nest more than 256 deep", self.refusal(shader(nested_loops(257))))
+
+    def test_the_loops_of_a_callee_count_towards_the_depth(self) -> None:
+        callee = f"uint f(uint x) {{ {nested_loops(200)} return x; }}"
+        caller = nested_loops(57).replace("d[x]", "f(x)")
+        self.assertIn("loops nest more than 256 deep", self.refusal(shader(caller, callee)))
+
+    def test_loops_in_a_row_do_not_add_up(self) -> None:
+        source = self.write("a.comp", shader("do { x = d[x]; } while (x > 9);" * 300))
+        self.execute(RAYLATHE, "compile", "--stats", source, preexec_fn=cap_memory)
+
+    def test_inlining_grows_only_so_far(self) -> None:
+        functions = "uint f0(uint x) { return x * x + 1; }\n" + "".join(
+            f"uint f{k + 1}(uint x) {{ return f{k}(f{k}(x)); }}\n" for k in range(40))
+        self.assertIn("more than 2000000 operations", self.refusal(shader("x = f40(x);", functions)))
+
+    def test_private_memory_is_limited(self) -> None:
+        one = "uint a[1 << 28]; a[x] = 1; x = a[d[1]];"
+        self.assertIn("1048576 bytes of private memory", self.refusal(shader(one)))
+        two = "uint a[200000], b[200000]; a[x] = 1; b[x] = 2; x = a[d[1]] + b[d[2]];"
+        self.assertIn("1048576", self.refusal(shader(two)))

@@ -1,0 +1,64 @@
+// Small programs with known results, each on an instance and a device of its own. They run without the
+// validation layer, whose memory and locks would hide the driver's.
+#pragma once
+
+#include "vulkan/canvas.h"
+#include "vulkan/ray_pipeline.h"
+
+namespace rl::test {
+
+// Builds structures, and traces them from a compute shader and from a pipeline.
+class Tracing : public RayPipeline {
+ public:
+  Tracing() : RayPipeline(Validation::Off) {}
+
+  void compile() { pipeline_ = whole({}); }
+
+  bool givesTheRightResult() {
+    return resultsOf(pipeline_, 3, threeRays(tablesOfWhole(pipeline_))) == Words{20, 30, 10} &&
+           probe(topOf(build(kBottom, {triangles({0})}))) == Hits{Hit{100}};
+  }
+
+ private:
+  void TestBody() override {}
+
+  VkPipeline pipeline_ = VK_NULL_HANDLE;
+};
+
+class Painting : public Canvas {
+ public:
+  Painting() : Canvas(Validation::Off) {}
+
+  void compile() { pipeline_ = pipeline(); }
+
+  bool givesTheRightResult() {
+    const std::vector<Box> boxes{{1, 2, 7, 9, kRed}, {5, 6, 15, 16, kGreen}};
+    return picture([&](VkCommandBuffer commands) { draw(commands, pipeline_, boxes); }) == painted(0, boxes);
+  }
+
+ private:
+  void TestBody() override {}
+
+  VkPipeline pipeline_ = VK_NULL_HANDLE;
+};
+
+template <class Workload>
+bool compilesAndRuns(Workload&& workload) {
+  workload.compile();
+  return workload.givesTheRightResult();
+}
+
+// The tests of load look at the process, and a GPU's own driver would be in their way.
+class OnTheCpu : public Gpu {
+ protected:
+  OnTheCpu() : Gpu(Validation::Off) {}
+
+  void SetUp() override {
+    if (isDiscrete()) GTEST_SKIP() << "the test is about the CPU";
+  }
+};
+
+// A sanitizer has an allocator and mappings of its own.
+constexpr bool kIsSanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+
+}  // namespace rl::test
