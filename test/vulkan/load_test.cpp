@@ -63,8 +63,6 @@ TEST_F(Load, CyclesOfInstancesPipelinesAndStructuresLeakNothing) {
   if (kIsSanitized) return;
   EXPECT_EQ(after.mappings.code, before.mappings.code);
   // The C library keeps some freed blocks, stacks and arenas, however many cycles there are.
-  RecordProperty("heap", std::to_string(after.heap - before.heap));
-  RecordProperty("data", std::to_string(after.mappings.data - before.mappings.data));
   EXPECT_LT(after.heap - before.heap, 128 << 10);
   EXPECT_LT(after.mappings.data - before.mappings.data, 64 << 20);
 }

@@ -16,7 +16,9 @@ thread_local uint64_t failingAllocation = 0;
 #if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
 // NOLINTNEXTLINE(misc-new-delete-overloads): the usual `delete` frees.
 void* operator new(size_t size) {
-  void* block = failingAllocation && --failingAllocation == 0 ? nullptr : std::malloc(size);
+  const bool fails = failingAllocation == 1;
+  if (failingAllocation) --failingAllocation;
+  void* block = fails ? nullptr : std::malloc(size);
   if (!block) throw std::bad_alloc();
   return block;
 }

@@ -59,6 +59,10 @@ class OnTheCpu : public Gpu {
 };
 
 // A sanitizer has an allocator and mappings of its own.
-constexpr bool kIsSanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+constexpr bool kIsSanitized = true;
+#else
+constexpr bool kIsSanitized = false;
+#endif
 
 }  // namespace rl::test
