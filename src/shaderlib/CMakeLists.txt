@@ -6,7 +6,3 @@ rl_wide_builds(rl_shaderlib wide/routines.cpp)
 rl_bitcode(shaderlib.bc SOURCES general.cpp images.cpp maths.cpp
   FLAGS --target=wasm64 -Xclang -fnative-half-type -mllvm -enable-noalias-to-md-conversion=false)
 rl_embed(rl_shaderlib shaderlib.bc rl::shaderlib::bitcode)
-if(RAYLATHE_SANITIZE)
-  # Instrumented, it takes minutes to optimise.
-  set_source_files_properties(wide/routines.cpp PROPERTIES COMPILE_OPTIONS -O0)
-endif()

@@ -131,9 +131,7 @@ Part table(uint32_t type, uint32_t words, const std::vector<Words>& records) {
 std::string packParts(const std::vector<Part>& parts) {
   constexpr uint32_t kHeaderSize = 32;
   std::string body = withOffsets(kHeaderSize, parts);
-  std::string container = "DXBC" + bytesOf({0, 0, 0, 0, 1, kHeaderSize + sizeOf(body), sizeOf(parts)}) + body;
-  keepSeed("dxil_container", container);
-  return container;
+  return "DXBC" + bytesOf({0, 0, 0, 0, 1, kHeaderSize + sizeOf(body), sizeOf(parts)}) + body;
 }
 
 Part programPart(const std::string& text, const std::string& name) {
@@ -158,7 +156,9 @@ std::string packDxil(const std::string& text, std::vector<Part> others) {
   auto digest = llvm::MD5::hash(llvm::arrayRefFromStringRef(program.data).drop_front(kProgramHeaderSize));
   others.push_back({"HASH", bytesOf({0}) + std::string(digest.begin(), digest.end())});
   others.push_back(program);
-  return packParts(others);
+  std::string container = packParts(others);
+  keepSeed("dxil_container", container);
+  return container;
 }
 
 Part rootSignaturePart(const RootSignature& signature, RootVersion version) {
