@@ -25,6 +25,10 @@ def cap_memory() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
+def cap_time() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+
 @unittest.skipIf(IS_SANITIZED, "a sanitizer needs more addresses than the cap allows")
 class Limits(CommandTest):
     def refusal(self, source: str) -> str:
@@ -52,3 +56,18 @@ class Limits(CommandTest):
         self.assertIn("1048576 bytes of private memory", self.refusal(shader(one)))
         two = "uint a[200000], b[200000]; a[x] = 1; b[x] = 2; x = a[d[1]] + b[d[2]];"
         self.assertIn("1048576", self.refusal(shader(two)))
+
+    def test_the_keys_of_a_job_nest_only_so_deep(self) -> None:
+        for form in ("{} = 1", "[{}]", "[[{}]]", "arg = {{{} = 1}}"):
+            for dots, expected in ((400000, "more than 10000 dots"), (10000, "line 1: expected text")):
+                job = self.write("job.toml", form.format("a." * dots + "a"))
+                self.assertIn(expected, self.refused("run", "--job", job, preexec_fn=cap_memory))
+
+    def test_a_nested_dtype_is_not_copied_at_every_level(self) -> None:
+        ones = (1,) * 64
+        dtype = f"('a', '|u1', {ones})," * 4000
+        for _ in range(28):
+            dtype = f"('a', [{dtype}], {ones})"
+        header = f"{{'descr': [{dtype}], 'fortran_order': False, 'shape': (1,)}}".encode()
+        array = self.write("a.npy", b"\x93NUMPY\2\0" + len(header).to_bytes(4, "little") + header)
+        self.assertIn("promises 4000 bytes", self.refused("diff", array, array, status=2, preexec_fn=cap_time))

@@ -2,11 +2,15 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
 namespace rl::tool {
 namespace {
+
+// Each dot in a key is a level of tables, which toml++ walks by recursion and does not limit.
+constexpr ptrdiff_t kMaxDots = 10000;
 
 Result<std::string> textOf(const toml::node& value) {
   if (const auto* text = value.as_string()) return text->get();
@@ -50,6 +54,8 @@ Result<std::vector<JobSetting>> settingsOf(const toml::table& job) {
 }  // namespace
 
 Result<std::vector<JobSetting>> parseJob(std::string_view text) {
+  if (std::ranges::count(text, '.') > kMaxDots)
+    return unsupported("it has more than ", kMaxDots, " dots; put long lists of numbers in .npy files");
   try {
     return settingsOf(toml::parse(text));
   } catch (const toml::parse_error& error) {

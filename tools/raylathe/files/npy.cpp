@@ -40,6 +40,13 @@ Result<Shape> shapeIn(const Literal& literal) {
   return shape;
 }
 
+// A list in braces would copy the element, again at every level of nesting.
+DataType arrayOf(DataType element, uint64_t count) {
+  DataType array{Kind::Array, element.size * count, uint32_t(count), uint32_t(element.size)};
+  array.members.push_back({.type = std::move(element)});
+  return array;
+}
+
 class TypeReader {
  public:
   Result<DataType> read(const Literal& description) {
@@ -77,10 +84,9 @@ class TypeReader {
     if (RL_TRY(sizeOf(shape, type.size)) + record.size > UINT32_MAX)
       return unsupported("its records have 4 GiB or more");
     std::ranges::reverse(shape);
-    for (uint64_t side : shape)
-      type = {Kind::Array, type.size * side, uint32_t(side), uint32_t(type.size), {{.type = type}}};
-    if (!isPadding) record.members.push_back({name, record.size, type});
-    record.size += type.size;
+    for (uint64_t side : shape) type = arrayOf(std::move(type), side);
+    uint64_t offset = std::exchange(record.size, record.size + type.size);
+    if (!isPadding) record.members.push_back({name, offset, std::move(type)});
     return {};
   }
 
