@@ -11,6 +11,8 @@ else()
   message(FATAL_ERROR "RAYLATHE_SANITIZE is '${RAYLATHE_SANITIZE}'. Set it to address or thread, or leave it empty.")
 endif()
 add_compile_options(${sanitizers} -O1 -UNDEBUG -gline-tables-only -fno-omit-frame-pointer)
+# Instrumentation keeps some loops from being unrolled as they ask.
+add_compile_options(-Wno-pass-failed)
 
 # The driver and the library may have no undefined symbols, so the sanitizer's runtime is a shared library.
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so

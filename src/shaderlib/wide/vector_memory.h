@@ -48,8 +48,11 @@ template <uint32_t Size>
 RL_INLINE Words loadLanes(auto addressOf) {
   Words words{};
   if constexpr (Size <= 4) {
-    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) words.word[0][lane] =
-        loadWord(addressOf(lane), Size);
+    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      uint32_t word = 0;
+      std::memcpy(&word, addressOf(lane), Size);  // a vertex attribute need not be aligned to its size
+      words.word[0][lane] = word;
+    }
     return words;
   } else if constexpr (Size == 8) {
     auto pairs = [&](uint32_t first) {
