@@ -2,7 +2,7 @@
 ; RUN: raylathe-opt %s -passes='simplifycfg<sink-common-insts>' | FileCheck %s --check-prefix=SINK
 ; RUN: not raylathe-opt %s -passes=no-such-pass 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 ; RUN: echo nonsense | not raylathe-opt 2>&1 | FileCheck %s --check-prefix=SYNTAX
-; RUN: echo branches,rl.stage=vertex > %t.csv
+; RUN: echo branches,rl.stage=mesh > %t.csv
 ; RUN: not raylathe-opt %s -passes=forceattrs -forceattrs-csv-path=%t.csv 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=BROKEN
 

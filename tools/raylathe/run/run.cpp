@@ -22,7 +22,10 @@ std::optional<Region> pictureIn(const RunOptions& options) {
 // What is quick to check comes first, so that a mistake does not wait for a large scene.
 Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdated) {
   auto start = std::chrono::steady_clock::now();
-  if (options.output) RL_TRY(checkPictureName(*options.output));
+  if (options.output) {
+    RL_TRY(checkPictureName(*options.output));
+    RL_TRY(checkWritable(*options.output));
+  }
   const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.check, options.target));
   std::optional<SignalCleanup> cleanup;
   if (inspection.folder()) cleanup.emplace(inspection.folder()->path());
