@@ -17,7 +17,7 @@ namespace rl::vulkan {
 namespace {
 
 template <class View>
-VkResult createView(View** view, const Result<abi::ImageDescriptor>& descriptor, auto... fields) {
+VkResult createView(View** view, const Result<abi::ImageDescriptor>& descriptor, const auto&... fields) {
   return descriptor ? create(view, *descriptor, fields...) : report(descriptor.error());
 }
 

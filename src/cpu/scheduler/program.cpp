@@ -42,6 +42,7 @@ Program::Program(std::span<const ShaderGroup> groups) : mark_(markOf(groups)) {
   for (const ShaderGroup& group : groups) {
     if (group.callees.empty()) continue;
     std::vector<uint32_t> callees;
+    callees.reserve(group.callees.size());
     for (const auto& callee : group.callees) callees.push_back(entryOf(callee));
     addShortcuts(static_cast<const Shader&>(*group.main).layout, sites_[entryOf(group.main)].targets,
                  callees);

@@ -39,11 +39,12 @@ Result<std::vector<std::string>> wordsOf(const Path& job, const KnownOption& opt
     values.insert(values.begin(), option.flag);
     return values;
   }
-  const std::string prefix = option.flag + (option.flag.starts_with("--") ? "=" : "");
+  std::string prefix = option.flag + (option.flag.starts_with("--") ? "=" : "");
+  if (!setting.name.empty()) prefix += setting.name + "=";
   std::vector<std::string> words;
   for (const std::string& value : values) {
     if (words.empty() || (option.isRepeatable && setting.name.empty()))
-      words.push_back(prefix + (setting.name.empty() ? "" : setting.name + "=") + value);
+      words.push_back(prefix + value);
     else
       words.back() += "," + value;
   }
