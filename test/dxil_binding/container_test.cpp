@@ -199,6 +199,21 @@ TEST(Container, SurvivesMutations) {
   EXPECT_THAT(accepted, AllOf(testing::Gt(kRounds / 20), testing::Lt(kRounds * 9 / 10)));
 }
 
+// Some of these would crash LLVM's reader.
+TEST(Container, SurvivesChangedBitsOfBitcode) {
+  const std::string whole = packParts({programPart(kSource.text())});
+  const size_t start = whole.find("BC\xc0\xde");
+  std::mt19937 random(1);
+  int trialsFailed = 0;
+  for (int round = 0; round < 500; ++round) {
+    std::string bytes = whole;
+    bytes[start + random() % (whole.size() - start)] ^= char(1 << random() % 8);
+    const Result<DxilLibrary> library = DxilLibrary::read({{bytes}});
+    trialsFailed += !library && library.error().message.ends_with("LLVM cannot read it");
+  }
+  EXPECT_GT(trialsFailed, 0);
+}
+
 TEST(Container, RefusesEachPartCutShort) {
   Part program = programPart(kSource.text());
   for (const Part& part :

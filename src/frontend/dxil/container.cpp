@@ -106,7 +106,7 @@ Result<Parts> findParts(std::string_view container) {
   std::string screened = RL_TRY(screen(container));
   Expected<object::DXContainer> parsed = object::DXContainer::create(MemoryBufferRef(screened, ""));
   if (!parsed) return invalidInput("the container is inconsistent: ", toString(parsed.takeError()));
-  Parts parts;
+  Parts parts{.isSigned = !all_equal(parsed->getHeader().FileHash.Digest)};
   for (const auto& entry : *parsed) {
     StringRef name = entry.Part.getName();
     std::string_view data = container.substr(entry.Data.data() - screened.data(), entry.Data.size());

@@ -15,6 +15,7 @@ struct Parts {
   std::optional<std::string_view> reflection;    // bitcode without functions, which keeps names and types
   std::optional<std::string_view> runtimeData;
   std::optional<std::string_view> rootSignature;
+  bool isSigned = false;  // and so known to be undamaged
 };
 
 Result<Parts> findParts(std::string_view container);

@@ -133,6 +133,8 @@ bool Export::isNamed(std::string_view given) const {
 Result<Container> readContainer(std::string_view bytes) {
   Parts parts = RL_TRY(findParts(bytes));
   if (!parts.program) return invalidInput("the container has no program, which is the part DXIL");
+  for (const auto& bitcode : {parts.program, parts.debugProgram, parts.reflection})
+    if (bitcode && !parts.isSigned) RL_TRY(checkReadable(bytesOf(wordsOf(*bitcode))));
   Container container{wordsOf(*parts.program), wordsOf(parts.debugProgram.value_or(""))};
   auto [entries, resources] = RL_TRY(list(container.bitcode));
   container.entries = std::move(entries);
