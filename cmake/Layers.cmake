@@ -1,12 +1,15 @@
-# rl_layer(NAME [LLVM] [USES target...]) makes the static library rl_NAME from the current folder's sources.
+# rl_layer(NAME [LLVM] [FUZZED] [USES target...]) makes the static library rl_NAME from the current folder's sources.
 function(rl_layer name)
-  cmake_parse_arguments(layer LLVM "" USES ${ARGN})
+  cmake_parse_arguments(layer "LLVM;FUZZED" "" USES ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(rl_${name} STATIC ${sources})
   target_include_directories(rl_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(rl_${name} PUBLIC ${layer_USES})
   if(layer_LLVM)
     rl_use_llvm(rl_${name})
+  endif()
+  if(layer_FUZZED)
+    target_compile_options(rl_${name} PRIVATE ${rl_coverage_options})
   endif()
 endfunction()
 

@@ -4,7 +4,8 @@ if(NOT RAYLATHE_SANITIZE)
 elseif(RAYLATHE_SANITIZE STREQUAL address)
   # The check of function types reads the bytes before a function, and generated code has none.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Only what is fuzzed reports its coverage, which is slow to build and to run.
+  set(rl_coverage_options -fsanitize=fuzzer-no-link)
 elseif(RAYLATHE_SANITIZE STREQUAL thread)
   set(sanitizers -fsanitize=thread)
 else()

@@ -1,1 +1,1 @@
-rl_layer(bvh USES rl_abi rl_support)
+rl_layer(bvh FUZZED USES rl_abi rl_support)

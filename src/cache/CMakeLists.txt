@@ -1,1 +1,1 @@
-rl_layer(cache LLVM USES rl_support)
+rl_layer(cache LLVM FUZZED USES rl_support)

@@ -1,4 +1,4 @@
-rl_layer(support USES Threads::Threads)
+rl_layer(support FUZZED USES Threads::Threads)
 # All layers share a few types with the public library.
 target_include_directories(rl_support PUBLIC ${PROJECT_SOURCE_DIR}/include)
 # The build ID stamps cached code and serialised data.

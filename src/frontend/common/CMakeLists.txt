@@ -1,1 +1,1 @@
-rl_layer(frontend LLVM USES rl_ir)
+rl_layer(frontend LLVM FUZZED USES rl_ir)

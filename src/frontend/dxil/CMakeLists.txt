@@ -1,1 +1,1 @@
-rl_layer(dxil LLVM USES rl_frontend)
+rl_layer(dxil LLVM FUZZED USES rl_frontend)

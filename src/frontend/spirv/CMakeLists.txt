@@ -5,5 +5,5 @@ add_custom_command(OUTPUT names.cpp
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_names.py ${SPIRV_GRAMMAR_DIR} names.cpp
   DEPENDS generate_names.py ${SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json)
 
-rl_layer(spirv LLVM USES rl_frontend)
+rl_layer(spirv LLVM FUZZED USES rl_frontend)
 target_sources(rl_spirv PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/names.cpp)
