@@ -4,8 +4,9 @@ if(NOT RAYLATHE_SANITIZE)
 elseif(RAYLATHE_SANITIZE STREQUAL address)
   # The check of function types reads the bytes before a function, and generated code has none.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=function -fno-sanitize-recover=all)
-  # Only what is fuzzed reports its coverage, which is slow to build and to run.
-  set(rl_coverage_options -fsanitize=fuzzer-no-link)
+  # Only what is fuzzed reports its coverage, which is slow to build and to run. The usual
+  # -fsanitize=fuzzer-no-link would need a precompiled header of its own.
+  set(rl_coverage_options -fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table)
 elseif(RAYLATHE_SANITIZE STREQUAL thread)
   set(sanitizers -fsanitize=thread)
 else()
