@@ -14,7 +14,7 @@ constexpr uint32_t kBlockInvocations = 256;
 constexpr uint32_t kLocations = 32;  // of vertex attributes, and of what passes between the stages
 constexpr uint32_t kComponents = 4 * kLocations;
 constexpr uint32_t kMaxDistances = 8;  // to clip planes, and as many to cull planes
-constexpr uint32_t kColourAttachments = 8;
+constexpr uint32_t kColorAttachments = 8;
 
 // The spare words spread rows over the cache's sets. Words past a block's count may be overwritten.
 struct alignas(64) Row {
@@ -51,23 +51,20 @@ constexpr float kSampleY[] = {0.125f, 0.375f, 0.625f, 0.875f};
 // A linear function of the distance in pixels from a primitive's origin.
 struct Plane {
   float atOrigin, perX, perY;
-
-  // Shaders round in the same way.
-  float at(float x, float y) const { return __builtin_fmaf(perX, x, __builtin_fmaf(perY, y, atOrigin)); }
 };
 
 // An input is v0 + b1 * (v1 - v0) + b2 * (v2 - v0), so a clipped triangle can keep its first vertices, a line
 // has b2 = 0, and a point repeats one vertex. The origin is a pixel's corner near the primitive.
 struct Primitive {
-  // Word i of each is the vertex shader's output StageUse::inputs[i] of the fragment shader. kReadAhead
-  // applies.
+  // Word i of each is the vertex shader's output that the fragment shader lists as StageUse::inputs[i].
+  // kReadAhead applies.
   const uint32_t* vertices[3];
   const uint32_t* provoking;  // for flat inputs
   int32_t originX, originY;
   Plane inverseW;
   Plane perspective[2];    // b1 / w and b2 / w
-  Plane linear[2];         // b1 and b2 without perspective, or a point's PointCoord; if StageUse::readsLinear
-  Plane depth;             // with its bias; if StageUse::readsDepth
+  Plane linear[2];         // b1 and b2 without perspective, or a point's PointCoord
+  Plane depth;             // with its bias
   uint32_t isFrontFacing;  // 0 or 1
   uint32_t index;          // PrimitiveId
   uint32_t layer;          // of the framebuffer, which with multiview is the view
@@ -76,20 +73,22 @@ struct Primitive {
 
 constexpr uint32_t kBatchLanes = 8;
 
-// Any two quads of one primitive. Lane i is the pixel (x[i / 4] + (i & 1), y[i / 4] + (i >> 1 & 1)).
+// A coverage has bit 8 * s + i if lane i covers sample s. These are the bits of lane 0.
+constexpr uint32_t kEverySample = 0x01010101;
+
+// Any two quads of one primitive. Lane i is the pixel (x[i / 4] + (i & 1), y[i / 4] + (i >> 1 & 1)). A quad
+// without a partner fills both places, and has no coverage in the second.
 struct FragmentBatch {
   const Primitive* primitive;
   int32_t x[2], y[2];
-  // Bit 8 * s + i says that lane i covers sample s. A lane with no sample is a helper. A quad with none,
-  // which only the second may be, should repeat the first one's position.
-  uint32_t coverage;
-  uint32_t sample;  // if FragmentBlock::isPerSample, the only one that `coverage` has; otherwise 0
+  uint32_t coverage;  // a lane with no sample is a helper; early tests may leave either quad with none
+  uint32_t sample;    // if FragmentBlock::isPerSample, the only one that `coverage` has; otherwise 0
 };
 
 // The colours' components come first.
 enum FragmentOutput : uint32_t {
-  kSecondColourOutput = 4 * kColourAttachments,  // location 0, index 1
-  kDepthOutput = kSecondColourOutput + 4,
+  kSecondColorOutput = 4 * kColorAttachments,  // location 0, index 1
+  kDepthOutput = kSecondColorOutput + 4,
   kSampleMaskOutput,  // the samples that may stay: none if the fragment is discarded
   kFragmentOutputs,
 };

@@ -16,11 +16,8 @@ struct StageUse {
 
   bool hasSideEffects = false;  // stores to buffers or images, or atomics
 
-  // Only of fragment shaders.
-  bool readsLinear = false;
-  bool readsDepth = false;
+  // Only of fragment shaders. One that can discard writes abi::kSampleMaskOutput.
   bool readsAttachments = false;  // input attachments, from the images that its descriptors name
-  bool discards = false;          // it then has abi::kSampleMaskOutput, as does one that writes SampleMask
   bool runsPerSample = false;     // asks for sample shading
   bool hasEarlyTests = false;     // it then has no abi::kDepthOutput
 

@@ -318,7 +318,7 @@ void Checker::reportFound(const HostCall& call) {
     case Event::OutputNan:
       return report("stored-nan", call, [&] {
         return formatv("a NaN is written to component {0} of colour attachment {1}{2}", values[0] % 4,
-                       values[0] / 4 % abi::kColourAttachments, describeNans({{call.floatAt(1)}}))
+                       values[0] / 4 % abi::kColorAttachments, describeNans({{call.floatAt(1)}}))
             .str();
       });
     case Event::PartialBarrier:

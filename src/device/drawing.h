@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 
+#include "abi/graphics.h"
 #include "device/memory.h"
 #include "support/result.h"
 
@@ -17,8 +18,8 @@ class CompiledShader;
 namespace rl::draw {
 
 constexpr uint32_t kMaxVertexBindings = 32;
-constexpr uint32_t kMaxVertexAttributes = 32;
-constexpr uint32_t kMaxColorAttachments = 8;
+constexpr uint32_t kMaxVertexAttributes = abi::kLocations;
+constexpr uint32_t kMaxColorAttachments = abi::kColorAttachments;
 constexpr uint32_t kMaxViews = 8;
 constexpr uint32_t kMaxSide = 16384;  // of an attachment or a viewport, which lies within twice that of 0
 constexpr uint32_t kSubPixelBits = 8;

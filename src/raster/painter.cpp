@@ -110,7 +110,7 @@ Status Painter::queue(const Fragments& fragments) {
   for (uint32_t i = 0; i < fragments.count; ++i) {
     uint32_t live = fragments.live[i];
     block_.batches[count] = fragments.batches[i];
-    block_.batches[count].coverage = fragments.batches[i].coverage & lanesOf(live) * kEverySample;
+    block_.batches[count].coverage = fragments.batches[i].coverage & lanesOf(live) * abi::kEverySample;
     live_[count] = live;
     count += live != 0;
     if (count < kBatches) continue;

@@ -214,7 +214,7 @@ void FragmentPlan::planColors(const draw::Targets& targets, const draw::State& s
     if (std::ranges::none_of(use.outputs, [&](uint32_t row) { return row / 4 == index; })) continue;
     colors.push_back(colorTargetOf(attachment, state.blend, index));
     readColor(4 * index, !shaderlib::isInteger(formatOf(attachment.format).layout.encoding));
-    if (readsSecondColor(colors.back())) readColor(abi::kSecondColourOutput, true);
+    if (readsSecondColor(colors.back())) readColor(abi::kSecondColorOutput, true);
   }
 }
 

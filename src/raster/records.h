@@ -92,9 +92,7 @@ struct alignas(16) Primitive : abi::Primitive {
   Box bounds;
 };
 
-// --- Fragments. A coverage has bit 8 * s + i for sample s of lane i.
-
-constexpr uint32_t kEverySample = 0x01010101;
+// --- Fragments. For the bits of a coverage, see abi::kEverySample.
 
 // Two by two pixels, whose lanes are the first four.
 struct Quad {

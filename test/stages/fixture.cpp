@@ -54,7 +54,7 @@ uint32_t wordOf(Pixel pixel) {
   return 8 * batch + pixel.y / 8 * 4 + pixel.y % 2 * 2 + pixel.x % 2;
 }
 
-constexpr uint32_t kEmitted = 4 * abi::kColourAttachments;
+constexpr uint32_t kEmitted = 4 * abi::kColorAttachments;
 
 constexpr const char* kFragmentDeclarations = R"(
 #extension GL_EXT_demote_to_helper_invocation : require

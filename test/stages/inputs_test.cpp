@@ -34,8 +34,7 @@ TEST_P(Inputs, AreInterpolatedAsDeclared) {
       emit(intBitsToFloat(whole)); emit(gl_ClipDistance[1]);
     })");
   EXPECT_THAT(use.inputs, ElementsAre(0, 1, 5, 8, 12, 16, 20, 124, abi::kClipOutput + 1));
-  EXPECT_TRUE(use.readsLinear);
-  EXPECT_FALSE(use.readsDepth || use.discards || use.runsPerSample || use.hasSideEffects ||
+  EXPECT_FALSE(use.writes(abi::kSampleMaskOutput) || use.runsPerSample || use.hasSideEffects ||
                use.hasEarlyTests || use.readsAttachments);
   expectEmitted(
       [](Pixel p) {
@@ -57,13 +56,11 @@ TEST_P(Inputs, BuiltIns) {
   samples_ = 4;
   coverage_ = [](Pixel p) { return p.index() % 16; };
   cpu::StageUse use = shade(R"(
-    layout(location = 0) noperspective in float unused;
     void main() {
       emit(gl_FragCoord); emit(gl_FrontFacing); emit(gl_PrimitiveID); emit(gl_Layer); emit(gl_ViewportIndex);
       emit(gl_ViewIndex); emit(gl_SampleMaskIn[0]); emit(gl_HelperInvocation); emit(gl_SubgroupInvocationID);
     })");
-  EXPECT_TRUE(use.readsDepth);
-  EXPECT_FALSE(use.readsLinear || use.runsPerSample);
+  EXPECT_FALSE(use.runsPerSample);
   expectEmitted(
       [](Pixel p) {
         double x = p.x + 0.5, y = p.y + 0.5;
@@ -142,7 +139,6 @@ TEST_P(Inputs, AttachmentsAreReadAtTheFragment) {
     layout(input_attachment_index = 1, binding = 1) uniform subpassInputMS four;
     void main() { emit(subpassLoad(one)); emit(subpassLoad(four, 3).x); })");
   EXPECT_TRUE(use.readsAttachments);
-  EXPECT_FALSE(use.readsDepth);
   expectEmitted([](Pixel p) {
     return values(256 * p.triangle() + p.index(), 0, 0, 1, 256 * (4 * p.triangle() + 3) + p.index());
   });
@@ -154,9 +150,8 @@ TEST_P(Inputs, OutputsHaveTheirRows) {
     layout(location = 7, component = 2) out int whole;
     void main() { second = gl_FragCoord.xy; whole = -3; gl_FragDepth = 0.25; gl_SampleMask[0] = 5; })";
   cpu::StageUse use = shade(bind(kShader, Stage::Fragment));
-  EXPECT_THAT(use.outputs, ElementsAre(30, abi::kSecondColourOutput, abi::kSecondColourOutput + 1,
+  EXPECT_THAT(use.outputs, ElementsAre(30, abi::kSecondColorOutput, abi::kSecondColorOutput + 1,
                                        abi::kDepthOutput, abi::kSampleMaskOutput));
-  EXPECT_FALSE(use.discards);
   for (Pixel p : pixels()) {
     std::vector<uint32_t> words = use.outputs;
     for (uint32_t& row : words) row = fragmentWord(row, p);

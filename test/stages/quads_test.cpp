@@ -137,7 +137,7 @@ TEST_P(Quads, HelpersAndDiscardedFragmentsChangeNothing) {
       mark(8);
       emit(helperInvocationEXT());
     })")));
-  EXPECT_TRUE(use.discards && use.hasSideEffects);
+  EXPECT_TRUE(use.writes(abi::kSampleMaskOutput) && use.hasSideEffects);
   auto reached = [&](Pixel p) {
     return !coverage_(p) ? 0 : p.x % 4 == 1 ? 1 : p.y == 3 ? 2 : p.y == 5 ? 3 : 4;
   };

@@ -15,7 +15,6 @@ namespace rl::cpu {
 namespace {
 
 using ir::Interpolation;
-using ir::StageValue;
 
 // The lint has checked that these are constants, and in range.
 uint32_t rowOf(const CallInst& input) {
@@ -42,14 +41,13 @@ bool isNeedless(const ir::OutputOp& output, const Function& shader) {
 
 bool isStop(const Instruction& instruction) { return ir::hasProperty(instruction, ir::kStop); }
 
-void print(raw_ostream& out, const StageUse& use, size_t pushed) {
+void print(raw_ostream& out, const Function& shader, const StageUse& use) {
+  const size_t pushed = count_if(shader.args(), [](const Argument& each) { return rowOf(each).has_value(); });
   out << "  inputs: " << use.inputs.size() << ", of which " << pushed << " pushed\n"
       << "  outputs: " << use.outputs.size() << '\n';
   const std::pair<bool, const char*> flags[] = {{use.hasSideEffects, "has side effects"},
-                                                {use.readsLinear, "interpolates without perspective"},
-                                                {use.readsDepth, "reads its depth"},
                                                 {use.readsAttachments, "reads attachments"},
-                                                {use.discards, "discards"},
+                                                {shader.hasFnAttribute(ir::kDiscards), "discards"},
                                                 {use.runsPerSample, "runs for each sample"},
                                                 {use.hasEarlyTests, "has early tests"}};
   for (auto [holds, text] : flags)
@@ -63,7 +61,6 @@ class StageLowering {
   StageUse run() {
     use_ = {.hasSideEffects = any_of(instructions(shader_), ir::hasSideEffect),
             .readsAttachments = shader_.hasFnAttribute(ir::kReadsAttachments),
-            .discards = shader_.hasFnAttribute(ir::kDiscards),
             .runsPerSample = shader_.hasFnAttribute(ir::kRunsPerSample),
             .hasEarlyTests = shader_.hasFnAttribute(ir::kHasEarlyTests)};
     listInputs();
@@ -114,7 +111,6 @@ class StageLowering {
 
   Value* interpolate(IRBuilderBase& builder, const CallInst& input, Interpolation mode, PixelOffset offset) {
     bool isLinear = mode >= Interpolation::Linear;
-    use_.readsLinear |= isLinear;
     return StageBlock(builder, stage_).interpolate(slotOf(rowOf(input)), isLinear, offset);
   }
 
@@ -134,8 +130,6 @@ class StageLowering {
   }
 
   Value* builtin(IRBuilderBase& builder, const ir::StageValueOp& read) {
-    use_.readsLinear |= read.value() == StageValue::PointCoord;
-    use_.readsDepth |= read.value() == StageValue::FragCoord && read.component() == 2;
     return StageBlock(builder, stage_).value(read.value(), read.component());
   }
 
@@ -173,9 +167,7 @@ PreservedAnalyses LowerStageIoPass::run(Function& function, FunctionAnalysisMana
   std::optional<Stage> stage = ir::stageOf(function);
   if (!stage || !isGraphics(*stage)) return PreservedAnalyses::all();
   StageUse use = StageLowering(function).run();
-  if (report)
-    print(*report, use,
-          count_if(function.args(), [](const Argument& each) { return rowOf(each).has_value(); }));
+  if (report) print(*report, function, use);
   if (result) *result = std::move(use);
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

@@ -17,8 +17,6 @@ using ir::StageValue;
 
 static_assert(abi::kBatchLanes == abi::kSubgroupSize);
 
-constexpr uint32_t kEverySample = 0x01010101;  // of lane 0, in FragmentBatch::coverage
-
 Value* createBuiltin(IRBuilderBase& builder, ir::Builtin builtin) {
   return ir::createOp(builder, ir::Op::Builtin, {builder.getInt32(uint32_t(builtin)), builder.getInt32(0)});
 }
@@ -59,7 +57,7 @@ Value* StageBlock::pixel(unsigned axis) {
 Value* StageBlock::coverage() {
   Value* all = loadWord(batch(), offsetof(FragmentBatch, coverage));
   return builder_.CreateAnd(builder_.CreateLShr(all, createBuiltin(builder_, ir::Builtin::SubgroupLane)),
-                            kEverySample);
+                            abi::kEverySample);
 }
 
 PixelOffset StageBlock::usualOffset() {
@@ -73,7 +71,7 @@ PixelOffset StageBlock::usualOffset() {
 PixelOffset StageBlock::centroidOffset() {
   Value* covered = coverage();
   Value* isPartial = builder_.CreateICmpULT(builder_.CreateSub(covered, builder_.getInt32(1)),
-                                            builder_.getInt32(kEverySample - 1));
+                                            builder_.getInt32(abi::kEverySample - 1));
   Value* hasSamples = builder_.CreateICmpUGT(value(StageValue::SampleCount, 0), builder_.getInt32(1));
   isPartial = builder_.CreateAnd(isPartial, hasSamples);
   Value* sample = builder_.getInt32(3);

@@ -96,12 +96,12 @@ class SlotFinder {
   }
 
   uint32_t firstRow(uint64_t locations) const {
-    bool isColour = isOutput_ && !isVertex(t_);
-    bool isSecond = isColour && t_.binary.decoration(t_.word(2), Decoration::Index).value_or(0) != 0;
-    uint32_t limit = isSecond ? 1 : isColour ? abi::kColourAttachments : abi::kLocations;
+    bool isColor = isOutput_ && !isVertex(t_);
+    bool isSecond = isColor && t_.binary.decoration(t_.word(2), Decoration::Index).value_or(0) != 0;
+    uint32_t limit = isSecond ? 1 : isColor ? abi::kColorAttachments : abi::kLocations;
     require(*location_ + locations <= limit, "location ", *location_ + locations - 1,
             " is past the limit of ", limit, " locations");
-    return isSecond ? abi::kSecondColourOutput : 4 * *location_;
+    return isSecond ? abi::kSecondColorOutput : 4 * *location_;
   }
 
   Interpolation modeOf(const Type& scalar, const Traits& traits) const {

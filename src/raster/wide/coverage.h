@@ -7,7 +7,7 @@ namespace rl::raster::inline RL_BUILD {
 
 using Int4 = Vector<int32_t, 4>;
 
-constexpr uint32_t kQuadLanes = 15 * kEverySample;
+constexpr uint32_t kQuadLanes = 15 * abi::kEverySample;
 
 // Four functions of a pixel's distance from an origin. A sample is covered where none is negative.
 template <uint32_t Samples>

@@ -86,7 +86,7 @@ class Merger {
     for (size_t i = 0; i < fragments_.count; ++i)
       update(i, [&](const Words& stored) {
         Blender blender(layout_.encoding, colorOf(sourceOf(i)), colorOf(decode(layout_, stored)),
-                        outputs_[abi::kSecondColourOutput].words + kLanes * i, target_.constants);
+                        outputs_[abi::kSecondColorOutput].words + kLanes * i, target_.constants);
         Color color = colorBy(blender), alpha = alphaBy(blender);
         return encode(layout_, {bitsOf(color.channel[0]), bitsOf(color.channel[1]), bitsOf(color.channel[2]),
                                 bitsOf(alpha.channel[3])});

@@ -6,7 +6,6 @@
 ; CHECK-NEXT: inputs: 2, of which 1 pushed
 ; CHECK-NEXT: outputs: 1
 ; CHECK-NEXT: has side effects
-; CHECK-NEXT: interpolates without perspective
 ; CHECK-NEXT: has early tests
 
 @memory = external global float
