@@ -177,9 +177,9 @@ Status blitImage(Device& device, const DeviceImage& source, const BlitRegion& fr
 // least and a greatest.
 enum class ResolveMode { SampleZero = 1, Average = 2, Min = 4, Max = 8 };
 
-// Combines the samples of each texel. The regions have the same size, and `format` is that of a view of both
-// images, or 0 for their own. A discrete device cannot draw, so its samples never differ.
+// Combines the samples of each texel. The regions have the same size. A discrete device cannot draw, so its
+// samples never differ.
 Status resolveImage(Device& device, const DeviceImage& source, const ImageRegion& from,
-                    const DeviceImage& target, const ImageRegion& to, ResolveMode mode, uint32_t format = 0);
+                    const DeviceImage& target, const ImageRegion& to, ResolveMode mode);
 
 }  // namespace rl

@@ -4,6 +4,7 @@
 #include "device/device.h"
 #include "device/host_transfers.h"
 #include "runtime/images.h"
+#include "shaderlib/formats.h"
 #include "shaderlib/texel.h"
 #include "shaderlib/wide/routines.h"
 
@@ -16,12 +17,12 @@ constexpr uint32_t kRowsInTask = 32;
 
 // Depths and stencil values have the order of their bits, so comparing those loses nothing.
 uint32_t integerFormatOfSize(uint32_t size) {
-  enum : uint32_t { kByte = 13, kShort = 74, kWord = 98 };
-  return size == 1 ? kByte : size == 2 ? kShort : kWord;
+  return size == 1 ? shaderlib::kR8Uint : size == 2 ? shaderlib::kR16Uint : shaderlib::kR32Uint;
 }
 
 // All but the place of a row.
-Result<Resolve> plan(const DeviceImage& source, ResolveMode mode, uint32_t format) {
+Result<Resolve> plan(const DeviceImage& source, ResolveMode mode) {
+  uint32_t format = source.layout.format;
   if (mode != ResolveMode::Average) {
     const FormatInfo info = *formatInfo(format);
     if (!info.depth && !info.stencil) return invalidInput("colours have no least or greatest sample");
@@ -64,18 +65,17 @@ class Combiner : public HostTransfers {
 }  // namespace
 
 Status resolveImage(Device& device, const DeviceImage& source, const ImageRegion& from,
-                    const DeviceImage& target, const ImageRegion& to, ResolveMode mode, uint32_t format) {
+                    const DeviceImage& target, const ImageRegion& to, ResolveMode mode) {
   if (source.layout.samples == 1 || target.layout.samples != 1)
     return invalidInput("a resolve needs a source of several samples and a target of one");
-  if (format == 0) format = source.layout.format;
-  const std::optional<FormatInfo> info = formatInfo(format);
+  const std::optional<FormatInfo> info = formatInfo(source.layout.format);
   if (!info || info->texelSize != source.layout.texelSize || info->texelSize != target.layout.texelSize)
     return invalidInput("the two images of a resolve differ in their format");
   if (mode == ResolveMode::SampleZero || device.discrete() ||
       (mode == ResolveMode::Average && shaderlib::isInteger(info->encoding)))
     return copyImage(device.transfers(), source.sample(0), from, target, to);
   RL_TRY(device.finish());
-  Combiner combiner(RL_TRY(plan(source, mode, format)), info->texelSize, device.workers());
+  Combiner combiner(RL_TRY(plan(source, mode)), info->texelSize, device.workers());
   return copyImage(combiner, source.sample(0), from, target, to);
 }
 

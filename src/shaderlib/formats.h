@@ -19,6 +19,27 @@ struct Format {
   Content content = Content::Color;
 };
 
+// The numbers of the formats that have code of their own somewhere.
+enum UsualFormat : uint32_t {
+  kR8Unorm = 9,
+  kR8Uint = 13,
+  kRg8Unorm = 16,
+  kRgba8Unorm = 37,
+  kRgba8Srgb = 43,
+  kBgra8Unorm = 44,
+  kBgra8Srgb = 50,
+  kR16Uint = 74,
+  kRgba16Float = 97,
+  kR32Uint = 98,
+  kR32Float = 100,
+  kRg32Float = 103,
+  kRgb32Float = 106,
+  kRgba32Float = 109,
+  kD16Unorm = 124,
+  kD24Unorm = 125,
+  kD32Float = 126,
+};
+
 using enum abi::Encoding;
 using enum abi::Compression;
 
@@ -133,6 +154,7 @@ struct FormatIndex {
 };
 
 inline constexpr FormatIndex kFormatIndex;
+static_assert(kFormatIndex.formats[0].number == 0, "a format of the table has no place in the index");
 
 // Its number and its size are 0 for an unknown format.
 RL_INLINE const Format& formatOf(uint32_t number) {
@@ -145,30 +167,19 @@ RL_INLINE const Format& formatOf(abi::ImageKind kind) { return kFormatIndex.form
 // textures and frames.
 template <class Use>
 RL_INLINE auto withLayout(abi::ImageKind kind, Use use) {
-  enum : uint32_t {
-    kR = 9,
-    kRg = 16,
-    kRgba = 37,
-    kRgbaSrgb = 43,
-    kBgra = 44,
-    kBgraSrgb = 50,
-    kHalves = 97,
-    kFloat = 100,
-    kFloats = 109
-  };
   [[clang::always_inline]] {
     // A GPU compiles the scalar form with every pipeline, so that has fewer.
     if (kLanes > 1) {
-      if (kind.format == kRgba) return use(formatOf(kRgba).layout, true);
-      if (kind.format == kRgbaSrgb) return use(formatOf(kRgbaSrgb).layout, true);
-      if (kind.format == kBgraSrgb) return use(formatOf(kBgraSrgb).layout, true);
-      if (kind.format == kR) return use(formatOf(kR).layout, true);
-      if (kind.format == kRg) return use(formatOf(kRg).layout, true);
-      if (kind.format == kFloat) return use(formatOf(kFloat).layout, true);
+      if (kind.format == kRgba8Unorm) return use(formatOf(kRgba8Unorm).layout, true);
+      if (kind.format == kRgba8Srgb) return use(formatOf(kRgba8Srgb).layout, true);
+      if (kind.format == kBgra8Srgb) return use(formatOf(kBgra8Srgb).layout, true);
+      if (kind.format == kR8Unorm) return use(formatOf(kR8Unorm).layout, true);
+      if (kind.format == kRg8Unorm) return use(formatOf(kRg8Unorm).layout, true);
+      if (kind.format == kR32Float) return use(formatOf(kR32Float).layout, true);
     }
-    if (kind.format == kBgra) return use(formatOf(kBgra).layout, true);
-    if (kind.format == kHalves) return use(formatOf(kHalves).layout, true);
-    if (kind.format == kFloats) return use(formatOf(kFloats).layout, true);
+    if (kind.format == kBgra8Unorm) return use(formatOf(kBgra8Unorm).layout, true);
+    if (kind.format == kRgba16Float) return use(formatOf(kRgba16Float).layout, true);
+    if (kind.format == kRgba32Float) return use(formatOf(kRgba32Float).layout, true);
     return use(formatOf(kind).layout, false);
   }
 }

@@ -31,9 +31,9 @@ double toleranceOf(const ReferenceFormat& format, int channel) {
 
 class Multisample : public testing::Test {
  protected:
-  Status resolveAll(const Samples& source, TestImage& target, ResolveMode mode, uint32_t format = 0) {
+  Status resolveAll(const Samples& source, TestImage& target, ResolveMode mode) {
     const ImageRegion whole{.extent = source.layout.extent};
-    return resolveImage(*device_, source.image, whole, target.placed(), whole, mode, format);
+    return resolveImage(*device_, source.image, whole, target.placed(), whole, mode);
   }
 
   std::unique_ptr<Device> device_ = openDevice({.threads = 3}).value();
@@ -57,21 +57,20 @@ TEST_F(Multisample, TheAverageOfEveryFormatIsThatOfItsLinearValues) {
   }
 }
 
-TEST_F(Multisample, AResolveKeepsToItsRegionAndUsesTheFormatOfTheView) {
-  Samples source(VK_FORMAT_R8G8B8A8_UINT, {530, 40, 1}, 3);
-  TestImage target(VK_FORMAT_R8G8B8A8_UINT, {530, 40, 1}, 1, 2), before = target;
+TEST_F(Multisample, AResolveKeepsToItsRegion) {
+  Samples source(VK_FORMAT_R16G16_UNORM, {530, 40, 1}, 3);
+  TestImage target(VK_FORMAT_R16G16_UNORM, {530, 40, 1}, 1, 2), before = target;
   ASSERT_TRUE(resolveImage(*device_, source.image, {0, 1, 2, {2, 3, 0}, {523, 35, 1}}, target.placed(),
-                           {0, 0, 2, {5, 1, 0}, {523, 35, 1}}, ResolveMode::Average, VK_FORMAT_R16G16_UNORM));
-  const ReferenceFormat& view = referenceFormat(VK_FORMAT_R16G16_UNORM);
+                           {0, 0, 2, {5, 1, 0}, {523, 35, 1}}, ResolveMode::Average));
   for (uint32_t layer = 0; layer < 2; ++layer)
     for (int y = 0; y < 40; ++y)
       for (int x = 0; x < 530; ++x) {
         const bool isInside = x >= 5 && x < 528 && y >= 1 && y < 36;
         double sum = 0;
         for (uint32_t i = 0; i < 4; ++i)
-          sum += view.field(
+          sum += source.format.field(
               isInside ? source.at(x - 3, y + 2, 0, 4 * layer + 4 + i) : before.at(x, y, 0, layer), 1);
-        ASSERT_NEAR(view.field(target.at(x, y, 0, layer), 1), sum / 4, 0.51) << x << ' ' << y;
+        ASSERT_NEAR(target.format.field(target.at(x, y, 0, layer), 1), sum / 4, 0.51) << x << ' ' << y;
       }
 }
 
