@@ -19,9 +19,8 @@ cpu::BoundShader bind(const CompiledShader* shader, const draw::Draw& draw) {
 }
 
 AttributeSource sourceOf(const draw::VertexInput& input, uint32_t location) {
-  constexpr uint32_t kOneFloat = 100;
   const draw::VertexAttribute& attribute = input.attributes[location];
-  if (attribute.format == 0) return {.format = kOneFloat, .location = location};
+  if (attribute.format == 0) return {.format = shaderlib::kR32Float, .location = location};
   const draw::VertexBinding& binding = input.bindings[attribute.binding];
   uint64_t end = attribute.offset + formatOf(attribute.format).layout.size;
   uint64_t count = binding.buffer.size < end ? 0

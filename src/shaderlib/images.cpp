@@ -83,7 +83,6 @@ void rl_image_fetch(const ImageDescriptor* image, uint32_t shape, int32_t x, int
                     int32_t level, uint32_t* texel) {
   Place place = placeOf(shape, x, y, z, level);
   // Filters fetch dozens of texels for each pixel, from frames in these two formats.
-  constexpr uint32_t kRgba16Float = 97, kRgba32Float = 109;
   auto has = [&](uint32_t format) { return isAsDeclared(*image, format) && image->kind.swizzles == 0; };
   const TexelLayout &halves = formatOf(kRgba16Float).layout, &floats = formatOf(kRgba32Float).layout;
   if (has(kRgba32Float)) return deliver(decode(floats, loadAt(image, floats, place)), texel);

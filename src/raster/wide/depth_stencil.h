@@ -144,7 +144,6 @@ template <uint32_t Format, uint32_t Samples>
 
 inline void testFragments(const DepthStencilTests& tests, const Fragments& fragments,
                           const abi::Row* depths) {
-  enum : uint32_t { kShort = 124, kPacked = 125, kFloat = 126 };
   const draw::DepthStencil& state = tests.state;
   bool isPlain = !depths && !state.stencilTest && !state.boundsTest && !fragments.isRagged;
   auto run = [&]<uint32_t Format>() {
@@ -152,9 +151,9 @@ inline void testFragments(const DepthStencilTests& tests, const Fragments& fragm
      : tests.samples == 1 ? testAs<Format, 1>
                           : testAs<Format, abi::kSampleCount>)(tests, fragments, depths);
   };
-  if (tests.depth.format == kShort) return run.operator()<kShort>();
-  if (tests.depth.format == kPacked) return run.operator()<kPacked>();
-  run.operator()<kFloat>();
+  if (tests.depth.format == kD16Unorm) return run.operator()<kD16Unorm>();
+  if (tests.depth.format == kD24Unorm) return run.operator()<kD24Unorm>();
+  run.operator()<kD32Float>();
 }
 
 }  // namespace rl::raster::inline RL_BUILD

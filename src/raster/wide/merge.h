@@ -160,11 +160,11 @@ RL_INLINE bool tryMergeAs(const ColorTarget& target, const Fragments& fragments,
 }
 
 inline void mergeColor(const ColorTarget& target, const Fragments& fragments, const abi::Row* outputs) {
-  enum : uint32_t { kRgba = 37, kRgbaSrgb = 43, kBgra = 44, kBgraSrgb = 50, kHalves = 97, kFloats = 109 };
   auto tryEach = [&]<uint32_t... Formats>() {
     return (tryMergeAs<Formats>(target, fragments, outputs) || ...);
   };
-  if (tryEach.operator()<kBgra, kRgba, kBgraSrgb, kRgbaSrgb, kHalves, kFloats>()) return;
+  if (tryEach.operator()<kBgra8Unorm, kRgba8Unorm, kBgra8Srgb, kRgba8Srgb, kRgba16Float, kRgba32Float>())
+    return;
   const Merger<kAnyState> merger(formatOf(target.attachment.format).layout, target, fragments, outputs);
   switch (target.mode) {
     case ColorTarget::Mode::Replace:

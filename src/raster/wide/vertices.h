@@ -22,11 +22,10 @@ RL_INLINE void fetchAs(const abi::TexelLayout& layout, AttributeSource source, a
 }
 
 inline void fetchAttribute(const AttributeSource& source, abi::VertexBlock& block) {
-  enum : uint32_t { kBytes = 37, kTwoFloats = 103, kThreeFloats = 106, kFourFloats = 109 };
-  if (source.format == kBytes) return fetchAs(formatOf(kBytes).layout, source, block);
-  if (source.format == kTwoFloats) return fetchAs(formatOf(kTwoFloats).layout, source, block);
-  if (source.format == kThreeFloats) return fetchAs(formatOf(kThreeFloats).layout, source, block);
-  if (source.format == kFourFloats) return fetchAs(formatOf(kFourFloats).layout, source, block);
+  if (source.format == kRgba8Unorm) return fetchAs(formatOf(kRgba8Unorm).layout, source, block);
+  if (source.format == kRg32Float) return fetchAs(formatOf(kRg32Float).layout, source, block);
+  if (source.format == kRgb32Float) return fetchAs(formatOf(kRgb32Float).layout, source, block);
+  if (source.format == kRgba32Float) return fetchAs(formatOf(kRgba32Float).layout, source, block);
   fetchAs(formatOf(source.format).layout, source, block);
 }
 
