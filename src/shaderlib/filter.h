@@ -11,8 +11,8 @@ RL_INLINE Texel emptySum() { return {Word(kSignBit), Word(kSignBit), Word(kSignB
 
 RL_INLINE Texel accumulated(const Texel& sum, Real weight, const Texel& texel) {
   Texel result;
-  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) result.channel[i] =
-      bitsOf(fused(weight, floatOf(texel.channel[i]), floatOf(sum.channel[i])));
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    result.channel[i] = bitsOf(fused(weight, floatOf(texel.channel[i]), floatOf(sum.channel[i])));
   return result;
 }
 
@@ -37,8 +37,7 @@ RL_INLINE void addTap(Texel& sum, const abi::TexelLayout& layout, Real weight, c
                                              : readByCall(layout, address, taps.position[tap]);
       if (isInteger(layout.encoding)) return texel;
       addTap(sum, layout, taps.weight[tap], texel);
-    }
-    while (++tap < taps.count);
+    } while (++tap < taps.count);
     return sum;
   });
 }

@@ -27,9 +27,9 @@ struct FourByteTexels {
   RL_INLINE static const TexelLayout& layout() { return kLayout; }
   RL_INLINE Texel sum(const Taps& taps) const {
     Texel sum = emptySum();
-    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap) sum =
-        accumulated(sum, taps.weight[tap],
-                    decodeFourBytes(image.kind().flags, loadWord(image.address + taps.position[tap], 4)));
+    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap)
+      sum = accumulated(sum, taps.weight[tap],
+                        decodeFourBytes(image.kind().flags, loadWord(image.address + taps.position[tap], 4)));
     return sum;
   }
 };

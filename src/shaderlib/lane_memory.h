@@ -42,8 +42,8 @@ RL_INLINE Pointers everyLane(const void* pointer) { return static_cast<Pointers>
 // The size is 1, 2, 4, 8, 12 or 16.
 RL_INLINE Words loadEach(Pointers base, Word offset, uint32_t size) {
   Words words{};
-  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (i == 0 || size > 4 * i) words.word[i] =
-      loadWord(base + offset + 4 * i, size);
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    if (i == 0 || size > 4 * i) words.word[i] = loadWord(base + offset + 4 * i, size);
   return words;
 }
 
@@ -52,8 +52,8 @@ RL_INLINE void storeEach(Pointers base, Word offset, uint32_t size, const Words&
   uint8_t* address = const_cast<uint8_t*>(base) + offset;
   if (size == 1) *address = static_cast<uint8_t>(words.word[0]);
   if (size == 2) *reinterpret_cast<StoredHalfWord*>(address) = static_cast<uint16_t>(words.word[0]);
-  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (size > 4 * i + 3) reinterpret_cast<StoredWord*>(address)[i] =
-      words.word[i];
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    if (size > 4 * i + 3) reinterpret_cast<StoredWord*>(address)[i] = words.word[i];
 }
 
 // Each lane's own object, such as a descriptor.

@@ -118,17 +118,16 @@ RL_INLINE Texel averageProbes(const SampleRequest& request, const Probes& probes
   RL_ROLLED do {
     if (any(hasSeveral)) {
       const Real axis[] = {probes.axis.x, probes.axis.y, probes.axis.z};
-      RL_UNROLL for (uint32_t i = 0; i < 3; ++i) probe.at[i] =
-          pick(hasSeveral, fused(axis[i], probes.offset(number), request.at[i]), request.at[i]);
+      RL_UNROLL for (uint32_t i = 0; i < 3; ++i)
+        probe.at[i] = pick(hasSeveral, fused(axis[i], probes.offset(number), request.at[i]), request.at[i]);
     }
     Texel texel = sampleAt(probe);
     if (!any(hasSeveral)) return texel;
     sum = number == 0 ? texel : blend(probes.count > number, accumulated(sum, 1, texel), sum);
     ++number;
-  }
-  while (any(hasSeveral && probes.count > number));
-  RL_UNROLL for (Word& channel : sum.channel) channel =
-      pick(hasSeveral, bitsOf(floatOf(channel) / probes.count), channel);
+  } while (any(hasSeveral && probes.count > number));
+  RL_UNROLL for (Word& channel : sum.channel)
+    channel = pick(hasSeveral, bitsOf(floatOf(channel) / probes.count), channel);
   return sum;
 }
 

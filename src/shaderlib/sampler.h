@@ -42,7 +42,8 @@ struct SampleMode {
   RL_INLINE SampleMode asPlain() const {
     SampleMode plain = *this;
     plain.shape = isArray(shape) ? abi::k2DArray : abi::k2D;
-    RL_UNROLL for (uint32_t& mode : plain.address) mode = isPlain(mode) ? mode : abi::kClampToEdge;
+    RL_UNROLL for (uint32_t& mode : plain.address)
+      mode = isPlain(mode) ? mode : abi::kClampToEdge;
     plain.compares = plain.hasOffsets = false;
     plain.isScaled = true;
     return plain;
@@ -186,8 +187,9 @@ class Sampler {
 
   RL_INLINE Texel sumTests(const Taps& taps) const {
     Texel sum = emptySum();
-    RL_ROLLED for (uint32_t tap = 0; tap < taps.count; ++tap) sum = accumulatedIfWeighted(
-        sum, taps.weight[tap], tested(readByCall(texels_.layout(), image_.address, taps.position[tap])));
+    RL_ROLLED for (uint32_t tap = 0; tap < taps.count; ++tap)
+      sum = accumulatedIfWeighted(sum, taps.weight[tap],
+                                  tested(readByCall(texels_.layout(), image_.address, taps.position[tap])));
     return sum;
   }
 

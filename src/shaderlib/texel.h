@@ -21,8 +21,8 @@ RL_INLINE Texel copyOf(const Texel& texel) {
 
 RL_INLINE Texel blend(Mask condition, const Texel& ifTrue, const Texel& ifFalse) {
   Texel texel;
-  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) texel.channel[i] =
-      pick(condition, ifTrue.channel[i], ifFalse.channel[i]);
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    texel.channel[i] = pick(condition, ifTrue.channel[i], ifFalse.channel[i]);
   return texel;
 }
 
@@ -77,8 +77,8 @@ RL_INLINE Real linearToSrgb(Real x) {
 }
 
 RL_INLINE void linearizeColor(Texel& texel) {
-  RL_UNROLL for (uint32_t i = 0; i < 3; ++i) texel.channel[i] =
-      bitsOf(srgbToLinear(floatOf(texel.channel[i])));
+  RL_UNROLL for (uint32_t i = 0; i < 3; ++i)
+    texel.channel[i] = bitsOf(srgbToLinear(floatOf(texel.channel[i])));
 }
 
 // Floats of 11 and 10 bits are halves with no sign and a shorter fraction. Rounds to nearest even.
@@ -152,8 +152,8 @@ RL_INLINE Word encodeChannel(const abi::TexelLayout& layout, uint32_t channel, W
 
 RL_INLINE Texel decode(const abi::TexelLayout& layout, const Words& words) {
   Texel texel = zeroIn(layout);
-  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (layout.bits[i] != 0) texel.channel[i] =
-      decodeChannel(layout, i, words.word[layout.shift[i] / 32]);
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    if (layout.bits[i] != 0) texel.channel[i] = decodeChannel(layout, i, words.word[layout.shift[i] / 32]);
   if (layout.encoding == abi::Encoding::Srgb) linearizeColor(texel);
   return texel;
 }
@@ -161,8 +161,10 @@ RL_INLINE Texel decode(const abi::TexelLayout& layout, const Words& words) {
 RL_INLINE Words encode(const abi::TexelLayout& layout, const Texel& texel) {
   if (layout.encoding == abi::Encoding::SharedExponent) return {packSharedExponent(texel)};
   Words words{};
-  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (layout.bits[i] != 0) words.word[layout.shift[i] / 32] |=
-      encodeChannel(layout, i, texel.channel[i]) << (layout.shift[i] & 31);
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    if (layout.bits[i] != 0)
+      words.word[layout.shift[i] / 32] |= encodeChannel(layout, i, texel.channel[i])
+                                          << (layout.shift[i] & 31);
   return words;
 }
 

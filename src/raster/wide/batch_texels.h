@@ -44,7 +44,7 @@ class BatchTexels {
       packRow<Size>(words, row);
       // Backwards, since an empty second quad lies on the first.
       RL_UNROLL for (uint32_t pair = 4; pair-- > 0;)
-          __builtin_memcpy(pairs_[pair], row + 2 * pair * Size, 2 * Size);
+        __builtin_memcpy(pairs_[pair], row + 2 * pair * Size, 2 * Size);
     });
   }
 
@@ -57,7 +57,8 @@ class BatchTexels {
       using One = std::conditional_t<Size == 1, uint8_t, std::conditional_t<Size == 2, uint16_t, uint32_t>>;
       using Two = std::conditional_t<Size == 1, uint16_t, std::conditional_t<Size == 2, uint32_t, uint64_t>>;
       Vector<Two, 4> pairs;
-      RL_UNROLL for (uint32_t pair = 0; pair < 4; ++pair) pairs[pair] = load<Two>(addressOf(pair));
+      RL_UNROLL for (uint32_t pair = 0; pair < 4; ++pair)
+        pairs[pair] = load<Two>(addressOf(pair));
       return {__builtin_convertvector(__builtin_bit_cast(Vector<One>, pairs), Word)};
     }
   }

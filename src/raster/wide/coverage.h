@@ -35,13 +35,15 @@ struct Edges {
   // Whether one function is negative in all of a box at the origin.
   RL_INLINE bool exclude(int32_t width, int32_t height) const {
     Int4 rise = most(perX, Int4(0)) * (width - 1) + most(perY, Int4(0)) * (height - 1), signs = -1;
-    RL_UNROLL for (Int4 value : atOrigin) signs &= value + rise;
+    RL_UNROLL for (Int4 value : atOrigin)
+      signs &= value + rise;
     return __builtin_reduce_or(signs) < 0;
   }
 
   RL_INLINE bool include(int32_t width, int32_t height) const {
     Int4 fall = least(perX, Int4(0)) * (width - 1) + least(perY, Int4(0)) * (height - 1), signs = 0;
-    RL_UNROLL for (Int4 value : atOrigin) signs |= value + fall;
+    RL_UNROLL for (Int4 value : atOrigin)
+      signs |= value + fall;
     return __builtin_reduce_or(signs) >= 0;
   }
 };
@@ -66,8 +68,8 @@ RL_INLINE Quad* scan(const Edges<Samples>& edges, const Primitive& primitive, Bo
   constexpr Int kLaneX{0, 1, 0, 1, 2, 3, 2, 3}, kLaneY{0, 0, 1, 1, 0, 0, 1, 1};
   int32_t left = box.left & ~1, top = box.top & ~1;
   Int atRow[EdgeCount];
-  RL_UNROLL for (uint32_t i = 0; i < EdgeCount; ++i) atRow[i] =
-      edges.perX[i] * kLaneX + (edges.perY[i] & -kLaneY);
+  RL_UNROLL for (uint32_t i = 0; i < EdgeCount; ++i)
+    atRow[i] = edges.perX[i] * kLaneX + (edges.perY[i] & -kLaneY);
   for (int32_t y = top; y < box.bottom; y += 2) {
     Int outsideRow = (y + kLaneY - box.top) | (box.bottom - 1 - y - kLaneY);
     Int laneX = left + kLaneX, at[EdgeCount];
@@ -80,10 +82,12 @@ RL_INLINE Quad* scan(const Edges<Samples>& edges, const Primitive& primitive, Bo
       uint32_t missed = 0;
       RL_UNROLL for (uint32_t sample = 0; sample < Samples; ++sample) {
         Int outside = outsideBox;
-        RL_UNROLL for (uint32_t i = 0; i < EdgeCount; ++i) outside |= at[i] + edges.atOrigin[sample][i];
+        RL_UNROLL for (uint32_t i = 0; i < EdgeCount; ++i)
+          outside |= at[i] + edges.atOrigin[sample][i];
         missed |= laneBitsOf(outside) << kLanes * sample;
       }
-      RL_UNROLL for (uint32_t i = 0; i < EdgeCount; ++i) at[i] += 4 * Int(edges.perX[i]);
+      RL_UNROLL for (uint32_t i = 0; i < EdgeCount; ++i)
+        at[i] += 4 * Int(edges.perX[i]);
       RL_UNROLL for (uint32_t half = 0; half < 2; ++half) {
         uint32_t coverage = ~missed >> 4 * half & allowed;
         *quads = {&primitive, uint16_t(x + 2 * half), uint16_t(y), coverage};

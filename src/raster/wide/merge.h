@@ -11,8 +11,8 @@ RL_INLINE void reduceCoverage(const abi::Row& row, uint32_t samples, Fragments f
   for (uint32_t i = 0; i < fragments.count; ++i) {
     Word word = load<Word>(row.words + kLanes * i);
     uint32_t kept = 0;
-    RL_ROLLED for (uint32_t sample = 0; sample < samples; ++sample) kept |= laneBitsOf(keeps(word, sample))
-                                                                            << kLanes * sample;
+    RL_ROLLED for (uint32_t sample = 0; sample < samples; ++sample)
+      kept |= laneBitsOf(keeps(word, sample)) << kLanes * sample;
     fragments.live[i] &= kept;
   }
 }
@@ -61,8 +61,8 @@ class Merger {
     for (size_t i = 0; i < fragments_.count; ++i) {
       Words source = encode(layout_, sourceOf(i));
       update(i, [&](Words words) {
-        RL_UNROLL for (uint32_t word = 0; word < 4; ++word) words.word[word] =
-            applyLogicOp(target_.logicOp, source.word[word], words.word[word]);
+        RL_UNROLL for (uint32_t word = 0; word < 4; ++word)
+          words.word[word] = applyLogicOp(target_.logicOp, source.word[word], words.word[word]);
         return words;
       });
     }
@@ -95,7 +95,8 @@ class Merger {
 
   RL_INLINE Texel sourceOf(size_t batch) const {
     Texel texel;
-    RL_UNROLL for (size_t i = 0; i < 4; ++i) texel.channel[i] = load<Word>(own_[i].words + kLanes * batch);
+    RL_UNROLL for (size_t i = 0; i < 4; ++i)
+      texel.channel[i] = load<Word>(own_[i].words + kLanes * batch);
     return texel;
   }
 

@@ -68,7 +68,7 @@ RL_INLINE void forEachSample(uint32_t coverage, auto use) {
     use(0, coverage);
   } else if constexpr (Samples != kAnyState) {
     RL_UNROLL for (uint32_t sample = 0; sample < Samples; ++sample)
-        use(sample, coverage >> kLanes * sample & kAllLanes);
+      use(sample, coverage >> kLanes * sample & kAllLanes);
   } else {
     for (uint32_t sample = 0; coverage != 0; ++sample, coverage >>= kLanes)
       if (uint32_t lanes = coverage & kAllLanes) use(sample, lanes);

@@ -17,7 +17,8 @@ RL_INLINE void fetchAs(const abi::TexelLayout& layout, AttributeSource source, a
     };
     Texel texel =
         decode(layout, withSize(layout.size, [&]<uint32_t Size>() { return loadLanes<Size>(addressOf); }));
-    RL_UNROLL for (uint32_t i = 0; i < 4; ++i) store(rows[i].words + first, texel.channel[i]);
+    RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+      store(rows[i].words + first, texel.channel[i]);
   }
 }
 
@@ -37,8 +38,8 @@ inline void projectVertices(const ViewVolume& sharedVolume, const abi::VertexBlo
     Position p{output(abi::kPositionOutput), output(abi::kPositionOutput + 1),
                output(abi::kPositionOutput + 2), output(abi::kPositionOutput + 3)};
     Word code = 0;
-    RL_UNROLL for (uint32_t plane = 0; plane < kFirstClipDistance; ++plane) code |=
-        Word(distanceTo(plane, volume, p) < 0) & 1u << plane;
+    RL_UNROLL for (uint32_t plane = 0; plane < kFirstClipDistance; ++plane)
+      code |= Word(distanceTo(plane, volume, p) < 0) & 1u << plane;
     static_assert(abi::kCullOutput - abi::kClipOutput == kFirstCullDistance - kFirstClipDistance);
     for (uint32_t left = volume.planes >> kFirstClipDistance; left != 0; left &= left - 1) {
       uint32_t distance = __builtin_ctz(left);
@@ -57,11 +58,12 @@ inline void interleaveOutputs(const abi::VertexBlock& block, const uint32_t* row
   uint32_t stride = (rowCount + 3) & ~3;
   for (uint32_t word = 0; word < rowCount; word += 4) {
     const uint32_t* from[4];
-    RL_UNROLL for (uint32_t i = 0; i < 4; ++i) from[i] =
-        block.outputs[rows[atMost(word + i, rowCount - 1)]].words;
+    RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+      from[i] = block.outputs[rows[atMost(word + i, rowCount - 1)]].words;
     for (uint32_t first = 0, count = block.count; first < count; first += kLanes) {
       Words words;
-      RL_UNROLL for (uint32_t i = 0; i < 4; ++i) words.word[i] = load<Word>(from[i] + first);
+      RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+        words.word[i] = load<Word>(from[i] + first);
       storeLanes(words, records + first * stride + word, stride * sizeof(uint32_t));
     }
   }

@@ -27,8 +27,9 @@ RL_INLINE uint32_t averageBytes(const Resolve& row) {
 RL_INLINE void addSample(Resolve::Mode mode, Texel& result, const Texel& sample, uint32_t index) {
   constexpr float kWeight = 1.0f / abi::kSampleCount;
   if (mode == Resolve::kAverage) {
-    RL_UNROLL for (uint32_t i = 0; i < 4; ++i) result.channel[i] =
-        bitsOf(fused(floatOf(sample.channel[i]), kWeight, floatOf(index == 0 ? Word(0) : result.channel[i])));
+    RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+      result.channel[i] = bitsOf(
+          fused(floatOf(sample.channel[i]), kWeight, floatOf(index == 0 ? Word(0) : result.channel[i])));
   } else {
     Int next = Int(sample.channel[0]), kept = index == 0 ? next : Int(result.channel[0]);
     result = {Word(mode == Resolve::kMin ? atMost(kept, next) : atLeast(kept, next))};

@@ -17,7 +17,8 @@ struct alignas(sizeof(Word)) Pointers {
 
 RL_INLINE Pointers everyLane(const void* pointer) {
   Pointers pointers;
-  RL_UNROLL for (const uint8_t*& lane : pointers.lane) lane = static_cast<const uint8_t*>(pointer);
+  RL_UNROLL for (const uint8_t*& lane : pointers.lane)
+    lane = static_cast<const uint8_t*>(pointer);
   return pointers;
 }
 
@@ -146,8 +147,9 @@ class Objects {
       : first_(pointers.lane[lanes.first]), areOne_(lanes.shareObjects), pointers_(everyLane(first_)) {
     if (areOne_) return;
     uint32_t bits = laneBitsOf(lanes.mask);
-    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) pointers_.lane[lane] =
-        pick(bool(__builtin_unpredictable(bits >> lane & 1)), pointers.lane[lane], first_);
+    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane)
+      pointers_.lane[lane] =
+          pick(bool(__builtin_unpredictable(bits >> lane & 1)), pointers.lane[lane], first_);
   }
 
   RL_INLINE const void* first() const { return first_; }
@@ -158,8 +160,8 @@ class Objects {
         return loadLanes<Size>([&](uint32_t lane) { return pointers_.lane[lane] + offset; });
       });
     Words words{};
-    RL_UNROLL for (uint32_t i = 0; i < 4; ++i) if (size > 4 * i) words.word[i] =
-        loadWord(first_ + offset + 4 * i, 4);
+    RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+      if (size > 4 * i) words.word[i] = loadWord(first_ + offset + 4 * i, 4);
     return words;
   }
 
@@ -172,8 +174,8 @@ class Objects {
     auto addressIn = [](const uint8_t* object) { return *reinterpret_cast<const uint8_t* const*>(object); };
     if (areOne_) return everyLane(addressIn(first_));
     Pointers addresses;
-    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane) addresses.lane[lane] =
-        addressIn(pointers_.lane[lane]);
+    RL_UNROLL for (uint32_t lane = 0; lane < kLanes; ++lane)
+      addresses.lane[lane] = addressIn(pointers_.lane[lane]);
     return addresses;
   }
 
