@@ -41,6 +41,8 @@ class CompiledShader {
  public:
   virtual ~CompiledShader() = default;
   virtual uint32_t frameSize() const = 0;
+  // Of a compute shader.
+  virtual std::array<uint32_t, 3> workgroupExtent() const = 0;
 };
 
 // Any member may be null.

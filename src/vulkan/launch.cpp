@@ -8,9 +8,9 @@ namespace rl::vulkan {
 namespace {
 
 void countInvocations(Tally* tally, const VkPipeline_T& pipeline, const Launch& launch) {
-  if (!tally || !pipeline.workgroupInvocations.valid()) return;
+  if (!tally) return;
   const auto [x, y, z] = launch.size;
-  tally->computeInvocations += uint64_t{pipeline.workgroupInvocations.get()} * x * y * z;
+  tally->computeInvocations += uint64_t{pipeline.workgroupInvocations} * x * y * z;
 }
 
 // `describe` runs when the command executes, and gives the launch's size and tables.

@@ -102,12 +102,6 @@ Result<std::vector<ShaderGroup>> groupsOf(Device& device, const VkRayTracingPipe
   return groups;
 }
 
-uint32_t countInvocations(const ShaderStage& stage) {
-  const Result<ShaderInterface> interface = reflect(stage.source);
-  return interface ? interface->workgroupSize[0] * interface->workgroupSize[1] * interface->workgroupSize[2]
-                   : 0;
-}
-
 std::vector<std::optional<ShaderIdentifier>> replayedHandlesOf(
     const VkRayTracingPipelineCreateInfoKHR& info) {
   const bool replays = info.flags & VK_PIPELINE_CREATE_RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY_BIT_KHR;
@@ -131,10 +125,10 @@ bool hasReplayedHandles(const VkPipeline_T& pipeline) {
 PipelineResult makePipeline(Device& device, const VkComputePipelineCreateInfo& info, CacheUse& caches) {
   auto pipeline = std::make_unique<VkPipeline_T>(info.layout->layout);
   const ShaderStage stage = RL_TRY(stageOf(info.stage));
-  const ShaderSource& source = stage.source;
-  pipeline->workgroupInvocations = std::async(std::launch::deferred, countInvocations, stage);
   pipeline->groups.push_back(
-      {RL_TRY(compileShader(device, pipeline->layout->signature(), source, nullptr, &caches))});
+      {RL_TRY(compileShader(device, pipeline->layout->signature(), stage.source, nullptr, &caches))});
+  const auto [x, y, z] = pipeline->groups.front().main->workgroupExtent();
+  pipeline->workgroupInvocations = x * y * z;
   pipeline->linked = RL_TRY(device.link(pipeline->groups));
   return pipeline;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <future>
 #include <vector>
 
 #include "runtime/shaders.h"
@@ -33,6 +32,5 @@ struct VkPipeline_T {
   uint32_t skipFlags = 0;
   bool hasDynamicStackSize = false;
   std::vector<std::optional<rl::ShaderIdentifier>> replayedHandles;  // for each group
-  // Of a compute shader. It is found when a query first needs it.
-  std::shared_future<uint32_t> workgroupInvocations;
+  uint32_t workgroupInvocations = 0;                                 // of a compute shader
 };

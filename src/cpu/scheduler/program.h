@@ -20,6 +20,7 @@ struct Shader : CompiledShader {
   uint64_t fingerprint = 0;                   // in checking mode, a hash of its binary
 
   uint32_t frameSize() const override { return layout.frameSize; }
+  std::array<uint32_t, 3> workgroupExtent() const override { return layout.workgroupSize; }
 };
 
 // A place at which invocations wait to run. Site 0 is no shader.

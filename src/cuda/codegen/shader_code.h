@@ -38,6 +38,7 @@ struct ShaderCode : CompiledShader {
   std::string bitcode;
 
   uint32_t frameSize() const override { return frameBytes; }
+  std::array<uint32_t, 3> workgroupExtent() const override { return workgroupSize; }
 };
 
 struct CompileOptions {
