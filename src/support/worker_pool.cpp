@@ -7,6 +7,9 @@
 namespace rl {
 namespace {
 
+// With so many, no worker is idle, and a further job stays with its caller.
+constexpr size_t kMostOpenJobs = 1024;
+
 // Applications may round differently, flush denormals or trap on NaN, and threads inherit that.
 class DefaultFloatMode {
  public:
@@ -24,6 +27,7 @@ class DefaultFloatMode {
 }  // namespace
 
 WorkerPool::WorkerPool(unsigned threads) {
+  open_.reserve(kMostOpenJobs);
   try {
     for (unsigned i = 1; i < threads; ++i) workers_.emplace_back([this] { serve(); });
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the threads that did start do the work.
@@ -40,6 +44,7 @@ WorkerPool::~WorkerPool() {
 }
 
 void WorkerPool::run(Job& job) {
+  const ShortageScope scope(job.handler);
   try {
     job.work();
   } catch (...) {
@@ -70,7 +75,7 @@ void WorkerPool::share(size_t most, const std::function<void()>& work) {
   if (most <= 1 || workers_.empty()) return work();
   Job job{work, most - 1};
   std::unique_lock lock(mutex_);
-  open_.push_back(&job);
+  if (open_.size() < kMostOpenJobs) open_.push_back(&job);
   lock.unlock();
   if (most > workers_.size())
     jobOpened_.notify_all();

@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include "support/shortage.h"
+
 namespace rl {
 
 // Any thread may start work, also from inside other work. The caller takes part, so work never waits for a
@@ -37,6 +39,7 @@ class WorkerPool {
     size_t vacancies;
     size_t running = 0;
     std::exception_ptr failure;
+    ShortageHandler* handler = ShortageScope::current();
   };
 
   void serve();
@@ -45,7 +48,7 @@ class WorkerPool {
   std::mutex mutex_;
   std::condition_variable jobOpened_;
   std::condition_variable jobLeft_;
-  std::vector<Job*> open_;
+  std::vector<Job*> open_;  // never grows, so that no thread waits for memory while it has the lock
   bool stopping_ = false;
   std::vector<std::thread> workers_;
 };
