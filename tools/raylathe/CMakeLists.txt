@@ -19,11 +19,16 @@ endforeach()
 file(READ raylathe.glsl builtin_include)
 configure_file(shaders/builtin_include.h.in builtin_include.h @ONLY)
 
+# All but main.cpp is a library, which the fuzzers link too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_executable(raylathe ${sources})
-target_include_directories(raylathe PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(raylathe PRIVATE Raylathe::raylathe rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(rl_command STATIC ${sources})
+target_compile_options(rl_command PRIVATE ${rl_coverage_options})
+target_include_directories(rl_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(rl_command PUBLIC Raylathe::raylathe rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
   glslang::glslang-default-resource-limits tinyexr::tinyexr tomlplusplus::tomlplusplus ${STB_LIBRARY})
+add_executable(raylathe main.cpp)
+target_link_libraries(raylathe PRIVATE rl_command)
 # CLI11 and toml++ take several times as long to optimise as to compile, and run once.
 set_source_files_properties(command_line/job_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(command_line/parser.cpp PROPERTIES
