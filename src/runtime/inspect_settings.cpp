@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
+
+#include "runtime/environment.h"
 
 namespace rl {
 namespace {
@@ -16,12 +16,6 @@ std::vector<Number> numbersIn(llvm::StringRef text, char separator) {
   for (llvm::StringRef part : llvm::split(text, separator))
     if (!llvm::to_integer(part, numbers.emplace_back(), 10)) return {};
   return text.ends_with(separator) ? std::vector<Number>() : numbers;
-}
-
-// The program may change its working folder later.
-std::string pathNamed(const char* name) {
-  std::error_code error;
-  return setting(name).empty() ? "" : std::filesystem::absolute(setting(name), error);
 }
 
 Status readRayLog(InspectSettings& settings) {
@@ -53,18 +47,6 @@ bool isUnderDebugger() {
 }
 
 }  // namespace
-
-std::string_view setting(const char* name) {
-  const char* value = secure_getenv(name);
-  return value ? value : "";
-}
-
-Result<bool> switchNamed(const char* name) {
-  const std::string_view value = setting(name);
-  if (!value.empty() && value != "0" && value != "1")
-    return invalidInput(name, " must be 0 or 1, not '", value, "'");
-  return value == "1";
-}
 
 Result<InspectSettings> inspectSettingsFromEnvironment() {
   InspectSettings settings;

@@ -6,6 +6,7 @@
 #include "cpu/cpu_device.h"
 #include "cuda/gpu_device.h"
 #include "ir/push_mode.h"
+#include "runtime/environment.h"
 #include "runtime/inspect_settings.h"
 #include "support/build_id.h"
 #include "support/processors.h"
@@ -27,7 +28,7 @@ Result<std::unique_ptr<Device>> createDevice(const Settings& settings) {
 }
 
 Result<debug::Settings> debuggingFromEnvironment() {
-  debug::Settings settings{.reportLog = std::string(setting("RAYLATHE_CHECK_LOG"))};
+  debug::Settings settings{.reportLog = pathNamed("RAYLATHE_CHECK_LOG")};
   settings.checks = RL_TRY(switchNamed("RAYLATHE_CHECK"));
   settings.inspect = RL_TRY(inspectSettingsFromEnvironment());
   if (std::string_view limit = setting("RAYLATHE_STEP_LIMIT"); !limit.empty())
@@ -39,10 +40,8 @@ Result<debug::Settings> debuggingFromEnvironment() {
 }  // namespace
 
 std::string cacheFolderFromEnvironment() {
-  if (std::string_view folder = setting("RAYLATHE_CACHE_DIR"); !folder.empty()) {
-    std::error_code error;  // the program may change its working folder later
-    return folder == "off" ? "" : std::filesystem::absolute(folder, error);
-  }
+  if (std::string_view folder = setting("RAYLATHE_CACHE_DIR"); !folder.empty())
+    return folder == "off" ? "" : pathNamed("RAYLATHE_CACHE_DIR");
   if (std::filesystem::path base = setting("XDG_CACHE_HOME"); base.is_absolute()) return base / "raylathe";
   if (std::filesystem::path home = setting("HOME"); home.is_absolute()) return home / ".cache/raylathe";
   return "";
