@@ -35,3 +35,6 @@ set_target_properties(vulkan_raylathe PROPERTIES
 # initialised once.
 target_link_options(vulkan_raylathe PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:-z,defs LINKER:-z,nodelete)
+# See allocation.cpp.
+target_link_options(vulkan_raylathe PRIVATE
+  LINKER:--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmSt11align_val_t,--wrap=_ZnamSt11align_val_t)

@@ -138,6 +138,7 @@ std::optional<bvh::VertexFormat> vertexFormatOf(VkFormat format) {
 }
 
 void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice, VkFormat format, VkFormatProperties* properties) {
+  *properties = {};  // in case memory runs out
   const VkFormatFeatureFlags image = narrowed(imageFeatures(format));
   *properties = {image, image, narrowed(bufferFeatures(format))};
 }

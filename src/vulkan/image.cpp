@@ -67,12 +67,13 @@ void vkGetImageMemoryRequirements(VkDevice device, VkImage image, VkMemoryRequir
 
 void vkGetDeviceImageMemoryRequirements(VkDevice device, const VkDeviceImageMemoryRequirements* info,
                                         VkMemoryRequirements2* requirements) {
-  VkImage trial = VK_NULL_HANDLE;
   // No memory is large enough for an image that cannot be created.
-  const Footprint impossible{largestAllocation(device->backEnd()) + 1, kImageAlignment};
-  const bool exists = vkCreateImage(device, info->pCreateInfo, nullptr, &trial) == VK_SUCCESS;
-  describeRequirements(device, exists ? footprintOf(trial) : impossible, *requirements);
-  delete trial;
+  describeRequirements(device, {largestAllocation(device->backEnd()) + 1, kImageAlignment}, *requirements);
+  const VkImageCreateInfo& image = *info->pCreateInfo;
+  if (VkImage_T trial; report(layOutPlanes(image, trial)) == VK_SUCCESS)
+    describeRequirements(
+        device, {trial.size, kImageAlignment, bool(image.flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT)},
+        *requirements);
 }
 
 VkResult vkBindImageMemory(VkDevice device, VkImage image, VkDeviceMemory handle, VkDeviceSize offset) {
@@ -118,7 +119,7 @@ VkResult vkCreateImageView(VkDevice device, const VkImageViewCreateInfo* info, c
       rangeOf(info->subresourceRange),
       {abi::Swizzle(r), abi::Swizzle(g), abi::Swizzle(b), abi::Swizzle(a)}};
   return createView(view, describeImage(plane.layout, plane.address, description), info->image, info->format,
-                    info->viewType, info->subresourceRange, Lifetime(device, info->image->lifetime.watch()));
+                    info->subresourceRange, Lifetime(device, info->image->lifetime.watch()));
 }
 
 void vkDestroyImageView(VkDevice, VkImageView view, const VkAllocationCallbacks*) { delete view; }

@@ -23,7 +23,6 @@ struct VkImage_T {
 struct VkImageView_T : rl::abi::ImageDescriptor {
   VkImage image;
   VkFormat format;
-  VkImageViewType type;
   VkImageSubresourceRange range;  // as it was given, so a count may stand for all that remain
   rl::vulkan::Lifetime lifetime;
 };

@@ -2,19 +2,40 @@
 
 #include <chrono>
 
+#include "vulkan/errors.h"
+
 namespace rl::vulkan {
 
 VkResult Monitor::waitOnHost(const Condition& condition, uint64_t nanoseconds) {
   constexpr uint64_t kForEver = INT64_MAX / 2;  // leaves room to add the present time
   auto hasStopped = [&] { return isLost_ && workingQueues_ == 0; };
-  auto isOver = [&] { return hasStopped() || condition(); };
+  bool isMet = false;
+  auto isOver = [&] {
+    return hasStopped() || (isMet = condition()) || (shortage_ != Shortage::None && !isLost_);
+  };
   std::unique_lock lock(mutex_);
+  if (shortage_ == Shortage::Reported) {
+    shortage_ = Shortage::None;
+    ++retries_;
+    changed_.notify_all();
+  }
   if (nanoseconds >= kForEver)
     changed_.wait(lock, isOver);
   else if (nanoseconds == 0 ? !isOver()
                             : !changed_.wait_for(lock, std::chrono::nanoseconds(nanoseconds), isOver))
     return VK_TIMEOUT;
-  return hasStopped() ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+  if (hasStopped()) return VK_ERROR_DEVICE_LOST;
+  if (isMet) return VK_SUCCESS;
+  shortage_ = Shortage::Reported;
+  return report(std::bad_alloc());
+}
+
+bool Monitor::awaitMemory() {
+  std::unique_lock lock(mutex_);
+  if (shortage_ == Shortage::None) shortage_ = Shortage::Unreported;
+  changed_.notify_all();
+  changed_.wait(lock, [&, seen = retries_] { return isLost_ || retries_ != seen; });
+  return !isLost_;
 }
 
 Status Monitor::waitOnQueue(const Condition& condition) {

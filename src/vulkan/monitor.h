@@ -6,13 +6,15 @@
 #include <mutex>
 
 #include "support/result.h"
+#include "support/shortage.h"
 #include "vulkan/messengers.h"
 
 namespace rl::vulkan {
 
 // Guards all of a device that anything can wait for: submissions, fences, semaphores, events, queries and the
-// loss of the device. With one lock, a thread can wait for any mix of them. Conditions run under the lock.
-class Monitor {
+// loss of the device. With one lock, a thread can wait for any mix of them. Conditions and edits run under
+// the lock, and on a queue they must not allocate.
+class Monitor final : public ShortageHandler {
  public:
   using Condition = std::function<bool()>;
 
@@ -28,8 +30,8 @@ class Monitor {
     changed_.notify_all();
   }
 
-  // For the application: VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST. As it may then free what queues use,
-  // it hears of a loss only when all of them have stopped.
+  // For the application: VK_SUCCESS, VK_TIMEOUT, VK_ERROR_OUT_OF_HOST_MEMORY or VK_ERROR_DEVICE_LOST. As it
+  // may then free what queues use, it hears of a loss only when all of them have stopped.
   VkResult waitOnHost(const Condition& condition, uint64_t nanoseconds = UINT64_MAX);
   VkResult status() {
     return waitOnHost([] { return true; });
@@ -37,6 +39,10 @@ class Monitor {
 
   // For queues. Fails as soon as the device is lost.
   Status waitOnQueue(const Condition& condition);
+
+  // Vulkan lets a wait fail, but only a lost device may drop work that was submitted. So the work pauses, a
+  // wait tells the application why, and its next wait lets the work try again.
+  bool awaitMemory() override;
 
   // A queue calls these under the lock, when it takes a submission and when it lets go of it.
   void beginWork() { ++workingQueues_; }
@@ -51,11 +57,15 @@ class Monitor {
   bool isLost() const { return isLost_; }
 
  private:
+  enum class Shortage { None, Unreported, Reported };
+
   const Messengers& messengers_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<bool> isLost_ = false;
   unsigned workingQueues_ = 0;
+  Shortage shortage_ = Shortage::None;
+  uint64_t retries_ = 0;
 };
 
 }  // namespace rl::vulkan

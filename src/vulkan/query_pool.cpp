@@ -11,8 +11,6 @@
 namespace rl::vulkan {
 namespace {
 
-using Values = std::vector<QueryValues>;
-
 // In the order of Vulkan's bits.
 constexpr uint64_t Tally::* kStatistics[] = {
     &Tally::inputVertices,       &Tally::inputPrimitives,    &Tally::vertexInvocations,   nullptr, nullptr,
@@ -28,14 +26,17 @@ void recordTimestamp(VkCommandBuffer commands, VkQueryPool pool, uint32_t query)
   });
 }
 
-// Runs under the monitor's lock. Gives whether all the queries were available.
-bool take(Values& values, std::span<const QueryValues> current) {
-  values.assign(current.begin(), current.end());
-  return std::ranges::none_of(values, &QueryValues::empty);
+std::vector<uint64_t Tally::*> countersOf(const VkQueryPoolCreateInfo& info) {
+  if (info.queryType == VK_QUERY_TYPE_OCCLUSION) return {&Tally::passedSamples};
+  if (info.queryType != VK_QUERY_TYPE_PIPELINE_STATISTICS) return {};
+  std::vector<uint64_t Tally::*> counters;
+  for (size_t bit = 0; bit < std::size(kStatistics); ++bit)
+    if (info.pipelineStatistics >> bit & 1) counters.push_back(kStatistics[bit]);
+  return counters;
 }
 
-Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& values, MemoryRange to,
-                    VkDeviceSize stride, VkQueryResultFlags flags) {
+Status writeResults(Transfers& transfers, const QueryPool& pool, std::span<const uint64_t> words,
+                    MemoryRange to, VkDeviceSize stride, VkQueryResultFlags flags) {
   const size_t width = flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t);
   auto store = [&](uint64_t offset, uint64_t value) -> Status {
     if (offset > to.size || to.size - offset < width)
@@ -43,13 +44,12 @@ Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& v
     return transfers.upload(to.address + offset,
                             std::as_bytes(std::span(&value, 1)).first(width));  // little-endian
   };
-  const uint32_t count = pool.valuesPerQuery();
-  for (uint64_t first = 0; const QueryValues& query : values) {
-    const bool isAvailable = !query.empty();
+  const size_t count = pool.wordsPerQuery() - 1;
+  for (uint64_t first = 0; !words.empty(); first += stride, words = words.subspan(count + 1)) {
+    const bool isAvailable = words[count];
     if (isAvailable || flags & VK_QUERY_RESULT_PARTIAL_BIT)
-      for (uint32_t i = 0; i < count; ++i) RL_TRY(store(first + i * width, isAvailable ? query[i] : 0));
+      for (size_t i = 0; i < count; ++i) RL_TRY(store(first + i * width, words[i]));
     if (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) RL_TRY(store(first + count * width, isAvailable));
-    first += stride;
   }
   return {};
 }
@@ -57,26 +57,35 @@ Status writeResults(Transfers& transfers, const QueryPool& pool, const Values& v
 }  // namespace
 
 QueryPool::QueryPool(Monitor& monitor, const VkQueryPoolCreateInfo& info)
-    : monitor_(monitor), values_(info.queryCount) {
-  if (info.queryType == VK_QUERY_TYPE_OCCLUSION) counters_ = {&Tally::passedSamples};
-  if (info.queryType != VK_QUERY_TYPE_PIPELINE_STATISTICS) return;
-  for (size_t bit = 0; bit < std::size(kStatistics); ++bit)
-    if (info.pipelineStatistics >> bit & 1) counters_.push_back(kStatistics[bit]);
+    : monitor_(monitor), counters_(countersOf(info)), words_(info.queryCount * wordsPerQuery()) {}
+
+void QueryPool::store(uint32_t query, std::span<const uint64_t> values) {
+  uint64_t* words = &words_.at(query * wordsPerQuery());
+  monitor_.change([&] {
+    std::ranges::copy(values, words);
+    words[wordsPerQuery() - 1] = 1;
+  });
 }
 
-void QueryPool::write(uint32_t query, uint64_t value) {
-  monitor_.change([&] { values_.at(query).assign(valuesPerQuery(), value); });
-}
+void QueryPool::write(uint32_t query, uint64_t value) { store(query, {&value, 1}); }
 
 void QueryPool::writeTotal(uint32_t query, std::span<const Tally> parts) {
-  QueryValues totals(valuesPerQuery());
+  std::vector<uint64_t> totals(counters_.size());
   for (const Tally& part : parts)
     for (size_t i = 0; i < counters_.size(); ++i) totals[i] += counters_[i] ? part.*counters_[i] : 0;
-  monitor_.change([&] { values_.at(query) = std::move(totals); });
+  store(query, totals);
 }
 
 void QueryPool::reset(uint32_t first, uint32_t count) {
-  monitor_.change([&] { std::fill_n(values_.begin() + first, count, QueryValues()); });
+  monitor_.change([&] { std::fill_n(words_.begin() + first * wordsPerQuery(), count * wordsPerQuery(), 0); });
+}
+
+bool QueryPool::read(uint32_t first, std::span<uint64_t> words) const {
+  const size_t step = wordsPerQuery();
+  std::copy_n(words_.begin() + first * step, words.size(), words.begin());
+  for (size_t last = step - 1; last < words.size(); last += step)
+    if (!words[last]) return false;
+  return true;
 }
 
 VkResult vkCreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo* info, const VkAllocationCallbacks*,
@@ -92,12 +101,11 @@ void vkResetQueryPool(VkDevice, VkQueryPool pool, uint32_t first, uint32_t count
 
 VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count, size_t size,
                                void* data, VkDeviceSize stride, VkQueryResultFlags flags) {
-  Values values;
-  const VkResult result =
-      device->monitor().waitOnHost([&] { return take(values, pool->values(first, count)); },
-                                   flags & VK_QUERY_RESULT_WAIT_BIT ? UINT64_MAX : 0);
+  std::vector<uint64_t> words(count * pool->wordsPerQuery());
+  const VkResult result = device->monitor().waitOnHost([&] { return pool->read(first, words); },
+                                                       flags & VK_QUERY_RESULT_WAIT_BIT ? UINT64_MAX : 0);
   HostTransfers transfers;
-  if (Status status = writeResults(transfers, *pool, values, {hostAddress(data), size}, stride, flags);
+  if (Status status = writeResults(transfers, *pool, words, {hostAddress(data), size}, stride, flags);
       !status)
     return report(status);
   return result == VK_TIMEOUT ? VK_NOT_READY : result;
@@ -129,10 +137,10 @@ void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint3
                                VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
                                VkQueryResultFlags flags) {
   commands->record([=]() -> Status {
-    Values values;
+    std::vector<uint64_t> words(count * pool->wordsPerQuery());
     RL_TRY(commands->device().monitor().waitOnQueue(
-        [&] { return take(values, pool->values(first, count)) || !(flags & VK_QUERY_RESULT_WAIT_BIT); }));
-    return writeResults(commands->transfers(), *pool, values, buffer->range(offset), stride, flags);
+        [&] { return pool->read(first, words) || !(flags & VK_QUERY_RESULT_WAIT_BIT); }));
+    return writeResults(commands->transfers(), *pool, words, buffer->range(offset), stride, flags);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <cfenv>
 
+#include "debug/session.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/errors.h"
 #include "vulkan/image.h"
@@ -39,8 +40,10 @@ Status apply(const SparseBinding& binding) {
   const VkSparseMemoryBind& blocks = binding.blocks;
   if (!binding.resource || (blocks.memory && !blocks.memory->shareable))
     return invalidInput("a sparse binding needs a sparse resource, and memory of the type that it requires");
-  return binding.resource->show(blocks.resourceOffset, blocks.size,
-                                blocks.memory ? blocks.memory->shareable : nullptr, blocks.memoryOffset);
+  const Mapping* source = blocks.memory ? blocks.memory->shareable : nullptr;
+  return untilAllocated([&] {
+    return binding.resource->show(blocks.resourceOffset, blocks.size, source, blocks.memoryOffset);
+  });
 }
 
 Status execute(const Submission& submission) {
@@ -86,6 +89,10 @@ VkResult Queue::waitUntilIdle() {
 void Queue::serve() {
   // The application may round differently or trap, and this thread prepares draws and clears.
   std::fesetenv(FE_DFL_ENV);
+  // A GPU and checking mode allocate under locks that the application's calls also take, so they must not
+  // pause there.
+  const bool canPause = !device_.discrete() && !debug::checkingOf(device_);
+  const ShortageScope scope(canPause ? &monitor_ : nullptr);
   const Submission* current = nullptr;
   auto takeNext = [&] {
     auto isReached = [](SemaphorePoint point) { return point.semaphore->value >= point.value; };

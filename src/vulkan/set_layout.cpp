@@ -88,6 +88,7 @@ void vkDestroyDescriptorSetLayout(VkDevice, VkDescriptorSetLayout layout, const 
 
 void vkGetDescriptorSetLayoutSupport(VkDevice, const VkDescriptorSetLayoutCreateInfo* info,
                                      VkDescriptorSetLayoutSupport* support) {
+  support->supported = VK_FALSE;  // in case memory runs out
   const auto layout = SetLayout::make(*info);
   support->supported = bool(layout);
   auto* variable = findExtension<VkDescriptorSetVariableDescriptorCountLayoutSupport>(

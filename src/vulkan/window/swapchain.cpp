@@ -1,8 +1,7 @@
 #include "vulkan/window/swapchain.h"
 
-#include <cstdlib>
-
 #include "device/host_transfers.h"
+#include "runtime/environment.h"
 #include "vulkan/errors.h"
 #include "vulkan/sync.h"
 
@@ -13,11 +12,6 @@ FrameShape shapeOf(const VkSwapchainCreateInfoKHR& info) {
   const bool isBlueFirst =
       info.imageFormat == VK_FORMAT_B8G8R8A8_UNORM || info.imageFormat == VK_FORMAT_B8G8R8A8_SRGB;
   return {info.imageExtent.width, info.imageExtent.height, isBlueFirst ? 2u : 0u};
-}
-
-std::string frameChannel() {
-  const char* name = secure_getenv(kFrameChannelSetting);
-  return name ? name : "";
 }
 
 Status check(const VkSwapchainCreateInfoKHR& info) {
@@ -37,7 +31,7 @@ Swapchain::Swapchain(LogicalDevice& device, const VkSwapchainCreateInfoKHR& info
     : device_(device),
       screen_(info.surface->screen),
       shape_(shapeOf(info)),
-      frameChannel_(frameChannel()),
+      frameChannel_(setting(kFrameChannelSetting)),
       claim_(std::make_shared<bool>()) {
   info.surface->claim = claim_;
 }
@@ -91,15 +85,21 @@ VkResult Swapchain::acquire(uint64_t timeout, VkSemaphore semaphore, VkFence fen
     return report(invalidInput("the program holds every image of a swapchain, and waits for another"));
   monitor.change([&] {
     index = free_.front();
-    free_.pop_front();
+    free_.erase(free_.begin());
     if (semaphore) semaphore->signal(semaphore->pointToSignal(0));
     if (fence) fence->isSet = true;
   });
   return state;
 }
 
+// The callers cannot ask the application to wait again.
 VkResult Swapchain::awaitQueued() {
-  return device_.monitor().waitOnHost([&] { return queued_ == 0; });
+  Monitor& monitor = device_.monitor();
+  auto isDone = [&] { return queued_ == 0; };
+  const VkResult result = monitor.waitOnHost(isDone);
+  if (result != VK_ERROR_OUT_OF_HOST_MEMORY) return result;
+  monitor.lose({ErrorKind::OutOfMemory, "out of memory"});
+  return monitor.waitOnHost(isDone);
 }
 
 void Swapchain::beginPresenting() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
 #include "support/frame_channel.h"
 #include "vulkan/device.h"
@@ -51,7 +51,7 @@ class Swapchain {
   bool fitsWindow_ = true;
 
   // The device's Monitor guards these.
-  std::deque<uint32_t> free_;
+  std::vector<uint32_t> free_;  // the oldest first; it has room for all
   uint32_t queued_ = 0;
 };
 
