@@ -12,12 +12,6 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-// Null if the argument is anything else.
-const Resource* soleResource(const Argument& argument) {
-  const auto* resources = std::get_if<std::vector<Resource>>(&argument.content);
-  return resources && resources->size() == 1 ? resources->data() : nullptr;
-}
-
 class Binder {
  public:
   Binder(const Device& device, const rl::RootSignature& root, size_t constantSize)
@@ -111,7 +105,7 @@ Result<const Arguments::value_type*> argumentFor(const Parameter& parameter, con
   const Arguments::value_type* found = nullptr;
   for (const std::string& name : parameter.names) {
     auto entry = arguments.find(name);
-    if (entry == arguments.end() || std::holds_alternative<std::monostate>(entry->second.content)) continue;
+    if (entry == arguments.end() || isMissing(entry->second)) continue;
     if (found)
       return invalidInput("the arguments '", found->first, "' and '", name, "' are for the same parameter");
     found = &*entry;

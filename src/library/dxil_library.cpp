@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "library/dxil_shader.h"
+#include "library/stages.h"
 #include "library/states.h"
 
 namespace raylathe {
@@ -40,7 +41,7 @@ Result<Shader> readShader(const std::shared_ptr<const StateObject>& state, const
   PlacedShader placed = RL_TRY(place(*dxil, name, associated.global ? &associated.global->signature : nullptr,
                                      LocalArguments::FromLaunch));
   return Shader(std::make_shared<ShaderState>(ShaderState{.name = name,
-                                                          .stage = Stage(dxil->needs.interface.stage),
+                                                          .stage = publicStage(dxil->needs.interface.stage),
                                                           .signature = std::move(placed.signature),
                                                           .source = std::move(placed.source),
                                                           .interface = dxil->needs.interface,
@@ -85,9 +86,8 @@ Result<HitGroup> readHitGroup(const DxilLibrary& library, const HitGroupExport& 
   auto member = [&](const std::string& name, Stage stage) -> Result<std::optional<Shader>> {
     if (name.empty()) return std::nullopt;
     Shader shader = RL_TRY(library.shader(name));
-    if (shader.stage() == stage) return shader;
-    return invalidInput("'", name, "' is given for the stage ", rl::stageName(rl::Stage(stage)),
-                        ", which is not its own");
+    RL_TRY(checkStage(shader, "'" + name + "'", stage));
+    return shader;
   };
   HitGroup group{RL_TRY(member(names.closestHit, Stage::ClosestHit)),
                  RL_TRY(member(names.anyHit, Stage::AnyHit)),
@@ -106,7 +106,7 @@ Result<DxilLibrary> DxilLibrary::read(const std::vector<DxilContainer>& containe
     rl::dxil::Container content = RL_TRY(about(name, rl::dxil::readContainer(bytes)));
     for (const rl::dxil::Export& entry : content.entries)
       library->exports.push_back({entry.name, entry.mangledName(),
-                                  entry.stage ? std::optional(Stage(*entry.stage)) : std::nullopt,
+                                  entry.stage ? std::optional(publicStage(*entry.stage)) : std::nullopt,
                                   contents.size()});
     contents.push_back(std::move(content));
     library->containerNames.push_back(name);

@@ -31,8 +31,7 @@ Result<std::optional<T>> agreedBy(std::span<const UsedShader> shaders,
 // Null if there is none.
 const Argument* findArgument(const Arguments& arguments, std::span<const std::string> names) {
   for (const std::string& name : names)
-    if (auto entry = arguments.find(name);
-        entry != arguments.end() && !std::holds_alternative<std::monostate>(entry->second.content))
+    if (auto entry = arguments.find(name); entry != arguments.end() && !isMissing(entry->second))
       return &entry->second;
   return nullptr;
 }
@@ -84,8 +83,8 @@ Argument countersOf(const Argument* buffers) {
     counters.push_back(view && view->counter ? Resource(*view->counter) : NullResource());
   }
   auto isNull = [](const Resource& resource) { return std::holds_alternative<NullResource>(resource); };
-  return std::ranges::all_of(counters, isNull) && !std::ranges::all_of(*resources, isNull) ? Argument()
-                                                                                           : counters;
+  if (std::ranges::all_of(counters, isNull) && !std::ranges::all_of(*resources, isNull)) return {};
+  return counters;
 }
 
 void routeCounters(const Signature& signature, Arguments& arguments) {

@@ -14,8 +14,7 @@ namespace raylathe {
 namespace {
 
 Result<uint64_t> rootDescriptorOf(const Argument& argument) {
-  const auto* resources = std::get_if<std::vector<Resource>>(&argument.content);
-  const Resource* resource = resources && resources->size() == 1 ? resources->data() : nullptr;
+  const Resource* resource = soleResource(argument);
   if (const auto* buffer = std::get_if<Buffer>(resource)) return buffer->address();
   if (const auto* view = std::get_if<BufferView>(resource)) {
     RL_TRY(checkStart(*view, kDxilViewAlignment));
@@ -26,7 +25,7 @@ Result<uint64_t> rootDescriptorOf(const Argument& argument) {
 }
 
 Result<Bytes> encodeFor(const RootParameter& parameter, const Argument& argument) {
-  if (std::holds_alternative<std::monostate>(argument.content)) return Bytes();
+  if (isMissing(argument)) return Bytes();
   if (const auto* constants = std::get_if<RootConstants>(&parameter))
     return encodeWords(argument, constants->words);
   if (std::holds_alternative<RootDescriptor>(parameter)) return bytesOf(RL_TRY(rootDescriptorOf(argument)));

@@ -6,6 +6,7 @@
 #include "library/dxil_program.h"
 #include "library/program_state.h"
 #include "library/shader_state.h"
+#include "library/stages.h"
 #include "library/states.h"
 #include "support/align.h"
 
@@ -47,9 +48,7 @@ class Groups {
 
   Result<Index> indexOf(const std::optional<Shader>& shader, Stage stage) {
     if (!shader) return Index();
-    if (shader->stage() != stage)
-      return invalidInput(shader->name().empty() ? "a shader" : shader->name(), " is given for the stage ",
-                          rl::stageName(rl::Stage(stage)), ", which is not its own");
+    RL_TRY(checkStage(*shader, shader->name().empty() ? "a shader" : shader->name(), stage));
     auto [entry, isNew] = shaderIndices_.try_emplace(&stateOf(*shader), shaders.size());
     if (isNew) shaders.push_back({*shader});
     return Index(entry->second);

@@ -4,6 +4,7 @@
 
 #include "frontend/spirv/reflection.h"
 #include "library/shader_state.h"
+#include "library/stages.h"
 #include "library/values.h"
 
 namespace raylathe {
@@ -11,11 +12,6 @@ namespace {
 
 using rl::spirv::Declarations;
 using Names = std::vector<std::string>;
-
-// The two lists differ only in Stage::Kernel.
-static_assert(unsigned(Stage::Kernel) == unsigned(rl::Stage::Vertex));
-rl::Stage innerStage(Stage stage) { return rl::Stage(unsigned(stage) - (stage > Stage::Kernel)); }
-Stage publicStage(rl::Stage stage) { return Stage(unsigned(stage) + isGraphics(stage)); }
 
 struct ResourceType {
   rl::ResourceKind resource;

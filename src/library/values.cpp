@@ -53,6 +53,11 @@ Result<Bytes> encodeNumbers(std::span<const Number> numbers, const DataType& typ
 
 }  // namespace
 
+const Resource* soleResource(const Argument& argument) {
+  const auto* resources = std::get_if<std::vector<Resource>>(&argument.content);
+  return resources && resources->size() == 1 ? resources->data() : nullptr;
+}
+
 Result<uint64_t> encode(const Number& number, const DataType& type) {
   if (type.size == 0 || type.size > sizeof(uint64_t)) return invalidInput(describe(type), " is not a number");
   if (type.kind != DataType::Kind::Float)

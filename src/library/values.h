@@ -1,4 +1,4 @@
-// Lays out the numbers that a caller gives as a shader declares them.
+// Takes arguments apart, and lays out their numbers as a shader declares them.
 #pragma once
 
 #include "raylathe/argument.h"
@@ -6,6 +6,13 @@
 namespace raylathe {
 
 constexpr uint64_t kMaxValueSize = 16 << 20;
+
+// Null if the argument is anything else.
+const Resource* soleResource(const Argument& argument);
+
+inline bool isMissing(const Argument& argument) {
+  return std::holds_alternative<std::monostate>(argument.content);
+}
 
 // The bits of the number as a scalar of that type.
 Result<uint64_t> encode(const Number& number, const DataType& type);
