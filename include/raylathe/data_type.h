@@ -1,4 +1,4 @@
-// How a shader or a kernel lays out a value in memory.
+// How a shader or a kernel declares its data.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,9 @@
 #include <vector>
 
 namespace raylathe {
+
+// How a shader addresses an image. Flat ones have one or two dimensions, and perhaps layers.
+enum class ImageForm { Unknown, Flat, Volume, Cube };
 
 struct DataMember;
 

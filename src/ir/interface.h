@@ -41,6 +41,7 @@ struct Resource {
   uint32_t count = 1;           // 0 for an array of no stated size
   uint32_t imageFormat = 0;     // the VkFormat that a storage image declares, or 0
   raylathe::DataType contents;  // of a buffer
+  raylathe::ImageForm imageForm = raylathe::ImageForm::Unknown;
 };
 
 struct ShaderInterface {

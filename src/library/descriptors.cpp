@@ -95,9 +95,23 @@ Result<ImageDescriptor> describeTypedBuffer(const Device& device, const BufferVi
   return rl::describeTexelBuffer(uint32_t(isConverted ? view.format : declared), buffer.address, buffer.size);
 }
 
+Status checkForm(ImageForm form, const ImageDescription& image) {
+  constexpr uint32_t kCubeFaces = 6;
+  if (form == ImageForm::Unknown) return {};
+  if (form == ImageForm::Volume && image.layers > 1)
+    return invalidInput("it is a 3D image, but the one given has ", image.layers, " layers and no depth");
+  if (form != ImageForm::Volume && image.depth > 1)
+    return invalidInput("it is no 3D image, but the one given has a depth of ", image.depth);
+  if (form == ImageForm::Cube && image.layers < kCubeFaces)
+    return invalidInput("it is a cube, which takes ", kCubeFaces, " layers and not ", image.layers);
+  return {};
+}
+
 Result<ImageDescriptor> describeImage(const Device& device, const Parameter& parameter, const Image& image) {
   const ImageState& state = stateOf(image);
   RL_TRY(checkDevice(device, state.device));
+  // Arrays of several forms may share one list, of which each uses its own elements.
+  if (parameter.count == 1) RL_TRY(checkForm(parameter.form, image.description()));
   uint32_t format = state.layout.format;
   if (parameter.format != Format::Unknown && parameter.format != Format(format))
     return invalidInput("it declares format ", uint32_t(parameter.format), ", but the image has format ",

@@ -73,8 +73,11 @@ Format formatOf(const DataType& elements) {
 }
 
 Parameter parameterFor(const ShaderResource& resource, Kind kind, DataType type) {
-  Parameter parameter{
-      .names = namesOf(resource), .kind = kind, .count = resource.count, .type = std::move(type)};
+  Parameter parameter{.names = namesOf(resource),
+                      .kind = kind,
+                      .count = resource.count,
+                      .type = std::move(type),
+                      .form = resource.imageForm};
   if (kind == Kind::TypedBuffer) parameter.format = formatOf(parameter.type);
   std::string& text = parameter.description = mention(resource) + " (" + kindName(kind);
   if (resource.count != 1) text += "[" + (resource.count ? std::to_string(resource.count) : "") + "]";

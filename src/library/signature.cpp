@@ -16,6 +16,7 @@ Status unite(Parameter& known, const Parameter& other) {
     if (!known.isNamed(name)) known.names.insert(known.names.end() - 1, name);
   known.count = known.count && other.count ? std::max(known.count, other.count) : 0;
   known.format = std::max(known.format, other.format);
+  if (known.form != other.form) known.form = ImageForm::Unknown;
   if (other.type.size > known.type.size) known.type = other.type;
   return {};
 }

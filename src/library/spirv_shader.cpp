@@ -50,7 +50,8 @@ void addResource(Signature& signature, const rl::Resource& resource) {
       .kind = type.parameter,
       .count = resource.count,
       .type = resource.contents,
-      .format = Format(resource.imageFormat)};
+      .format = Format(resource.imageFormat),
+      .form = resource.imageForm};
   std::ostringstream text;
   text << (parameter.names.size() > 1 ? "'" + parameter.names[0] + "'" : "the resource") << " at set "
        << resource.set << ", binding " << resource.binding << " (" << type.name;

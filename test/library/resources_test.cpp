@@ -66,6 +66,34 @@ TEST_F(Resources, ImagesKeepEachLevelOfEachLayerApart) {
   EXPECT_FALSE(Image::create(device, {.width = 0}));
 }
 
+TEST_F(Resources, AnImageMustHaveTheFormThatItsShaderDeclares) {
+  Program program = compute(R"(
+    layout(binding = 0) uniform sampler2DArray sheets;
+    layout(binding = 1) uniform sampler3D volume;
+    layout(binding = 2) uniform samplerCube cube;
+    layout(binding = 3) uniform samplerCube cubes[];
+    layout(binding = 4) buffer Out { int size; };
+    void main() {
+      size = textureSize(sheets, 0).z + textureSize(volume, 0).z + textureSize(cube, 0).x + textureSize(cubes[0], 0).x;
+    })");
+  auto texture = [&](uint32_t depth, uint32_t layers) {
+    return Texture{Image::create(device, {.depth = depth, .layers = layers}).value()};
+  };
+  const Texture plain = texture(1, 1), deep = texture(2, 1), six = texture(1, 6);
+  auto launch = [&](const Texture& sheets, const Texture& volume, const Texture& cube) {
+    return errorOf(program.launch(1, {{"sheets", sheets},
+                                      {"volume", volume},
+                                      {"cube", cube},
+                                      {"cubes", {six, plain}},
+                                      {"size", words(1)}}));
+  };
+  EXPECT_EQ(launch(six, deep, six), "no error");
+  EXPECT_EQ(launch(plain, plain, six), "no error");
+  EXPECT_THAT(launch(deep, deep, six), HasSubstr("'sheets' does not fit: it is no 3D image"));
+  EXPECT_THAT(launch(six, six, six), HasSubstr("'volume' does not fit: it is a 3D image"));
+  EXPECT_THAT(launch(six, deep, plain), HasSubstr("'cube' does not fit: it is a cube"));
+}
+
 TEST_F(Resources, ShadersSampleTexturesAndSeparateImagesAndSamplers) {
   Image ramp = Image::create(device, {2, 1, Format::R32Float}).value();
   ramp.write(std::array{2.f, 6.f}).value();

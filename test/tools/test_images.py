@@ -41,8 +41,11 @@ class ImageArguments(CommandTest):
                layout(binding = 1) uniform sampler s;
                layout(binding = 2) uniform sampler2DArray layers;
                layout(binding = 3) uniform sampler3D volume;""", "--in", "list=a.npy,b.npy", "--texture", "s=nearest",
-            "--in", "layers=slices.npy", "--in", "volume=slices.npy", "--texture", "volume=volume")
+            "--in", "layers=slices.npy", "--in", "volume=slices.npy")
         np.testing.assert_array_equal(found, [[[2, 5, 4]]])
+        self.assertIn("it is no 3D image, but the one given has a depth of 2", self.refused(
+            "run", "a.comp", "--in", "list=a.npy", "--texture", "s=nearest", "--in", "layers=slices.npy", "--in",
+            "volume=slices.npy", "--texture", "layers=volume"))
 
     def test_storage_images_keep_their_exact_texels(self) -> None:
         self.save("ids.npy", np.array([[1, 2**32 - 2]], np.uint32))

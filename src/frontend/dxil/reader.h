@@ -30,6 +30,7 @@ struct ShaderResource {
   raylathe::Parameter::Kind kind = raylathe::Parameter::Kind::StorageBuffer;
   bool hasCounter = false;
   raylathe::DataType contents;  // of a buffer
+  raylathe::ImageForm imageForm = raylathe::ImageForm::Unknown;
 };
 
 struct Container {
@@ -61,7 +62,7 @@ struct RootArguments {
 };
 
 // Adds one shader to a module from ir::createModule. The result lists no resources.
-Result<ShaderInterface> read(std::span<const uint32_t> bitcode, std::string_view entryPoint,
+Result<ShaderInterface> read(std::span<const uint32_t> bitcode, std::string_view symbol,
                              const RootArguments& arguments, llvm::Module& into);
 
 // The operands by which rl.descriptor names a resource.

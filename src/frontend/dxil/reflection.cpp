@@ -177,6 +177,12 @@ DataType texelOf(const Declaration& resource) {
   return count == 1 ? number : arrayOf(number, count, number.size);
 }
 
+raylathe::ImageForm imageFormOf(Shape texture) {
+  using enum raylathe::ImageForm;
+  if (texture == Shape::Texture3D) return Volume;
+  return texture == Shape::TextureCube || texture == Shape::TextureCubeArray ? Cube : Flat;
+}
+
 }  // namespace
 
 ShaderResource describe(const Declaration& resource) {
@@ -206,6 +212,7 @@ ShaderResource describe(const Declaration& resource) {
     default:
       described.kind =
           resource.resourceClass == ResourceClass::UnorderedAccess ? Kind::StorageImage : Kind::SampledImage;
+      described.imageForm = imageFormOf(resource.shape);
   }
   return described;
 }

@@ -95,6 +95,13 @@ ResourceKind resourceKind(const Translator& t, const Type& type, StorageClass st
   }
 }
 
+raylathe::ImageForm imageFormOf(const Type& type) {
+  using enum raylathe::ImageForm;
+  if (type.kind != Kind::Image && type.kind != Kind::SampledImage) return Unknown;
+  if (type.image.dim == spv::Dim::Dim3D) return Volume;
+  return type.image.dim == spv::Dim::Cube ? Cube : Flat;
+}
+
 Pointer resourceVariable(Translator& t, const Type& type, StorageClass storage) {
   Id id = t.word(2);
   const Type& element = type.withoutArrays();
@@ -102,7 +109,8 @@ Pointer resourceVariable(Translator& t, const Type& type, StorageClass storage) 
                     .blockName = std::string(element.kind == Kind::Struct ? t.binary.name(element.id) : ""),
                     .set = t.binary.decoration(id, spv::Decoration::DescriptorSet).value_or(0),
                     .binding = t.binary.decoration(id, spv::Decoration::Binding).value_or(0),
-                    .kind = resourceKind(t, element, storage)};
+                    .kind = resourceKind(t, element, storage),
+                    .imageForm = imageFormOf(element)};
   for (const Type* array = &type; array != &element; array = array->element)
     require(!__builtin_mul_overflow(resource.count, array->count, &resource.count), "too many descriptors");
   if (resource.kind == ResourceKind::StorageImage)
@@ -137,8 +145,7 @@ Pointer parameterVariable(Translator& t, const Type& type, Parameter parameter, 
 
 Pointer hitAttributeVariable(Translator& t, const Type& type) {
   t.requireStage({Stage::Intersection, Stage::AnyHit, Stage::ClosestHit});
-  require(type.size <= abi::kMaxHitAttributeSize, "hit attributes have more than ", abi::kMaxHitAttributeSize,
-          " bytes");
+  requireHitAttributeSize(type.size);
   if (t.interface.stage == Stage::Intersection) return {.pointee = &type, .base = reportedAttributes(t)};
   return parameterVariable(t, type, Parameter::HitAttributes, kReadOnly);
 }
@@ -201,12 +208,8 @@ void declareVariable(Translator& t) {
 
 Scalar reportedAttributes(Translator& t) {
   if (!t.reportedAttributeSize) return llvm::ConstantPointerNull::get(t.b.getPtrTy());
-  if (!t.reportedAttributes) {
-    t.reportedAttributes = t.allocate(t.reportedAttributeSize, 8, "attributes");
-    t.inPrologue([&] {
-      t.b.CreateMemSet(t.reportedAttributes, t.b.getInt8(0), t.reportedAttributeSize, llvm::Align(8));
-    });
-  }
+  if (!t.reportedAttributes)
+    t.reportedAttributes = t.allocateZeroed(t.reportedAttributeSize, 8, "attributes");
   return t.reportedAttributes;
 }
 

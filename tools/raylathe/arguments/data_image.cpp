@@ -150,7 +150,8 @@ Result<TextureOptions> TextureOptions::parse(const std::string& words) {
 
 Result<DataImage> DataImage::create(const raylathe::Device& device, const raylathe::Parameter& parameter,
                                     const ArgumentOptions& options, Size size) {
-  const TextureOptions texture = RL_TRY(TextureOptions::parse(options.texture));
+  TextureOptions texture = RL_TRY(TextureOptions::parse(options.texture));
+  texture.isVolume |= parameter.form == raylathe::ImageForm::Volume;
   if (parameter.kind != raylathe::Parameter::Kind::StorageImage &&
       (options.input.empty() || !options.output.empty()))
     return invalidInput("shaders only read it, so it takes --in");
