@@ -1,8 +1,7 @@
 // Runs one DXIL shader that is written as LLVM text, with three abbreviations:
 //
-//   call T @dx.NAME(...)    calls dx.op.NAME, which is declared for it. %H is the type of handles, and %R.T
-//   that
-//                           of four components with a status
+//   call T @dx.NAME(...)    calls dx.op.NAME, which is declared for it. %H is the type of handles, and
+//                           %R.T that of four components with a status
 //   emit T INSTRUCTION      appends the instruction's result to the thread's results
 //   emit4 T CALL            appends the first four components of the call's %R.T
 //

@@ -6,7 +6,6 @@
 #include "abi/multisample.h"
 #include "frontend/common/failure.h"
 #include "ir/interface.h"
-#include "ir/ops.h"
 
 namespace rl::frontend {
 
@@ -19,6 +18,14 @@ Scalar allocate(Builder& b, uint64_t size, uint64_t alignment, const llvm::Twine
   llvm::BasicBlock& entry = b.GetInsertBlock()->getParent()->getEntryBlock();
   memory->insertInto(&entry, entry.begin());
   return memory;
+}
+
+llvm::GlobalVariable* createTable(llvm::Module& module, llvm::Constant* contents) {
+  auto* table = new llvm::GlobalVariable(module, contents->getType(), /*isConstant=*/true,
+                                         llvm::GlobalValue::PrivateLinkage, contents, "table");
+  table->setAlignment(llvm::Align(sizeof(uint64_t)));
+  table->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
+  return table;
 }
 
 Scalar clampIndex(Builder& b, Scalar index, uint32_t count) {
@@ -64,7 +71,16 @@ Scalar loadFromWords(Builder& b, llvm::Type* type, Scalar offset, llvm::function
 
 llvm::SyncScope::ID workgroupScope(Builder& b) { return b.getContext().getOrInsertSyncScopeID("workgroup"); }
 
-Leaves loadTexel(Builder& b, Scalar texel, llvm::Type* type) {
+Scalar createBarrier(Builder& b, ir::Op op, std::optional<llvm::SyncScope::ID> wider) {
+  if (wider) b.CreateFence(llvm::AtomicOrdering::AcquireRelease, *wider);
+  Scalar barrier = ir::createOp(b, op);
+  if (wider) b.CreateFence(llvm::AtomicOrdering::AcquireRelease, *wider);
+  return barrier;
+}
+
+Leaves receiveTexel(Builder& b, llvm::Type* type, llvm::function_ref<void(Scalar)> call) {
+  Scalar texel = allocate(b, 16, 4, "texel");
+  call(texel);
   bool isInteger = type->isIntegerTy();
   Leaves leaves;
   for (unsigned i = 0; i < 4; ++i) {

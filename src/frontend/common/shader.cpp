@@ -1,6 +1,8 @@
 #include "frontend/common/shader.h"
 
+#include "abi/dispatch.h"
 #include "frontend/common/failure.h"
+#include "ir/checks.h"
 #include "ir/shader.h"
 
 namespace rl::frontend {
@@ -38,10 +40,6 @@ llvm::Type* typeOf(Builder& b, RayValue value) {
 
 }  // namespace
 
-void requireWithinBudget(uint64_t work) {
-  require(work <= kMaxWork, "with its calls inlined, the shader has more than ", kMaxWork, " operations");
-}
-
 // The stage keeps the name apart from those of the shader library and of LLVM.
 llvm::Function& createDraft(llvm::Module& module, Stage stage, const llvm::Twine& name) {
   return createFunction(module, size_t(Parameter::Count), llvm::Twine(stageName(stage)) + "." + name);
@@ -67,6 +65,11 @@ void requireWorkgroupMemory(uint64_t size) {
           " bytes of workgroup memory");
 }
 
+void requireHitAttributeSize(uint64_t size) {
+  require(size <= abi::kMaxHitAttributeSize, "hit attributes have more than ", abi::kMaxHitAttributeSize,
+          " bytes");
+}
+
 void requireStage(Stage stage, llvm::ArrayRef<Stage> allowed) {
   require(llvm::is_contained(allowed, stage), "not allowed in the ", stageName(stage), " stage");
 }
@@ -89,6 +92,14 @@ Scalar readQuery(Builder& b, Scalar query, RayValue value, unsigned component, b
   return ir::createOp(b, ir::Op::QueryValue,
                       {query, b.getInt32(uint32_t(value)), b.getInt32(component), b.getInt1(isCommitted)},
                       typeOf(b, value));
+}
+
+void invokeShader(Builder& b, Stage stage, ir::Op op, const Leaves& operands, llvm::StringRef payloadType) {
+  if (op != ir::Op::Call || stage != Stage::Callable)
+    requireStage(stage, {Stage::RayGeneration, Stage::ClosestHit, Stage::Miss});
+  llvm::CallInst* stop = ir::createOp(b, op, operands);
+  if (!payloadType.empty())
+    stop->addFnAttr(llvm::Attribute::get(b.getContext(), ir::kPayloadType, payloadType));
 }
 
 }  // namespace rl::frontend

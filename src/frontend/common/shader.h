@@ -7,10 +7,6 @@
 
 namespace rl::frontend {
 
-// LLVM instructions and other steps, counted with every call inlined.
-constexpr uint64_t kMaxWork = 2'000'000;
-void requireWithinBudget(uint64_t work);
-
 constexpr unsigned kMaxCallDepth = 64;
 
 // The parameters of a draft.
@@ -23,6 +19,7 @@ llvm::Function& finishDraft(llvm::Function& draft, const ShaderInterface& interf
 
 void requireWorkgroupSize(const std::array<uint32_t, 3>& size);
 void requireWorkgroupMemory(uint64_t size);
+void requireHitAttributeSize(uint64_t size);
 void requireStage(Stage stage, llvm::ArrayRef<Stage> allowed);
 
 Scalar readBuiltin(Builder& b, ir::Builtin builtin, unsigned component = 0);
@@ -30,5 +27,8 @@ Scalar readBuiltin(Builder& b, ir::Builtin builtin, unsigned component = 0);
 // Of the ray that invoked the shader; refuses a stage that lacks the value.
 Scalar readIncoming(Builder& b, Stage stage, ir::RayValue value, unsigned component);
 Scalar readQuery(Builder& b, Scalar query, ir::RayValue value, unsigned component, bool isCommitted);
+// Op::Trace or Op::Call; refuses a stage that may not. `payloadType` is for ir::kPayloadType, and may be
+// empty.
+void invokeShader(Builder& b, Stage stage, ir::Op op, const Leaves& operands, llvm::StringRef payloadType);
 
 }  // namespace rl::frontend

@@ -36,4 +36,11 @@ Leaves shuffle(Builder& b, const Leaves& leaves, Scalar source) {
   return mapLeaves([&](Scalar x) { return ir::createOp(b, ir::Op::SubgroupShuffle, {x, source}); }, leaves);
 }
 
+Scalar scanLanes(Builder& b, Scalar x, ir::ScanOperator scanOperator, ir::ScanKind kind,
+                 uint32_t clusterSize) {
+  return ir::createOp(
+      b, ir::Op::SubgroupScan,
+      {x, b.getInt32(uint32_t(scanOperator)), b.getInt32(uint32_t(kind)), b.getInt32(clusterSize)});
+}
+
 }  // namespace rl::frontend

@@ -1,7 +1,8 @@
-// What is made of ballots and shuffles. A subgroup has at most 32 lanes.
+// Ballots, shuffles and scans, and what is made of them. A subgroup has at most 32 lanes.
 #pragma once
 
 #include "frontend/common/scalars.h"
+#include "ir/views.h"
 
 namespace rl::frontend {
 
@@ -17,5 +18,8 @@ Scalar any(Builder& b, Scalar predicate);
 Scalar allEqual(Builder& b, const Leaves& leaves);
 
 Leaves shuffle(Builder& b, const Leaves& leaves, Scalar source);
+// A `clusterSize` of 0 is the whole subgroup.
+Scalar scanLanes(Builder& b, Scalar x, ir::ScanOperator scanOperator, ir::ScanKind kind,
+                 uint32_t clusterSize = 0);
 
 }  // namespace rl::frontend

@@ -33,19 +33,8 @@ enum class Shape : uint32_t {
   AccelerationStructure,
 };
 
-enum class Component : uint32_t {
-  Invalid,
-  Bool,
-  I16,
-  U16,
-  I32,
-  U32,
-  I64,
-  U64,
-  F16,
-  F32,
-  F64
-};  // and normalised ones
+// The normalised ones, which follow, need no names.
+enum class Component : uint32_t { Invalid, Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64 };
 
 // A resource, or an array of them, as a shader sees it.
 struct Declaration {

@@ -7,7 +7,6 @@
 #include "frontend/common/reals.h"
 #include "frontend/dxil/handles.h"
 #include "frontend/dxil/textures.h"
-#include "ir/checks.h"
 
 namespace rl::dxil {
 namespace {
@@ -136,7 +135,7 @@ class Components {
     if (!mask_) return {};
     if (resource_.shape != Shape::RawBuffer || !buffer_.descriptor || std::has_single_bit(mask_))
       return moveTogether(mask_);
-    if (ir::wantsChecks(*c_.t.function.getParent())) return moveEach(moveTogether);
+    if (c_.t.wantsChecks()) return moveEach(moveTogether);
     Builder& b = c_.b;
     Leaves whole = moveTogether(mask_);
     llvm::BasicBlock *before = b.GetInsertBlock(), *apart = c_.t.newBlock("straddles"),

@@ -42,23 +42,13 @@ Meaning groupsharedVariable(Translator& t, llvm::Type* type) {
 llvm::GlobalVariable* tableOf(Translator& t, const llvm::Constant& contents) {
   llvm::Constant* stored = t.layout.stored(contents);
   t.spend(t.layout.sizeOf(contents.getType()) / kWord);
-  auto* table = new llvm::GlobalVariable(*t.function.getParent(), stored->getType(), true,
-                                         llvm::GlobalValue::PrivateLinkage, stored, "table");
-  table->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
-  table->setAlignment(llvm::Align(kLargestScalar));
-  return table;
-}
-
-Scalar zeroedMemory(Translator& t, uint64_t size, uint64_t alignment) {
-  Scalar memory = allocate(t.b, size, alignment);
-  t.inPrologue([&] { t.b.CreateMemSet(memory, t.b.getInt8(0), size, llvm::Align(alignment)); });
-  return memory;
+  return createTable(*t.function.getParent(), stored);
 }
 
 Meaning privateVariable(Translator& t, llvm::Type* type) {
   uint64_t size = t.layout.sizeOf(type);
   uint64_t alignment = std::max(kWord, t.layout.alignmentOf(type));
-  return pointerTo(t, {Space::Private, zeroedMemory(t, size, alignment), size, alignment});
+  return pointerTo(t, {Space::Private, t.allocateZeroed(size, alignment), size, alignment});
 }
 
 // --- Offsets.
@@ -101,7 +91,7 @@ void enterArray(Translator& t, Meaning& pointer, Scalar index, llvm::Type* array
   if (pointer.variable->space == Space::Workgroup && !claimsInBounds)
     pointer.leaves[1] = t.b.CreateAnd(t.b.CreateICmpULT(index, t.i32(length)), pointer.leaves[1]);
   const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index);
-  if (ir::wantsChecks(*t.function.getParent()) && !(known && known->getValue().ult(length)))
+  if (t.wantsChecks() && !(known && known->getValue().ult(length)))
     pointer.bounds.indices.emplace_back(index, length);
   t.spend(pointer.bounds.indices.size());
   move(t, pointer, clampIndex(t.b, index, length), length - 1, t.layout.sizeOf(array->getContainedType(0)));
@@ -186,9 +176,7 @@ void store(Translator& t, const llvm::StoreInst& store) {
   llvm::Type* type = value->getType();
   Access access = accessTo(t, store.getPointerOperand(), type, true);
   // This is how DXC starts and ends the life of a variable, and how it copies a field that was never written.
-  if (llvm::isa<llvm::UndefValue>(value) &&
-      (type->isAggregateType() || ir::wantsChecks(*t.function.getParent())))
-    return;
+  if (llvm::isa<llvm::UndefValue>(value) && (type->isAggregateType() || t.wantsChecks())) return;
   if (llvm::isa<llvm::ConstantAggregateZero>(value) && type->isAggregateType() && access.isSure()) {
     t.b.CreateMemSet(access.address(), t.b.getInt8(0), t.layout.sizeOf(type), access.alignment());
     return;
@@ -261,7 +249,7 @@ Meaning globalVariable(Translator& t, const llvm::GlobalVariable& variable) {
 Meaning localVariable(Translator& t, const llvm::AllocaInst& variable) {
   if (variable.isArrayAllocation()) refuse("a count of elements");
   Meaning pointer = privateVariable(t, variable.getAllocatedType());
-  t.variables.back().startsUnwritten = ir::wantsChecks(*t.function.getParent());
+  t.variables.back().startsUnwritten = t.wantsChecks();
   return pointer;
 }
 
@@ -303,7 +291,7 @@ Meaning access(Translator& t, const llvm::Instruction& instruction) {
 Copy copyOf(Translator& t, const Meaning& pointer) {
   Scalar source = addressOfAll(t, pointer, false);
   uint64_t size = alignUp(pointer.bounds.extent, kWord);
-  Scalar copy = zeroedMemory(t, size, kLargestScalar);
+  Scalar copy = t.allocateZeroed(size, kLargestScalar);
   t.b.CreateMemCpy(copy, llvm::Align(kWord), source, llvm::Align(alignmentOf(pointer)),
                    pointer.bounds.extent);
   return {copy, size};

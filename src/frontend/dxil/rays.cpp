@@ -1,12 +1,9 @@
 // Ray queries, and the operations of the ray-tracing stages. Direct3D numbers its flags, hit kinds and
 // statuses as shader IR does.
-#include "abi/dispatch.h"
 #include "frontend/common/memory.h"
 #include "frontend/dxil/handles.h"
 #include "frontend/dxil/payload_fields.h"
 #include "frontend/dxil/pointers.h"
-#include "ir/checks.h"
-#include "ir/inspection.h"
 
 namespace rl::dxil {
 namespace {
@@ -55,32 +52,23 @@ Meaning endShader(Call& c) {
 
 // The call's last operand is a payload or callable data.
 Meaning invoke(Call& c, Op op, const Leaves& operands) {
-  const llvm::Module& module = *c.t.function.getParent();
-  const std::string type = ir::wantsRayLog(module) || ir::wantsChecks(module)
-                               ? describePayload(c.t.layout, *c.source.getArgOperand(c.source.arg_size() - 1))
-                               : "";
-  lend(c.t, c.operands.back(), [&](Scalar data) {
-    llvm::CallInst* stop = ir::createOp(c.b, op, join(operands, data));
-    if (!type.empty()) stop->addFnAttr(llvm::Attribute::get(stop->getContext(), ir::kPayloadType, type));
-  });
+  const llvm::Value& pointer = *c.source.getArgOperand(c.source.arg_size() - 1);
+  const std::string type = c.t.wantsPayloadTypes() ? describePayload(c.t.layout, pointer) : "";
+  lend(c.t, c.operands.back(),
+       [&](Scalar data) { invokeShader(c.b, c.t.stage, op, join(operands, data), type); });
   return {};
 }
 
 Meaning trace(Call& c) {
-  requireStage(c.t.stage, {Stage::RayGeneration, Stage::ClosestHit, Stage::Miss});
   return invoke(c, Op::Trace, join({structureAt(c, 0)}, c.slice(1, 5 + kRayOperands)));
 }
 
-Meaning call(Call& c) {
-  requireStage(c.t.stage, {Stage::RayGeneration, Stage::ClosestHit, Stage::Miss, Stage::Callable});
-  return invoke(c, Op::Call, {c[0]});
-}
+Meaning call(Call& c) { return invoke(c, Op::Call, {c[0]}); }
 
 Meaning report(Call& c) {
   requireStage(c.t.stage, Stage::Intersection);
   Copy attributes = copyOf(c.t, c.operands[2]);
-  require(attributes.size <= abi::kMaxHitAttributeSize, "hit attributes have more than ",
-          abi::kMaxHitAttributeSize, " bytes");
+  requireHitAttributeSize(attributes.size);
   return ir::createOp(c.b, Op::ReportHit, {c[0], c[1], attributes.address, c.t.i32(attributes.size)});
 }
 

@@ -117,7 +117,7 @@ Result<ShaderNeeds> examine(const Container& container, std::span<const uint32_t
   Recorder recorder(none, container);
   recorder.needs.bitcode = bitcode;
   recorder.needs.interface =
-      RL_TRY(translate({bytesOf(bitcode), entry.symbol}, recorder, *ir::createModule("shader", context)));
+      RL_TRY(translate(bytesOf(bitcode), entry.symbol, recorder, *ir::createModule("shader", context)));
   std::ranges::sort(recorder.needs.resources, {}, &ShaderResource::first);
   return std::move(recorder.needs);
 }
@@ -160,10 +160,10 @@ Result<ShaderNeeds> examine(const Container& container, const Export& entry) {
   return plain ? plain : withLines;
 }
 
-Result<ShaderInterface> read(std::span<const uint32_t> bitcode, std::string_view entryPoint,
+Result<ShaderInterface> read(std::span<const uint32_t> bitcode, std::string_view symbol,
                              const RootArguments& arguments, llvm::Module& into) {
   RootBinder binder(arguments);
-  return translate({bytesOf(bitcode), entryPoint}, binder, into);
+  return translate(bytesOf(bitcode), symbol, binder, into);
 }
 
 }  // namespace rl::dxil

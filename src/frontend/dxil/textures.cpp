@@ -50,13 +50,6 @@ Image imageOf(Call& c, bool isForWriting = false) {
   return {geometry, descriptor, c.t.i32(geometry.shape)};
 }
 
-// Runs `call` with room for a texel.
-Leaves receive(Call& c, llvm::Type* type, auto call) {
-  Scalar texel = allocate(c.b, 16, 4, "texel");
-  call(texel);
-  return loadTexel(c.b, texel, type);
-}
-
 // Three of them; zero for the axes that the image lacks.
 Leaves offsetsOf(Call& c, const Image& image, Leaves given, unsigned bits) {
   given.truncate(std::min<size_t>(given.size(), image.dimensions));
@@ -80,10 +73,10 @@ Leaves fetch(Call& c, const Image& image, const Leaves& coordinate, Scalar level
   Leaves at = placeOf(c, image, coordinate, levelOrSample);
   bool hasLevels = !image.isMultisampled && resourceAt(c, 0).resourceClass == ResourceClass::ShaderResource;
   Scalar level = hasLevels ? levelOrSample : c.t.i32(0);
-  return withStatus(c, receive(c, c.type, [&](Scalar texel) {
-                      RL_LIBRARY(rl_image_fetch)(c.b, image.descriptor, image.shapeOperand, at[0], at[1],
-                                                 at[2], level, texel);
-                    }));
+  Leaves components = receiveTexel(c.b, c.type, [&](Scalar texel) {
+    RL_LIBRARY(rl_image_fetch)(c.b, image.descriptor, image.shapeOperand, at[0], at[1], at[2], level, texel);
+  });
+  return withStatus(c, components);
 }
 
 Meaning load(Call& c) {
@@ -157,7 +150,7 @@ class Lookup {
   Leaves gather(llvm::Type* type, uint32_t component) {
     require(image_.dimensions == 2 || image_.isCube(), "only 2D textures and cubes can be gathered from");
     Leaves offsets = offsetsOf(c_, image_, c_.slice(6, 2), kGatherOffsetBits);
-    return receive(c_, type, [&](Scalar texel) {
+    return receiveTexel(c_.b, type, [&](Scalar texel) {
       RL_LIBRARY(rl_image_gather)(c_.b, image_.descriptor, sampler_, image_.shapeOperand, at_[0], at_[1],
                                   at_[2], at_[3], offsets[0], offsets[1], compares(), reference(),
                                   c_.t.i32(component), texel);
@@ -167,7 +160,7 @@ class Lookup {
   Scalar levelOfDetail(Scalar isClamped) {
     Builder& b = c_.b;
     Leaves dx = gradient(0), dy = gradient(1);
-    Scalar wanted = receive(c_, b.getFloatTy(), [&](Scalar levels) {
+    Scalar wanted = receiveTexel(c_.b, b.getFloatTy(), [&](Scalar levels) {
       RL_LIBRARY(rl_image_lod)(b, image_.descriptor, sampler_, image_.shapeOperand, at_[0], at_[1], at_[2],
                                dx[0], dx[1], dx[2], dy[0], dy[1], dy[2], levels);
     })[1];
@@ -202,11 +195,11 @@ class Lookup {
   template <class Function, class... Scalars>
   Meaning sample(Function function, Scalars... levelOperands) {
     Leaves offsets = offsetsOf(c_, image_, c_.slice(6, 3), kOffsetBits);
-    return withStatus(c_, receive(c_, c_.type, [&](Scalar texel) {
-                        function(c_.b, image_.descriptor, sampler_, image_.shapeOperand, at_[0], at_[1],
-                                 at_[2], at_[3], offsets[0], offsets[1], offsets[2], compares(), reference(),
-                                 levelOperands..., texel);
-                      }));
+    Leaves components = receiveTexel(c_.b, c_.type, [&](Scalar texel) {
+      function(c_.b, image_.descriptor, sampler_, image_.shapeOperand, at_[0], at_[1], at_[2], at_[3],
+               offsets[0], offsets[1], offsets[2], compares(), reference(), levelOperands..., texel);
+    });
+    return withStatus(c_, components);
   }
 
   Call& c_;

@@ -55,16 +55,12 @@ Meaning threadId(Call& c) {
 // --- Barriers.
 
 Meaning synchronise(Call& c, bool waits, bool reachesDevice) {
-  auto fence = [&] {
-    c.b.CreateFence(llvm::AtomicOrdering::AcquireRelease,
-                    reachesDevice ? llvm::SyncScope::ID(llvm::SyncScope::System) : workgroupScope(c.b));
-  };
-  // The barrier itself orders memory among those that wait at it.
-  if (reachesDevice || !waits) fence();
-  if (!waits) return {};
+  if (!waits) {
+    c.b.CreateFence(llvm::AtomicOrdering::AcquireRelease, reachesDevice ? kDeviceScope : workgroupScope(c.b));
+    return {};
+  }
   requireStage(c.t.stage, Stage::Compute);
-  ir::createOp(c.b, ir::Op::Barrier);
-  if (reachesDevice) fence();
+  createBarrier(c.b, ir::Op::Barrier, reachesDevice ? std::optional(kDeviceScope) : std::nullopt);
   return {};
 }
 
@@ -97,22 +93,18 @@ Meaning countLanes(Call& c, Scalar among) {
   return c.b.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, c.b.CreateAnd(ballot(c.b, c[0]), among));
 }
 
-Meaning scan(Call& c, ScanOperator scanOperator, ScanKind kind) {
-  return ir::createOp(c.b, ir::Op::SubgroupScan, {c[0], c.t.i32(scanOperator), c.t.i32(kind), c.t.i32(0)});
-}
-
 template <ScanKind kKind>
 Meaning arithmeticScan(Call& c) {
   using enum ScanOperator;
   constexpr ScanOperator kOperators[][3] = {
       {Add, Add, Add}, {Multiply, Multiply, Multiply}, {SMin, UMin, FMin}, {SMax, UMax, FMax}};
   unsigned number = c.type->isIntegerTy() ? c.constant(2, 2) : 2;
-  return scan(c, kOperators[c.constant(1, std::size(kOperators))][number], kKind);
+  return scanLanes(c.b, c[0], kOperators[c.constant(1, std::size(kOperators))][number], kKind);
 }
 
 Meaning bitScan(Call& c) {
   constexpr ScanOperator kOperators[] = {ScanOperator::And, ScanOperator::Or, ScanOperator::Xor};
-  return scan(c, kOperators[c.constant(1, std::size(kOperators))], ScanKind::Reduce);
+  return scanLanes(c.b, c[0], kOperators[c.constant(1, std::size(kOperators))], ScanKind::Reduce);
 }
 
 // Takes `sum` through `step(sum, value of x, lane)` for each of the `chosen` lanes, in their order. The loop

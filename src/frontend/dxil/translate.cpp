@@ -2,7 +2,6 @@
 
 #include <llvm/IR/Verifier.h>
 
-#include "abi/dispatch.h"
 #include "frontend/dxil/functions.h"
 #include "frontend/dxil/operations.h"
 #include "frontend/dxil/payload_fields.h"
@@ -18,19 +17,13 @@ namespace {
 // From this shader model on, a compute shader's quads may be squares of its workgroup.
 constexpr uint32_t kSquareQuadModel = 6;
 
-const EntryPoint& chooseEntryPoint(const Metadata& metadata, const Request& request) {
-  const EntryPoint* chosen = nullptr;
-  for (const EntryPoint& entry : metadata.entryPoints) {
-    if (!llvm::is_contained<std::string_view>({"", entry.name, plainName(entry.name)}, request.entryPoint))
-      continue;
-    if (request.stage && entry.stage && entry.stage != request.stage) continue;
-    require(!chosen, "the module has several shaders that fit; choose one by name");
-    chosen = &entry;
-  }
-  require(chosen, "the module has no ", request.stage ? std::string(stageName(*request.stage)) + " " : "",
-          "shader", request.entryPoint.empty() ? "" : " named ", plainName(request.entryPoint));
-  if (!chosen->stage) refuse("a DXIL ", chosen->kind, " shader");
-  return *chosen;
+const EntryPoint& entryPointNamed(const Metadata& metadata, std::string_view symbol) {
+  auto entry = std::ranges::find(metadata.entryPoints, symbol, &EntryPoint::name);
+  require(entry != metadata.entryPoints.end(), "the module has no shader named ", plainName(symbol));
+  require(std::ranges::count(metadata.entryPoints, symbol, &EntryPoint::name) == 1,
+          "the module has several shaders named ", plainName(symbol));
+  if (!entry->stage) refuse("a DXIL ", entry->kind, " shader");
+  return *entry;
 }
 
 std::vector<Meaning> argumentsOf(Translator& t) {
@@ -42,8 +35,7 @@ std::vector<Meaning> argumentsOf(Translator& t) {
   if (isHit || t.stage == Stage::Miss)
     arguments.push_back(parameterVariable(t, Parameter::Payload, entry.payloadSize));
   if (isHit) {
-    require(entry.attributeSize <= abi::kMaxHitAttributeSize, "hit attributes have more than ",
-            abi::kMaxHitAttributeSize, " bytes");
+    requireHitAttributeSize(entry.attributeSize);
     arguments.push_back(parameterVariable(t, Parameter::HitAttributes, alignUp(entry.attributeSize, 4u)));
   }
   auto isPointer = [](const llvm::Argument& parameter) { return parameter.getType()->isPointerTy(); };
@@ -111,11 +103,12 @@ ShaderInterface translateShader(const Metadata& metadata, const EntryPoint& entr
 
 }  // namespace
 
-Result<ShaderInterface> translate(const Request& request, Binder& binder, llvm::Module& into) {
-  std::unique_ptr<llvm::Module> module = RL_TRY(loadBitcode(request.bitcode, into.getContext()));
+Result<ShaderInterface> translate(std::span<const uint8_t> bitcode, std::string_view symbol, Binder& binder,
+                                  llvm::Module& into) {
+  std::unique_ptr<llvm::Module> module = RL_TRY(loadBitcode(bitcode, into.getContext()));
   Metadata metadata = RL_TRY(readMetadata(*module));
   ShaderInterface interface = RL_TRY(
-      attempt([&] { return translateShader(metadata, chooseEntryPoint(metadata, request), binder, into); }));
+      attempt([&] { return translateShader(metadata, entryPointNamed(metadata, symbol), binder, into); }));
   if (llvm::verifyModule(into))
     return makeError(ErrorKind::Internal, "the translation of DXIL is not valid LLVM IR");
   RL_TRY(ir::lint(into));

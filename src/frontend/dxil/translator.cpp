@@ -7,18 +7,14 @@ namespace rl::dxil {
 
 Translator::Translator(const Metadata& metadata, const EntryPoint& entry, Code code, Binder& binder,
                        llvm::Function& draft)
-    : metadata(metadata),
+    : ShaderWriter(draft),
+      metadata(metadata),
       entry(entry),
       stage(*entry.stage),
       code(std::move(code)),
       binder(binder),
-      function(draft),
-      b(draft.getContext(), llvm::ConstantFolder(),
-        llvm::IRBuilderCallbackInserter([this](llvm::Instruction*) { ++work_; })),
       layout(draft.getDataLayout(), metadata.hasNative16Bits),
-      lines(draft) {
-  b.SetInsertPoint(newBlock("prologue"));
-}
+      lines(draft) {}
 
 bool Translator::isKnown(const llvm::Value* value) const {
   return llvm::isa<llvm::Constant>(value) || locals->contains(value);
@@ -57,10 +53,6 @@ Scalar Translator::scalar(const llvm::Value* value) {
 Leaves Translator::flushed(const Leaves& leaves) {
   if (!flushesDenormals) return leaves;
   return mapLeaves([&](Scalar x) { return x->getType()->isFloatTy() ? flushDenormal(b, x) : x; }, leaves);
-}
-
-llvm::BasicBlock* Translator::newBlock(const llvm::Twine& name) {
-  return llvm::BasicBlock::Create(b.getContext(), name, &function);
 }
 
 }  // namespace rl::dxil

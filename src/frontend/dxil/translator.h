@@ -9,6 +9,7 @@
 
 #include "frontend/common/shader.h"
 #include "frontend/common/source_lines.h"
+#include "frontend/common/writer.h"
 #include "frontend/dxil/code.h"
 #include "frontend/dxil/metadata.h"
 #include "frontend/dxil/types.h"
@@ -57,7 +58,7 @@ struct Meaning {
 // The meanings of the values of one function, in one call of it.
 using Meanings = llvm::DenseMap<const llvm::Value*, Meaning>;
 
-class Translator {
+class Translator : public ShaderWriter {
  public:
   Translator(const Metadata& metadata, const EntryPoint& entry, Code code, Binder& binder,
              llvm::Function& draft);
@@ -70,24 +71,11 @@ class Translator {
   // Flushes single-precision denormals if the shader asks for that.
   Leaves flushed(const Leaves& leaves);
 
-  void spend(uint64_t work) { requireWithinBudget(work_ += work); }
-  Scalar i32(auto number) { return b.getInt32(uint32_t(number)); }
-  llvm::BasicBlock* newBlock(const llvm::Twine& name = "");
-  // Runs `action` at the end of the code that precedes the entry point's.
-  auto inPrologue(auto action) {
-    llvm::IRBuilderBase::InsertPointGuard guard(b);
-    b.SetInsertPoint(&function.getEntryBlock());
-    b.SetCurrentDebugLocation({});
-    return action();
-  }
-
   const Metadata& metadata;
   const EntryPoint& entry;
   const Stage stage;
   const Code code;
   Binder& binder;
-  llvm::Function& function;
-  llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter> b;
   MemoryLayout layout;
   SourceLines lines;
   Meanings* locals = nullptr;
@@ -105,7 +93,6 @@ class Translator {
   Meaning meaningOfConstant(const llvm::Constant& constant, unsigned depth);
 
   Meanings globals_;
-  uint64_t work_ = 0;
 };
 
 }  // namespace rl::dxil

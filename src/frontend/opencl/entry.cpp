@@ -1,9 +1,8 @@
 #include "frontend/opencl/entry.h"
 
 #include "frontend/opencl/alignment.h"
-#include "frontend/opencl/launch.h"
 #include "frontend/opencl/local_memory.h"
-#include "frontend/opencl/work_items.h"
+#include "frontend/opencl/root_words.h"
 #include "ir/ops.h"
 #include "ir/shader.h"
 
@@ -25,9 +24,7 @@ Value* createArgument(IRBuilderBase& builder, const Argument& argument, const Pa
   size_t start = sizeof(LaunchWords) + parameter.offset;
   if (parameter.space == AddressSpace::Local)
     return createLocalArgument(builder, argument.getArgNo(), alignmentOf(parameter.type));
-  if (parameter.space != AddressSpace::Private)
-    return builder.CreateIntToPtr(createRootRead(builder, start, builder.getInt64Ty()), builder.getPtrTy(),
-                                  parameter.name);
+  if (parameter.space != AddressSpace::Private) return createRootPointer(builder, start, parameter.name);
   if (Type* type = argument.getType();
       !argument.hasByValAttr() && !type->isVectorTy() && parameter.size >= kWord)
     return createRootRead(builder, start, type);

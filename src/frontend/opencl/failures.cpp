@@ -1,9 +1,8 @@
 #include "frontend/opencl/failures.h"
 
 #include "frontend/opencl/calls.h"
-#include "frontend/opencl/launch.h"
 #include "frontend/opencl/raytracing/failure.h"
-#include "frontend/opencl/work_items.h"
+#include "frontend/opencl/root_words.h"
 
 using namespace llvm;
 
@@ -14,10 +13,10 @@ bool lowerFailures(Function& kernel) {
   lowerBuiltinCalls(kernel, [&](IRBuilderBase& builder, CallInst& call, StringRef name) -> Value* {
     if (name != kFailFunction) return nullptr;
     mayFail = true;
-    Value* address = createRootRead(builder, offsetof(LaunchWords, failure), builder.getInt64Ty());
+    Value* address = createRootPointer(builder, offsetof(LaunchWords, failure));
     // Of several reasons, the same one wins in every run.
-    return builder.CreateAtomicRMW(AtomicRMWInst::UMax, builder.CreateIntToPtr(address, builder.getPtrTy()),
-                                   call.getArgOperand(0), {}, AtomicOrdering::Monotonic);
+    return builder.CreateAtomicRMW(AtomicRMWInst::UMax, address, call.getArgOperand(0), {},
+                                   AtomicOrdering::Monotonic);
   });
   return mayFail;
 }

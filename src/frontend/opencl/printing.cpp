@@ -3,9 +3,9 @@
 #include <llvm/Analysis/ConstantFolding.h>
 
 #include "frontend/opencl/calls.h"
-#include "frontend/opencl/launch.h"
 #include "frontend/opencl/reflection.h"
 #include "frontend/opencl/refusals.h"
+#include "frontend/opencl/root_words.h"
 #include "frontend/opencl/work_items.h"
 #include "ir/print_buffer.h"
 #include "ir/print_format.h"
@@ -68,8 +68,7 @@ Value* createRecord(IRBuilderBase& builder, CallInst& call, GlobalVariable* stri
           createSlot(builder, vector ? builder.CreateExtractElement(argument, lane) : argument, strings));
   }
   if (slots.empty() || slots.size() > 1 + ir::kMaxPrintValues) return nullptr;
-  Value* buffer = builder.CreateIntToPtr(
-      createRootRead(builder, offsetof(LaunchWords, printBuffer), builder.getInt64Ty()), builder.getPtrTy());
+  Value* buffer = createRootPointer(builder, offsetof(LaunchWords, printBuffer));
   Value* isLost = ir::createPrintRecord(builder, buffer, createGlobalLinearId(builder), slots[0],
                                         std::span(slots).subspan(1));
   return builder.CreateSExt(isLost, call.getType());

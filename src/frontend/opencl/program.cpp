@@ -10,7 +10,6 @@
 #include "frontend/opencl/arithmetic.h"
 #include "frontend/opencl/clang.h"
 #include "frontend/opencl/entry.h"
-#include "frontend/opencl/extension.h"
 #include "frontend/opencl/failures.h"
 #include "frontend/opencl/layout.h"
 #include "frontend/opencl/libraries.h"
@@ -26,14 +25,6 @@ using namespace llvm;
 
 namespace rl::opencl {
 namespace {
-
-std::vector<Extension> extensions() { return {rayTracingExtension()}; }
-
-std::string implicitHeader() {
-  std::string text;
-  for (const Extension& extension : extensions()) text += extension.header;
-  return text;
-}
 
 Status runPasses(Module& module, StringRef pipeline) {
   return passes::PassRunner(module, false).run(pipeline);
@@ -57,10 +48,8 @@ Status keepOnlyKernels(Module& module) {
 }
 
 Status resolveBuiltins(Module& module) {
-  for (const Extension& extension : extensions()) {
-    RL_TRY(linkLibrary(module, extension.library));
-    RL_TRY(extension.resolve(module));
-  }
+  RL_TRY(linkLibrary(module, rayTracingBitcode()));
+  RL_TRY(resolveRayTracing(module));
   RL_TRY(linkLibrary(module, ownBitcode()));
   for (Function& function : module) lowerSynchronisation(function);
   RL_TRY(runPasses(module, "globaldce"));
@@ -96,7 +85,7 @@ std::vector<uint32_t> wordsOf(const Module& module) {
 }  // namespace
 
 Result<Program> build(std::string_view text, const std::string& path, const BuildOptions& options) {
-  ClangOutput output = RL_TRY(runClang(text, path, implicitHeader(), options));
+  ClangOutput output = RL_TRY(runClang(text, path, rayTracingHeader(), options));
   LLVMContext context;
   Expected<std::unique_ptr<Module>> parsed = parseBitcodeFile({output.bitcode, path}, context);
   if (!parsed)
@@ -110,7 +99,7 @@ Result<Program> build(std::string_view text, const std::string& path, const Buil
   stripNonLineTableDebugInfo(module);
   RL_TRY(keepOnlyKernels(module));
   RL_TRY(checkRecursion(module));
-  // Extensions optimise. What the libraries bring is defined later.
+  // resolveRayTracing optimises. What the libraries bring is defined later.
   for (Function& function : module) defineArithmetic(function);
   program.variables = RL_TRY(layOutProgramVariables(module));
   program.strings = RL_TRY(lowerPrinting(module));

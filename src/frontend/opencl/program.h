@@ -42,7 +42,7 @@ struct Kernel {
   std::optional<Extent> groupSizeHint;
   bool prints = false;
   bool mayFail = false;  // by passing a limit of its ray queries
-  // It uses barriers, local memory or other functions of a group, so the work-group's size may matter to it.
+  // It uses barriers, local IDs or other functions of a group, so the work-group's size may matter to it.
   bool cooperates = false;
 };
 

@@ -2,9 +2,8 @@
 
 #include <llvm/IR/ReplaceConstant.h>
 
-#include "frontend/opencl/launch.h"
 #include "frontend/opencl/reflection.h"
-#include "frontend/opencl/work_items.h"
+#include "frontend/opencl/root_words.h"
 #include "ir/ops.h"
 
 using namespace llvm;
@@ -88,10 +87,9 @@ void placeProgramVariables(Function& shader) {
     if (!variable.hasAttribute(kOffset)) continue;
     convertUsersOfConstantsToInstructions(&variable);
     IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
-    Value* block = createRootRead(builder, offsetof(LaunchWords, variables), builder.getInt64Ty());
+    Value* block = createRootPointer(builder, offsetof(LaunchWords, variables));
     int64_t offset = std::stoll(variable.getAttribute(kOffset).getValueAsString().str());
-    variable.replaceAllUsesWith(
-        ir::createOffset(builder, builder.CreateIntToPtr(block, builder.getPtrTy()), offset));
+    variable.replaceAllUsesWith(ir::createOffset(builder, block, offset));
     variable.eraseFromParent();
   }
 }

@@ -2,8 +2,9 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
+#include "frontend/common/memory.h"
+#include "frontend/common/subgroups.h"
 #include "frontend/opencl/calls.h"
-#include "ir/views.h"
 
 using namespace llvm;
 
@@ -28,10 +29,10 @@ AtomicOrdering orderingAt(const CallInst& call, unsigned operand) {
   return order == kAcquireRelease ? AtomicOrdering::AcquireRelease : AtomicOrdering::SequentiallyConsistent;
 }
 
-SyncScope::ID scopeAt(const CallInst& call, unsigned operand) {
+SyncScope::ID scopeAt(IRBuilderBase& builder, const CallInst& call, unsigned operand) {
   std::optional<uint64_t> scope = constantAt(call, operand);
   bool isNarrow = scope == kWorkItemScope || scope == kWorkGroupScope || scope == kSubGroupScope;
-  return isNarrow ? call.getContext().getOrInsertSyncScopeID("workgroup") : SyncScope::ID(SyncScope::System);
+  return isNarrow ? frontend::workgroupScope(builder) : frontend::kDeviceScope;
 }
 
 AtomicRMWInst::BinOp updateNamed(StringRef name, bool isUnsigned) {
@@ -55,7 +56,7 @@ class Atomic {
       : builder_(builder),
         object_(call.getArgOperand(0)),
         ordering_(orderingAt(call, orders)),
-        scope_(scopeAt(call, orders + count)) {}
+        scope_(scopeAt(builder, call, orders + count)) {}
 
   Atomic& relaxed() {
     ordering_ = AtomicOrdering::Monotonic;
@@ -133,16 +134,12 @@ Value* lowerAtomic(IRBuilderBase& builder, CallInst& call, StringRef name) {
 Value* lowerFence(IRBuilderBase& builder, const CallInst& call) {
   AtomicOrdering ordering = orderingAt(call, 1);
   if (ordering == AtomicOrdering::Monotonic) return builder.getFalse();
-  return builder.CreateFence(ordering, scopeAt(call, 2));
+  return builder.CreateFence(ordering, scopeAt(builder, call, 2));
 }
 
-// A barrier itself orders memory only among those who wait at it.
 Value* lowerBarrier(IRBuilderBase& builder, const CallInst& call, ir::Op op) {
-  bool reachesFurther = call.arg_size() > 1 && scopeAt(call, 1) == SyncScope::System;
-  if (reachesFurther) builder.CreateFence(AtomicOrdering::AcquireRelease);
-  Value* barrier = ir::createOp(builder, op);
-  if (reachesFurther) builder.CreateFence(AtomicOrdering::AcquireRelease);
-  return barrier;
+  bool isWider = call.arg_size() > 1 && scopeAt(builder, call, 1) == frontend::kDeviceScope;
+  return frontend::createBarrier(builder, op, isWider ? std::optional(frontend::kDeviceScope) : std::nullopt);
 }
 
 Value* lowerScan(IRBuilderBase& builder, CallInst& call, StringRef name) {
@@ -153,20 +150,16 @@ Value* lowerScan(IRBuilderBase& builder, CallInst& call, StringRef name) {
                   .Case("scan_inclusive", ir::ScanKind::Inclusive)
                   .Case("scan_exclusive", ir::ScanKind::Exclusive)
                   .Default(std::nullopt);
-  bool isFloat = call.getType()->isFloatingPointTy();
+  auto ofType = [&](ir::ScanOperator ofFloats, ir::ScanOperator ofUnsigned, ir::ScanOperator ofSigned) {
+    return call.getType()->isFloatingPointTy() ? ofFloats : takesUnsigned(call) ? ofUnsigned : ofSigned;
+  };
   auto scanOperator = StringSwitch<std::optional<ir::ScanOperator>>(operatorName)
                           .Case("add", Add)
-                          .Case("min", isFloat               ? FMin
-                                       : takesUnsigned(call) ? UMin
-                                                             : SMin)
-                          .Case("max", isFloat               ? FMax
-                                       : takesUnsigned(call) ? UMax
-                                                             : SMax)
+                          .Case("min", ofType(FMin, UMin, SMin))
+                          .Case("max", ofType(FMax, UMax, SMax))
                           .Default(std::nullopt);
   if (!kind || !scanOperator) return nullptr;
-  return ir::createOp(builder, ir::Op::SubgroupScan,
-                      {call.getArgOperand(0), builder.getInt32(uint32_t(*scanOperator)),
-                       builder.getInt32(uint32_t(*kind)), builder.getInt32(0)});
+  return frontend::scanLanes(builder, call.getArgOperand(0), *scanOperator, *kind);
 }
 
 Value* lowerSubGroupFunction(IRBuilderBase& builder, CallInst& call, StringRef name) {
@@ -174,11 +167,9 @@ Value* lowerSubGroupFunction(IRBuilderBase& builder, CallInst& call, StringRef n
   if (name == "broadcast")
     return ir::createOp(builder, ir::Op::SubgroupShuffle, {call.getArgOperand(0), call.getArgOperand(1)});
   if (name != "all" && name != "any") return lowerScan(builder, call, name);
-  // All hold if no lane objects.
-  CmpInst::Predicate test = name == "all" ? CmpInst::ICMP_EQ : CmpInst::ICMP_NE;
-  Value* vote = builder.CreateICmp(test, call.getArgOperand(0), builder.getInt32(0));
-  Value* ballot = ir::createOp(builder, ir::Op::SubgroupBallot, vote);
-  return builder.CreateZExt(builder.CreateICmp(test, ballot, builder.getInt32(0)), call.getType());
+  Value* holds = builder.CreateIsNotNull(call.getArgOperand(0));
+  return builder.CreateZExt(name == "all" ? frontend::all(builder, holds) : frontend::any(builder, holds),
+                            call.getType());
 }
 
 Value* lower(IRBuilderBase& builder, CallInst& call, StringRef name) {

@@ -1,7 +1,7 @@
 #include "frontend/opencl/work_items.h"
 
 #include "frontend/opencl/calls.h"
-#include "frontend/opencl/launch.h"
+#include "frontend/opencl/root_words.h"
 #include "ir/views.h"
 
 using namespace llvm;
@@ -189,10 +189,6 @@ bool isWorkItemFunction(StringRef name) { return functionNamed(name); }
 Value* createGlobalLinearId(IRBuilderBase& builder) {
   Module& module = *builder.GetInsertBlock()->getModule();
   return builder.CreateCall(module.getOrInsertFunction("_Z20get_global_linear_idv", builder.getInt64Ty()));
-}
-
-Value* createRootRead(IRBuilderBase& builder, size_t offset, Type* type) {
-  return ir::createOp(builder, ir::Op::RootGlobal, builder.getInt32(offset / sizeof(uint32_t)), type);
 }
 
 void lowerWorkItems(Function& shader, const LaunchShape& shape) {

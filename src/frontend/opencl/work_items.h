@@ -18,9 +18,6 @@ bool isWorkItemFunction(llvm::StringRef name);
 // A call to get_global_linear_id.
 llvm::Value* createGlobalLinearId(llvm::IRBuilderBase& builder);
 
-// The root words at a byte offset.
-llvm::Value* createRootRead(llvm::IRBuilderBase& builder, size_t offset, llvm::Type* type);
-
 // Also makes the invocations that a partial work-group lacks return at once.
 void lowerWorkItems(llvm::Function& shader, const LaunchShape& shape);
 

@@ -17,7 +17,7 @@ llvm::SyncScope::ID syncScope(Translator& t, unsigned word) {
   auto scope = spv::Scope(t.constant(word));
   bool isNarrow =
       scope == spv::Scope::Workgroup || scope == spv::Scope::Subgroup || scope == spv::Scope::Invocation;
-  return isNarrow ? workgroupScope(t) : llvm::SyncScope::ID(llvm::SyncScope::System);
+  return isNarrow ? workgroupScope(t) : kDeviceScope;
 }
 
 // Every atomic starts with a pointer, a scope and semantics.
@@ -75,22 +75,19 @@ bool atomicStore(Translator& t) {
   return true;
 }
 
-// The scope is at `word`, and the semantics follow.
-bool fence(Translator& t, unsigned word) {
-  if (t.constant(word + 1) & kOrderingSemantics)
-    t.b.CreateFence(AtomicOrdering::AcquireRelease, syncScope(t, word));
+bool memoryBarrier(Translator& t) {
+  if (t.constant(2) & kOrderingSemantics) t.b.CreateFence(AtomicOrdering::AcquireRelease, syncScope(t, 1));
   return true;
 }
 
 bool controlBarrier(Translator& t) {
   bool isOfWorkgroup = !isCrossLane(t);
   if (isOfWorkgroup) t.requireStage({Stage::Compute});
-  // The barrier itself orders memory among those that wait at it.
-  bool reachesFurther = syncScope(t, 2) == llvm::SyncScope::System ||
-                        (!isOfWorkgroup && spv::Scope(t.constant(2)) == spv::Scope::Workgroup);
-  if (reachesFurther) fence(t, 2);
-  t.op(isOfWorkgroup ? ir::Op::Barrier : ir::Op::SubgroupBarrier);
-  if (reachesFurther) fence(t, 2);
+  llvm::SyncScope::ID scope = syncScope(t, 2);
+  bool isWider =
+      scope == kDeviceScope || (!isOfWorkgroup && spv::Scope(t.constant(2)) == spv::Scope::Workgroup);
+  createBarrier(t, isOfWorkgroup ? ir::Op::Barrier : ir::Op::SubgroupBarrier,
+                isWider && t.constant(3) & kOrderingSemantics ? std::optional(scope) : std::nullopt);
   return true;
 }
 
@@ -125,7 +122,7 @@ bool translateAtomic(Translator& t) {
     case Op::OpAtomicFAddEXT: return modify(t, AtomicRMWInst::FAdd);
     case Op::OpAtomicFMinEXT: return modify(t, AtomicRMWInst::FMin);
     case Op::OpAtomicFMaxEXT: return modify(t, AtomicRMWInst::FMax);
-    case Op::OpMemoryBarrier: return fence(t, 1);
+    case Op::OpMemoryBarrier: return memoryBarrier(t);
     case Op::OpControlBarrier: return controlBarrier(t);
     case Op::OpReadClockKHR: return readClock(t);
     default: return false;

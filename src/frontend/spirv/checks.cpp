@@ -1,7 +1,6 @@
 #include "frontend/spirv/checks.h"
 
 #include "ir/checks.h"
-#include "ir/inspection.h"
 
 namespace rl::spirv {
 namespace {
@@ -9,8 +8,6 @@ namespace {
 // Types can describe a tree that is exponentially larger than the module.
 constexpr size_t kMostFields = 1024;
 constexpr size_t kMostNameLength = 256;
-
-bool wantsChecks(const Translator& t) { return ir::wantsChecks(*t.function.getParent()); }
 
 const Type* innermostOf(const Type* type) {
   return type->isComposite() && type->kind != Kind::Struct ? innermostOf(type->element) : type;
@@ -50,7 +47,7 @@ void noteIndex(Translator& t, Pointer& whole, Scalar index) {
   const uint32_t count = whole.pointee->count;
   const bool isInBuffer = whole.space == Space::Buffer || whole.space == Space::Physical;
   const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index);
-  if ((known && known->getValue().ult(count)) || count <= isInBuffer || !wantsChecks(t)) return;
+  if ((known && known->getValue().ult(count)) || count <= isInBuffer || !t.wantsChecks()) return;
   whole.indices.push_back({index, count});
 }
 
@@ -64,18 +61,18 @@ Scalar checkIndices(Translator& t, const Pointer& pointer) {
 }
 
 Scalar checkComponent(Translator& t, Scalar index, uint32_t count) {
-  return wantsChecks(t) ? ir::createIndexCheck(t.b, index, count) : nullptr;
+  return t.wantsChecks() ? ir::createIndexCheck(t.b, index, count) : nullptr;
 }
 
 void markUnwritten(Translator& t, const Pointer& variable, std::string_view name) {
-  if (!wantsChecks(t)) return;
+  if (!t.wantsChecks()) return;
   auto* marker = llvm::cast<llvm::CallInst>(t.op(ir::Op::CheckUnwritten, variable.base));
   marker->addFnAttr(llvm::Attribute::get(marker->getContext(), ir::kPayloadType,
                                          describePayload(t, *variable.pointee, name)));
 }
 
 bool isOutgoingStructure(Translator& t, const Type& type) {
-  if (type.kind != Kind::Struct || type.hasQuery || !wantsChecks(t)) return false;
+  if (type.kind != Kind::Struct || type.hasQuery || !t.wantsChecks()) return false;
   t.spend(t.variables.size());
   return llvm::any_of(llvm::make_second_range(t.variables), [&](const Instruction* declaration) {
     using enum spv::StorageClass;
@@ -85,7 +82,7 @@ bool isOutgoingStructure(Translator& t, const Type& type) {
 }
 
 std::string describePayload(Translator& t, const Type& type, std::string_view name) {
-  if (!wantsChecks(t) && !ir::wantsRayLog(*t.function.getParent())) return "";
+  if (!t.wantsPayloadTypes()) return "";
   std::vector<ir::PayloadField> fields;
   collectFields(t, type, std::string(name), 0, fields);
   return fields.size() <= kMostFields ? ir::encodeFields(fields) : "";

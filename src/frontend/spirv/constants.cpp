@@ -60,12 +60,7 @@ std::vector<uint8_t> bytesFor(Translator& t, const Type& type) {
 Scalar tableOfBytes(Translator& t, llvm::ArrayRef<uint8_t> bytes) {
   llvm::Constant* data = llvm::ConstantDataArray::get(t.b.getContext(), bytes);
   llvm::GlobalVariable*& table = t.tables[data];
-  if (!table) {
-    table = new llvm::GlobalVariable(*t.function.getParent(), data->getType(), true,
-                                     llvm::GlobalValue::PrivateLinkage, data, "table");
-    table->setAlignment(llvm::Align(8));
-    table->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
-  }
+  if (!table) table = createTable(*t.function.getParent(), data);
   return table;
 }
 

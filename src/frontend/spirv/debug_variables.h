@@ -1,7 +1,7 @@
 // Describes a shader's functions and variables to a debugger. Each call is an inlined function.
 //
-// Variables get their names from DebugDeclare and DebugValue, or else from OpName. Few
-// compilers give lexical blocks, so of two variables with one name, that which was last mentioned is shown.
+// Variables get their names from DebugDeclare and DebugValue, or else from OpName. Few compilers give lexical
+// blocks, so of two variables with one name, that which was last mentioned is shown.
 #pragma once
 
 #include <deque>

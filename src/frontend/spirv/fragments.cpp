@@ -14,7 +14,7 @@ bool differentiate(Translator& t, Change change, bool isFine) {
     auto along = [&](unsigned axis) {
       return derivativeOf(t, t.b.CreateFPCast(x, t.b.getFloatTy()), axis, isFine);
     };
-    auto size = [&](unsigned axis) { return t.b.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, along(axis)); };
+    auto size = [&](unsigned axis) { return magnitude(t, along(axis)); };
     if (change != Change::Width) return t.b.CreateFPCast(along(change == Change::AlongY), x->getType());
     Scalar alongX = size(0);
     return t.b.CreateFPCast(t.b.CreateFAdd(alongX, size(1)), x->getType());

@@ -72,11 +72,11 @@ Scalar floatSign(Translator& t, Scalar x) {
 
 Scalar integerSign(Translator& t, Scalar x) {
   Scalar isNotZero = t.b.CreateZExt(t.b.CreateIsNotNull(x), x->getType());
-  return t.b.CreateOr(t.b.CreateAShr(x, x->getType()->getScalarSizeInBits() - 1), isNotZero);
+  return t.b.CreateOr(t.b.CreateAShr(x, widthOf(x) - 1), isNotZero);
 }
 
 Scalar highestBit(Translator& t, Scalar x, bool isSigned) {
-  unsigned top = x->getType()->getScalarSizeInBits() - 1;
+  unsigned top = widthOf(x) - 1;
   if (isSigned) x = withoutSign(t, x);
   return t.b.CreateSub(llvm::ConstantInt::get(x->getType(), top),
                        t.b.CreateBinaryIntrinsic(intrinsic::ctlz, x, t.b.getFalse()));
@@ -130,12 +130,11 @@ bool frexp(Translator& t, bool isStruct) {
 
 // Beyond these bounds, every type gives zero or infinity.
 Scalar clampExponent(Translator& t, Scalar exponent) {
-  Scalar wide =
-      t.b.CreateSExt(exponent, t.b.getIntNTy(std::max(32u, exponent->getType()->getIntegerBitWidth())));
-  wide =
-      t.b.CreateBinaryIntrinsic(intrinsic::smin, wide, llvm::ConstantInt::getSigned(wide->getType(), 4096));
-  wide =
-      t.b.CreateBinaryIntrinsic(intrinsic::smax, wide, llvm::ConstantInt::getSigned(wide->getType(), -4096));
+  constexpr int kBound = 4096;
+  llvm::Type* type = t.b.getIntNTy(std::max(32u, widthOf(exponent)));
+  Scalar wide = t.b.CreateSExt(exponent, type);
+  wide = t.b.CreateBinaryIntrinsic(intrinsic::smin, wide, llvm::ConstantInt::getSigned(type, kBound));
+  wide = t.b.CreateBinaryIntrinsic(intrinsic::smax, wide, llvm::ConstantInt::getSigned(type, -kBound));
   return t.b.CreateTrunc(wide, t.b.getInt32Ty());
 }
 
@@ -228,7 +227,7 @@ bool translateElementwise(Translator& t, GLSLstd450 function) {
 }
 
 Scalar length(Translator& t, const Floats& f, const Leaves& x) {
-  return x.size() == 1 ? t.b.CreateUnaryIntrinsic(intrinsic::fabs, x[0]) : f.sqrt(f.dot(x, x));
+  return x.size() == 1 ? magnitude(t, x[0]) : f.sqrt(f.dot(x, x));
 }
 
 Leaves cross(const Floats& f, const Leaves& x, const Leaves& y) {

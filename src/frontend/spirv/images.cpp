@@ -90,12 +90,10 @@ Leaves offsetAt(Translator& t, unsigned maskWord) {
 }
 
 // Runs `call` with room for a texel, and gives as much of it as the result has components.
-Leaves receiveTexel(Translator& t, auto call) {
+Leaves receiveResult(Translator& t, auto call) {
   llvm::Type* type = t.resultLeaf(Number::Any);
   require(t.resultType().scalarCount <= 4, "a texel has at most four components");
-  Scalar texel = t.allocate(16, 4, "texel");
-  call(texel);
-  Leaves leaves = loadTexel(t, texel, type);
+  Leaves leaves = receiveTexel(t, type, call);
   leaves.resize(t.resultType().scalarCount);
   return leaves;
 }
@@ -104,7 +102,7 @@ Scalar formatOf(Translator& t, const Image& image) { return t.i32(vulkanFormatOf
 
 Leaves read(Translator& t, const Image& image) {
   Leaves at = texelCoordinate(t, image, 4);
-  return receiveTexel(t, [&](Scalar texel) {
+  return receiveResult(t, [&](Scalar texel) {
     RL_LIBRARY(rl_image_read)(t, image.descriptor, image.shape, formatOf(t, image), at[0], at[1], at[2],
                               texel);
   });
@@ -140,7 +138,7 @@ Leaves fetch(Translator& t, Image image) {
     image.shape = t.i32(abi::k2DArray);
     at[2] = planeOf(t, at[2], integersAt(t, wordOf(t, 5, Operand::Sample))[0]);
   }
-  return receiveTexel(t, [&](Scalar texel) {
+  return receiveResult(t, [&](Scalar texel) {
     RL_LIBRARY(rl_image_fetch)(t, image.descriptor, image.shape, at[0], at[1], at[2], level, texel);
   });
 }
@@ -175,7 +173,7 @@ Leaves queryLod(Translator& t) {
   Lookup lookup = lookupOf(t, false, false);
   Leaves dx = gradientOf(t, lookup, 0);
   Leaves dy = gradientOf(t, lookup, 1);
-  return receiveTexel(t, [&](Scalar levels) {
+  return receiveResult(t, [&](Scalar levels) {
     RL_LIBRARY(rl_image_lod)(t, lookup.image.descriptor, lookup.image.sampler, lookup.image.shape,
                              lookup.at[0], lookup.at[1], lookup.at[2], dx[0], dx[1], dx[2], dy[0], dy[1],
                              dy[2], levels);
@@ -191,7 +189,7 @@ Leaves sample(Translator& t) {
   Leaves offset = offsetAt(t, maskWord);
   auto call = [&](auto function, auto... levelOperands) {
     const auto& [image, at, isComparison, reference] = lookup;
-    return receiveTexel(t, [&](Scalar texel) {
+    return receiveResult(t, [&](Scalar texel) {
       function(t, image.descriptor, image.sampler, image.shape, at[0], at[1], at[2], at[3], offset[0],
                offset[1], offset[2], isComparison, reference, levelOperands..., texel);
     });
@@ -212,7 +210,7 @@ Leaves gather(Translator& t) {
   const auto [image, at, compares, reference] = lookupOf(t, isComparison, false);
   Scalar component = isComparison ? t.i32(0) : t.index(5);
   auto gatherAt = [&](llvm::ArrayRef<Scalar> offset) {
-    return receiveTexel(t, [&](Scalar texel) {
+    return receiveResult(t, [&](Scalar texel) {
       RL_LIBRARY(rl_image_gather)(t, image.descriptor, image.sampler, image.shape, at[0], at[1], at[2], at[3],
                                   offset[0], offset[1], compares, reference, component, texel);
     });

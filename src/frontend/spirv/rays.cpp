@@ -4,7 +4,6 @@
 #include "frontend/spirv/instructions.h"
 #include "frontend/spirv/memory.h"
 #include "frontend/spirv/variables.h"
-#include "ir/checks.h"
 
 namespace rl::spirv {
 namespace {
@@ -70,21 +69,17 @@ Pointer variableAtLocation(Translator& t, unsigned word, spv::StorageClass outgo
 // The last operand is a payload or callable data.
 bool invoke(Translator& t, ir::Op op, Leaves operands, const Pointer& data) {
   require(data.space == Space::Local && !(data.qualifiers & kReadOnly), "the data is not in a variable");
-  auto* stop = llvm::cast<llvm::CallInst>(t.op(op, join(std::move(operands), addressOf(t, data, true))));
-  if (std::string type = describePayload(t, *data.pointee, t.variableNames.lookup(data.base)); !type.empty())
-    stop->addFnAttr(llvm::Attribute::get(stop->getContext(), ir::kPayloadType, type));
+  operands.push_back(addressOf(t, data, true));
+  invokeShader(t, t.interface.stage, op, operands,
+               describePayload(t, *data.pointee, t.variableNames.lookup(data.base)));
   return true;
 }
 
 bool trace(Translator& t, const Pointer& payload) {
-  t.requireStage({Stage::RayGeneration, Stage::ClosestHit, Stage::Miss});
   return invoke(t, ir::Op::Trace, rayOperands(t, 1, 5), payload);
 }
 
-bool call(Translator& t, const Pointer& data) {
-  t.requireStage({Stage::RayGeneration, Stage::ClosestHit, Stage::Miss, Stage::Callable});
-  return invoke(t, ir::Op::Call, {t.index(1)}, data);
-}
+bool call(Translator& t, const Pointer& data) { return invoke(t, ir::Op::Call, {t.index(1)}, data); }
 
 }  // namespace
 

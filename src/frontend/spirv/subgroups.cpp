@@ -75,10 +75,9 @@ Leaves scan(Translator& t, ScanOperator scanOperator, Number number) {
     require(std::has_single_bit(cluster) && cluster <= 128,
             "the cluster size must be a power of two up to 128");
   }
-  Scalar kind = t.i32(scanKind(t));
-  return mapLeaves(
-      [&](Scalar x) { return t.op(ir::Op::SubgroupScan, {x, t.i32(scanOperator), kind, t.i32(cluster)}); },
-      t.numbers(kFirst + 1, number));
+  ir::ScanKind kind = scanKind(t);
+  return mapLeaves([&](Scalar x) { return scanLanes(t, x, scanOperator, kind, cluster); },
+                   t.numbers(kFirst + 1, number));
 }
 
 Leaves asResult(Translator& t, Scalar number) {
@@ -138,7 +137,8 @@ Leaves subgroupResult(Translator& t) {
     case Op::OpGroupNonUniformLogicalAnd: return scan(t, ScanOperator::And, Number::Bool);
     case Op::OpGroupNonUniformLogicalOr: return scan(t, ScanOperator::Or, Number::Bool);
     case Op::OpGroupNonUniformLogicalXor: return scan(t, ScanOperator::Xor, Number::Bool);
-    default: return rotate(t);
+    case Op::OpGroupNonUniformRotateKHR: return rotate(t);
+    default: refuse("the instruction");
       // clang-format on
   }
 }

@@ -22,13 +22,7 @@ void requireResultType(bool isRight) { require(isRight, "the result type does no
 }  // namespace
 
 Translator::Translator(const Binary& binary, Stage stage, llvm::Function& function)
-    : binary(binary),
-      function(function),
-      b(function.getContext(), llvm::ConstantFolder(),
-        llvm::IRBuilderCallbackInserter([this](llvm::Instruction*) { ++work_; })),
-      interface{.stage = stage} {
-  b.SetInsertPoint(newBlock("prologue"));
-}
+    : ShaderWriter(function), binary(binary), interface{.stage = stage} {}
 
 void Translator::introduce(Id variable) {
   if (auto found = variables.find(variable); found != variables.end() && !meanings_.contains(variable))
@@ -123,17 +117,8 @@ void Translator::requireStage(std::initializer_list<Stage> stages) const {
   frontend::requireStage(interface.stage, stages);
 }
 
-void Translator::spend(uint64_t work) {
-  work_ += work;
-  requireWithinBudget(work_);
-}
-
 Scalar Translator::op(ir::Op op, llvm::ArrayRef<Scalar> operands, llvm::Type* overload) {
   return ir::createOp(b, op, operands, overload);
-}
-
-llvm::BasicBlock* Translator::newBlock(const llvm::Twine& name) {
-  return llvm::BasicBlock::Create(b.getContext(), name, &function);
 }
 
 }  // namespace rl::spirv

@@ -6,6 +6,7 @@
 
 #include "frontend/common/memory.h"
 #include "frontend/common/shader.h"
+#include "frontend/common/writer.h"
 #include "frontend/spirv/values.h"
 #include "ir/stage_inputs.h"
 
@@ -45,7 +46,7 @@ struct StageVariables {
   bool hasInvariant = false;
 };
 
-class Translator {
+class Translator : public ShaderWriter {
  public:
   Translator(const Binary& binary, Stage stage, llvm::Function& function);
 
@@ -99,32 +100,18 @@ class Translator {
 
   const Type& pointeeOf(const Type& pointer) const;
   void requireStage(std::initializer_list<Stage> stages) const;
-  void spend(uint64_t work);
 
   // Building.
   operator Builder&() { return b; }
   Scalar op(ir::Op op, llvm::ArrayRef<Scalar> operands = {}, llvm::Type* overload = nullptr);
   Scalar builtin(ir::Builtin builtin, unsigned component = 0) { return readBuiltin(b, builtin, component); }
-  Scalar i32(auto number) { return b.getInt32(uint32_t(number)); }
-  llvm::BasicBlock* newBlock(const llvm::Twine& name = "");
   Scalar allocate(uint64_t size, uint64_t alignment, const llvm::Twine& name = "") {
     return frontend::allocate(b, size, alignment, name);
   }
   // Gives a variable outside functions its memory or binding, unless it has that already.
   void introduce(Id variable);
-  // Constants and initialisers are read there.
-  bool isInPrologue() const { return b.GetInsertBlock() == &function.getEntryBlock(); }
-  // Runs `action` at the end of the code that precedes the entry point's.
-  void inPrologue(auto action) {
-    llvm::IRBuilderBase::InsertPointGuard guard(b);
-    b.SetInsertPoint(&function.getEntryBlock());
-    b.SetCurrentDebugLocation({});
-    action();
-  }
 
   const Binary& binary;
-  llvm::Function& function;
-  llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter> b;
   ShaderInterface interface;
   std::unordered_map<Id, Type> types;
   // Those outside functions. Each is given memory or a binding when it is first used.
@@ -144,7 +131,6 @@ class Translator {
 
   const Instruction* instruction_ = nullptr;
   std::unordered_map<Id, Meaning> meanings_;
-  uint64_t work_ = 0;
 };
 
 // Defines the result by `function` of the leaves of kCount operands of one type, from word `first` on.

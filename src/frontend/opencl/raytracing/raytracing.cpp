@@ -17,10 +17,6 @@
 using namespace llvm;
 
 namespace rl::opencl {
-
-std::string_view rayTracingHeader();
-std::string_view rayTracingBitcode();
-
 namespace {
 
 // What a function does, itself or through those that it calls.
@@ -136,8 +132,10 @@ Status fold(Module& module) {
       .run("globaldce,function(sroa<preserve-cfg>,early-cse<memssa>,sccp,instsimplify,simplifycfg,adce)");
 }
 
+}  // namespace
+
 // A query lives in variables of the function that begins it, so all that touches one goes into its kernel.
-Status resolve(Module& module) {
+Status resolveRayTracing(Module& module) {
   RL_TRY(adoptLibrary(module));
   if (none_of(module, passes::isRaytracingBuiltin)) return {};
   MapVector<Function*, unsigned> needs = findNeeds(module);
@@ -166,9 +164,5 @@ Status resolve(Module& module) {
   for (unsigned round = 0; round < 4; ++round) RL_TRY(fold(module));
   return {};
 }
-
-}  // namespace
-
-Extension rayTracingExtension() { return {rayTracingHeader(), rayTracingBitcode(), resolve}; }
 
 }  // namespace rl::opencl

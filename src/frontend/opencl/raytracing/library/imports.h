@@ -35,7 +35,7 @@ void __builtin_IB_intel_rt_sync(Fence);
 
 namespace rl::opencl {
 
-// Constants of each kernel, which extension.cpp fills in.
+// Constants of each kernel, which raytracing.cpp fills in.
 [[gnu::const]] bool kernelForwards() asm("raylathe.forwards");
 [[gnu::const]] bool kernelMoves() asm("raylathe.moves");
 
