@@ -1,7 +1,9 @@
 #include "bvh/build.h"
 
+#include <algorithm>
 #include <bit>
 #include <memory>
+#include <new>
 
 #include "bvh/leaves.h"
 #include "bvh/micromap_section.h"
@@ -76,8 +78,28 @@ Plan planWithinLimits(std::span<Item> items, std::span<Fork> forks, const Layout
   return plan;
 }
 
-void buildChecked(const BuildInput& input, const Layout& layout, std::byte* structure, std::byte* scratch,
-                  WorkerPool& pool) {
+abi::StructureHeader& makeEmpty(std::byte* structure, abi::ChildKind leafKind) {
+  std::memset(structure, 0, sizeof(abi::StructureHeader));
+  auto& header = *reinterpret_cast<abi::StructureHeader*>(structure);
+  header.root = abi::kChildNone;
+  header.leafKind = leafKind;
+  header.size = sizeof header;
+  std::ranges::fill(header.lower, kInfinity);
+  std::ranges::fill(header.upper, -kInfinity);
+  return header;
+}
+
+// The message is short enough to need no memory.
+Status whileMemoryLasts(const auto& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return Error{ErrorKind::OutOfMemory, "out of memory"};
+  }
+}
+
+void buildTree(const BuildInput& input, const Layout& layout, std::byte* structure, std::byte* scratch,
+               WorkerPool& pool) {
   std::byte* body = bodyOf(structure);
   std::unique_ptr<Leaves> leaves = leavesFor(input, layout, body, scratch, pool);
   std::span<Item> items = gatherItems(
@@ -85,12 +107,9 @@ void buildChecked(const BuildInput& input, const Layout& layout, std::byte* stru
 
   size_t recordBytes = layout.recordBytes(layout.isTop() ? layout.count : items.size());
   size_t firstBlock = alignUp(recordBytes, kBlockSize);
-  std::memset(structure, 0, sizeof(abi::StructureHeader));
   std::memset(body + recordBytes, 0, firstBlock - recordBytes);
-  auto& header = *reinterpret_cast<abi::StructureHeader*>(structure);
-  header.root = abi::kChildNone;
-  header.leafKind = layout.leafKind;
-  header.size = sizeof header + firstBlock;
+  abi::StructureHeader& header = makeEmpty(structure, layout.leafKind);
+  header.size += firstBlock;
   header.primitiveCount = layout.count;
   header.geometryCount = input.geometries.size();
 
@@ -113,9 +132,13 @@ Status build(const BuildInput& input, std::span<std::byte> storage, std::span<st
   RL_TRY(checkInput(input));
   RL_TRY(checkStorage(storage, layout.sizes().storage));
   RL_TRY(checkScratch(scratch.size(), layout.sizes().buildScratch));
-  // The pool sets the floating-point mode.
-  pool.share(1, [&] { buildChecked(input, layout, storage.data(), alignedStart(scratch), pool); });
-  return addMicromapSection(input, storage.data());
+  Status status = whileMemoryLasts([&] {
+    // The pool sets the floating-point mode.
+    pool.share(1, [&] { buildTree(input, layout, storage.data(), alignedStart(scratch), pool); });
+    return addMicromapSection(input, storage.data());
+  });
+  if (!status) makeEmpty(storage.data(), layout.leafKind);
+  return status;
 }
 
 Status update(const BuildInput& input, const std::byte* source, std::span<std::byte> destination,
@@ -128,11 +151,13 @@ Status update(const BuildInput& input, const std::byte* source, std::span<std::b
       header.geometryCount != input.geometries.size())
     return mismatchedUpdate();
   RL_TRY(copy(source, destination));
-  pool.share(1, [&] {
-    refitTree(destination.data(),
-              *leavesFor(input, layout, bodyOf(destination.data()), alignedStart(scratch), pool), pool);
+  std::byte* structure = destination.data();
+  return whileMemoryLasts([&] {
+    pool.share(1, [&] {
+      refitTree(structure, *leavesFor(input, layout, bodyOf(structure), alignedStart(scratch), pool), pool);
+    });
+    return updateMicromapSection(input, structure);
   });
-  return updateMicromapSection(input, destination.data());
 }
 
 }  // namespace rl::bvh

@@ -32,7 +32,8 @@ struct Sizes {
 // Reads only the level, the flags, and each geometry's kind and counts.
 Sizes sizesOf(const BuildInput& input);
 
-// Fails on input past a limit, on mixed kinds of geometry, and on storage or scratch that is too small.
+// Refuses input past a limit, mixed kinds of geometry, and storage or scratch that is too small. If it fails
+// later, for lack of memory or over a micromap, it leaves an empty structure.
 //
 // A large build spreads over the pool, and a small one stays on the calling thread. Builds share nothing, so
 // run those of one command as `pool.forEach(count, [&](size_t i) { build(..., pool); })`.
@@ -40,7 +41,8 @@ Status build(const BuildInput& input, std::span<std::byte> storage, std::span<st
              WorkerPool& pool);
 
 // Refits `source` to `input`, whose counts must be those it was built from. `destination` may be `source`
-// itself, and needs only its current size.
+// itself, and needs only its current size. If memory runs out, it is refitted in part, and can be updated
+// again.
 Status update(const BuildInput& input, const std::byte* source, std::span<std::byte> destination,
               std::span<std::byte> scratch, WorkerPool& pool);
 

@@ -111,21 +111,17 @@ Status addMicromapSection(const BuildInput& input, std::byte* structure) {
   auto& header = *reinterpret_cast<abi::StructureHeader*>(structure);
   const std::span room(structure + header.size, micromapSectionSize(input));
   if (room.empty()) return {};
-  Result<size_t> used = SectionWriter(room).write(input);
-  if (!used) {
-    header.root = abi::kChildNone;  // no ray may follow half a section
-    return used.error();
-  }
-  const size_t kept = allowsNewMicromaps(input) ? room.size() : alignUp(*used, abi::kBlockSize);
-  std::ranges::fill(room.subspan(*used, kept - *used), std::byte{});
+  const size_t used = RL_TRY(SectionWriter(room).write(input));
+  const size_t kept = allowsNewMicromaps(input) ? room.size() : alignUp(used, abi::kBlockSize);
+  std::ranges::fill(room.subspan(used, kept - used), std::byte{});
   header.micromaps = std::exchange(header.size, header.size + kept);
   return {};
 }
 
 Status updateMicromapSection(const BuildInput& input, std::byte* structure) {
+  if (!allowsNewMicromaps(input)) return {};
   const abi::StructureHeader& header = headerOf(structure);
   const std::span room(structure + header.micromaps, header.size - header.micromaps);
-  if (!allowsNewMicromaps(input)) return {};
   for (size_t i = 0; i < input.geometries.size(); ++i) {
     bool hadOne = header.micromaps && reinterpret_cast<const uint32_t*>(room.data())[i];
     if (hadOne != input.geometries[i].micromap.has_value())

@@ -1,1 +1,1 @@
-rl_test(bvh USES rl_bvh rl_traversal)
+rl_test(bvh USES rl_bvh rl_traversal rl_failing_allocation)

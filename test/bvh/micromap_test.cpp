@@ -71,9 +71,10 @@ class Micromaps : public testing::Test {
   }
 
   Status tryToBuild(const bvh::BuildInput& from) {
-    GuardedMemory storage(bvh::sizesOf(from).storage), scratch(bvh::sizesOf(from).buildScratch);
-    Status status = bvh::build(from, storage.bytes(), scratch.bytes(), pool);
-    storage.checkGuard();
+    bottom = GuardedMemory(bvh::sizesOf(from).storage);
+    GuardedMemory scratch(bvh::sizesOf(from).buildScratch);
+    Status status = bvh::build(from, bottom.bytes(), scratch.bytes(), pool);
+    bottom.checkGuard();
     return status;
   }
 
@@ -227,6 +228,7 @@ TEST_F(Micromaps, BadInputIsNamed) {
   bvh::BuildInput understated = input({0});
   understated.geometries[0].micromap->stateBytes = 1;
   EXPECT_THAT(tryToBuild(understated).error().message, HasSubstr("usage counts"));
+  EXPECT_EQ(look({{.2f, .2f}}, 0, abi::kInstanceNoMicromaps), Sights{Nothing});
 
   auto errorWith = [&](abi::MicromapEntry entry) {
     entries[0] = entry;

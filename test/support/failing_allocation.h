@@ -1,0 +1,26 @@
+// Makes allocations fail on demand. A program that links rl_failing_allocation gets an `operator new` of its
+// own, which also serves the libraries that it loads.
+#pragma once
+
+#include <cstdint>
+
+namespace rl::test {
+
+// The sanitizers need their own `operator new`.
+constexpr bool kCanFailAllocations = !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer);
+
+// While it lives, this thread's allocation of that number, counting from 1, throws std::bad_alloc.
+class FailingAllocation {
+ public:
+  explicit FailingAllocation(uint64_t number);
+  FailingAllocation(const FailingAllocation&) = delete;
+  ~FailingAllocation() { cancel(); }
+
+  // Returns whether the allocation has failed by now.
+  bool cancel();
+
+ private:
+  bool hasFailed_ = true;
+};
+
+}  // namespace rl::test
