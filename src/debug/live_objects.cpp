@@ -36,10 +36,11 @@ std::optional<MemoryRange> BufferMap::find(MemoryRange access) const {
 }
 
 LiveObjects::Life LiveObjects::addBuffer(MemoryRange buffer) {
-  std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   const std::pair key{buffer.address, ++serial_};
   buffers_[key] = buffer.size;
   bufferMap_.reset();
+  lock.unlock();  // a Life that cannot be allocated ends at once
   return Life(nullptr, [this, key](void*) {
     std::scoped_lock later(mutex_);
     buffers_.erase(key);
@@ -56,9 +57,10 @@ std::shared_ptr<const BufferMap> LiveObjects::buffers() {
 }
 
 LiveObjects::Life LiveObjects::addStructure(uint64_t address) {
-  std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   Structure& structure = structures_[address];
   if (structure.handles++ == 0) structure.state = State::Unbuilt;
+  lock.unlock();  // as in addBuffer
   return Life(nullptr, [this, &structure](void*) {
     std::scoped_lock later(mutex_);
     if (--structure.handles == 0) structure.state = State::Destroyed;

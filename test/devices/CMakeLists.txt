@@ -1,1 +1,1 @@
-rl_test(devices ON_GPU USES rl_test_support)
+rl_test(devices ON_GPU USES rl_test_support rl_failing_allocation)
