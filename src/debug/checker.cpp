@@ -3,11 +3,12 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
+#include <bit>
 #include <cmath>
 
 #include "abi/check_marks.h"
 #include "abi/graphics.h"
-#include "debug/rules.h"
+#include "debug/wording.h"
 #include "device/ray_rules.h"
 #include "shaderlib/formats.h"
 
@@ -42,6 +43,13 @@ const abi::Link* chainOf(const HostCall& call) {
 
 bool isFinite(const float (&vector)[3]) {
   return std::isfinite(vector[0]) && std::isfinite(vector[1]) && std::isfinite(vector[2]);
+}
+
+// Those of the ray flags that exclude one another, or 0.
+uint32_t clashingFlags(uint32_t flags) {
+  for (uint32_t set : abi::kExclusiveFlags)
+    if (std::popcount(flags & set) > 1) return flags & set;
+  return 0;
 }
 
 const char* nameOfAccess(bool isForWriting) { return isForWriting ? "a write" : "a read"; }
@@ -172,7 +180,8 @@ Verdict Checker::judgeRay(const HostCall& call, uint32_t pipelineFlags) {
   if (clashing)
     report("bad-ray-flags", call, [&] {
       return formatv("the flags {0:x}{1} have {2}, which exclude each other", flags,
-                     clashing & ~flags ? " and the pipeline's" : "", nameFlags(clashing))
+                     clashing & ~flags ? " and the pipeline's" : "",
+                     llvm::join(namesOfFlags(clashing), " and "))
           .str();
     });
   const bool isRay = isSound(call, rayAt(call, 3));

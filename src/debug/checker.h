@@ -36,8 +36,8 @@ class Checker {
   abi::Host& host_;
   const abi::DispatchGlobals& globals_;
   Findings findings_;
-  // By invocation, the last ID under which a shader was left out. A payload is then unwritten through no
-  // other fault.
+  // By invocation, the last ID under which a shader was left out. A payload that then stays unwritten is only
+  // the effect of that fault, and is not reported.
   llvm::DenseMap<const void*, std::optional<LaunchId>> spoiled_;
   std::map<uint64_t, std::string> structureFaults_;
   std::shared_ptr<const BufferMap> buffers_;

@@ -1,11 +1,6 @@
 #include "debug/findings.h"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FormatVariadic.h>
-
-#include <charconv>
-#include <cmath>
-
+#include "debug/wording.h"
 #include "ir/interface.h"
 
 namespace rl::debug {
@@ -25,16 +20,6 @@ ChainLink describeLink(const abi::Link& link) {
 }
 
 }  // namespace
-
-std::string describeNumber(float number) {
-  if (std::isnan(number)) return "nan";  // its sign depends on the processor
-  char text[32];
-  return {text, std::to_chars(text, std::end(text), number, std::chars_format::general, 6).ptr};
-}
-
-std::string describeVector(std::span<const float> components) {
-  return "(" + llvm::join(llvm::map_range(components, describeNumber), ", ") + ")";
-}
 
 Findings::~Findings() {
   for (auto& [site, finding] : findings_) session_.submit(std::move(finding.report), finding.moment);

@@ -9,9 +9,6 @@
 
 namespace rl::debug {
 
-std::string describeVector(std::span<const float> components);
-std::string describeNumber(float number);
-
 class Findings {
  public:
   explicit Findings(Session& session) : session_(session) {}

@@ -39,7 +39,7 @@ class RayLog {
   void write(const std::string& path, const std::string& text) const;
 
   const InspectSettings settings_;
-  std::atomic<bool> hasSeenRays_ = false;  // a shader that has some, that is
+  std::atomic<bool> hasSeenRays_ = false;  // whether any shader that can send rays has started
 
   std::mutex mutex_;
   Runs runs_;

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "debug/wording.h"
 #include "ir/checks.h"
 #include "ir/interface.h"
 
@@ -22,31 +23,10 @@ using Kind = RayNode::Kind;
 
 constexpr const char* kKindNames[] = {"shader", "trace", "query", "call", "candidate", "report"};
 
-// By their bits.
-constexpr const char* kFlagNames[] = {"Opaque",
-                                      "NoOpaque",
-                                      "TerminateOnFirstHit",
-                                      "SkipClosestHitShader",
-                                      "CullBackFacingTriangles",
-                                      "CullFrontFacingTriangles",
-                                      "CullOpaque",
-                                      "CullNoOpaque",
-                                      "SkipTriangles",
-                                      "SkipAABB",
-                                      "ForceOpacityMicromap2State"};
-
-std::vector<std::string> namesOfFlags(uint32_t flags) {
-  std::vector<std::string> names;
-  for (uint32_t bit = 0; bit < 32; ++bit)
-    if (flags >> bit & 1)
-      names.push_back(bit < std::size(kFlagNames) ? kFlagNames[bit] : "0x" + utohexstr(1u << bit));
-  return names;
-}
-
-std::string textOf(double number) { return formatv("{0}", format("%g", number)); }
-
 // JSON has no numbers for what is not finite.
-json::Value jsonOf(double number) { return std::isfinite(number) ? json::Value(number) : textOf(number); }
+json::Value jsonOf(double number) {
+  return std::isfinite(number) ? json::Value(number) : describeNumber(number);
+}
 
 json::Array jsonOf(const float (&vector)[3]) {
   return json::Array{jsonOf(vector[0]), jsonOf(vector[1]), jsonOf(vector[2])};
@@ -58,10 +38,8 @@ std::string textOf(const json::Value& value) {
     return "(" + join(map_range(*parts, [](const json::Value& part) { return textOf(part); }), ", ") + ")";
   if (std::optional<StringRef> word = value.getAsString()) return word->str();
   if (value.getAsBoolean() || value.getAsInteger() || value.getAsUINT64()) return formatv("{0}", value);
-  return textOf(*value.getAsNumber());
+  return describeNumber(*value.getAsNumber());
 }
-
-std::string validText(const std::string& text) { return json::isUTF8(text) ? text : json::fixUTF8(text); }
 
 // --- Payloads.
 
@@ -83,15 +61,6 @@ json::Value numberOf(const ir::PayloadField& field, const char* address) {
   return jsonOf(APFloat(format, APInt(field.bits, bits)).convertToDouble());
 }
 
-std::string typeOf(const ir::PayloadField& field) {
-  std::string type = field.kind == 'b'   ? "bool"
-                     : field.kind == 'f' ? "float"
-                     : field.kind == 'i' ? "int"
-                                         : "uint";
-  if (field.bits != 32) type += utostr(field.bits);
-  return field.count == 1 ? type : type + "[" + utostr(field.count) + "]";
-}
-
 // Leaves out what lies past the bytes that were kept.
 std::vector<Field> fieldsOf(const Payload& payload) {
   std::vector<ir::PayloadField> layout = ir::decodeFields(payload.type);
@@ -105,8 +74,9 @@ std::vector<Field> fieldsOf(const Payload& payload) {
     for (size_t start = 0; start + size <= bytes.size(); start += size)
       numbers.push_back(numberOf(field, bytes.data() + start));
     if (numbers.empty()) continue;
-    fields.push_back({field.name.empty() ? "+" + utostr(field.offset) : validText(field.name), typeOf(field),
-                      field.count == 1 ? std::move(numbers[0]) : std::move(numbers), bytes});
+    fields.push_back({field.name.empty() ? "+" + utostr(field.offset) : validUtf8(field.name),
+                      typeNameOf(field), field.count == 1 ? std::move(numbers[0]) : std::move(numbers),
+                      bytes});
   }
   return fields;
 }
@@ -129,8 +99,9 @@ std::string describeChange(const Payload& before, const Payload& after) {
 
 std::string describe(const abi::LoggedRay& logged, bool hasTables) {
   const abi::Ray& ray = logged.ray;
-  std::string text = formatv("from {0} along {1}, t from {2} to {3}", textOf(jsonOf(ray.origin)),
-                             textOf(jsonOf(ray.direction)), textOf(ray.tMin), textOf(ray.tMax));
+  std::string text =
+      formatv("from {0} along {1}, t from {2} to {3}", textOf(jsonOf(ray.origin)),
+              textOf(jsonOf(ray.direction)), describeNumber(ray.tMin), describeNumber(ray.tMax));
   if (logged.flags) text += ", " + join(namesOfFlags(logged.flags), " | ");
   if (logged.mask != 0xff) text += ", mask 0x" + utohexstr(logged.mask, true);
   if (!hasTables) return text;
@@ -151,9 +122,10 @@ std::string describeHit(const RayNode& node) {
   const bool isTriangle = hit.type == abi::kCommittedTriangle;
   std::string text = formatv("{0} {1} of geometry {2} in instance {3}", isTriangle ? "triangle" : "box",
                              hit.primitive, hit.geometry, hit.instance);
-  if (hasDistance(node)) text += " at t = " + textOf(hit.t);
+  if (hasDistance(node)) text += " at t = " + describeNumber(hit.t);
   if (isTriangle)
-    text += formatv(", {0}, uv ({1}, {2})", hit.isFrontFace ? "front" : "back", textOf(hit.u), textOf(hit.v));
+    text += formatv(", {0}, uv ({1}, {2})", hit.isFrontFace ? "front" : "back", describeNumber(hit.u),
+                    describeNumber(hit.v));
   return text;
 }
 
@@ -166,7 +138,7 @@ std::string headingOf(const RayNode& node) {
   if (node.hit) text += ": " + describeHit(node);
   if (node.hitKind) text += ": kind " + utostr(*node.hitKind);
   if (!node.verdict.empty()) text += ": " + node.verdict;
-  return node.t ? text + " at t = " + textOf(*node.t) : text;
+  return node.t ? text + " at t = " + describeNumber(*node.t) : text;
 }
 
 bool followsTraversal(const RayNode& node) {
@@ -226,10 +198,10 @@ json::Object jsonOf(const RayNode& node) {
   json::Object object{{"kind", kKindNames[size_t(node.kind)]}};
   if (node.kind == Kind::Shader) {
     object["stage"] = std::string(stageName(node.stage));
-    object["name"] = validText(node.name);
+    object["name"] = validUtf8(node.name);
   }
   if (node.line) {
-    object["file"] = validText(node.file);
+    object["file"] = validUtf8(node.file);
     object["line"] = node.line;
   }
   if (node.record) object["record"] = *node.record;

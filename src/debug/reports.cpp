@@ -4,17 +4,17 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
+#include "debug/wording.h"
+
 using namespace llvm;
+using rl::debug::validUtf8;
 
 // LLVM finds these by their arguments.
 namespace raylathe {
 namespace {
 
-// A shader's strings may hold any bytes.
-json::Value textOf(const std::string& text) { return json::isUTF8(text) ? text : json::fixUTF8(text); }
-
 json::Object objectOf(const ShaderPlace& place) {
-  return json::Object{{"stage", place.stage}, {"file", textOf(place.file)}, {"line", place.line}};
+  return json::Object{{"stage", place.stage}, {"file", validUtf8(place.file)}, {"line", place.line}};
 }
 
 bool mapNumber(json::ObjectMapper& object, StringLiteral name, uint32_t& number) {
@@ -33,7 +33,7 @@ bool mapPlace(json::ObjectMapper& object, ShaderPlace& place) {
 
 static json::Value toJSON(const ChainLink& link) {  // NOLINT(misc-use-anonymous-namespace)
   json::Object object = objectOf(link.place);
-  object["description"] = textOf(link.description);
+  object["description"] = validUtf8(link.description);
   return object;
 }
 
@@ -46,7 +46,7 @@ static bool fromJSON(const json::Value& value, ChainLink& link,  // NOLINT(misc-
 static json::Value toJSON(const Report& report) {  // NOLINT(misc-use-anonymous-namespace)
   json::Object object = objectOf(report.place);
   object["kind"] = report.kind;
-  object["message"] = textOf(report.message);
+  object["message"] = validUtf8(report.message);
   object["site"] = report.site;
   object["launchId"] = json::Array(report.launchId);
   object["chain"] = report.chain;

@@ -45,7 +45,8 @@ void Session::submit(Report report, uint64_t moment) {
   auto [entry, isNew] = pending_.try_emplace({report.kind, report.site}, report, moment);
   if (isNew) return;
   Report& kept = entry->second.report;
-  report.count = kept.count += report.count;
+  kept.count += report.count;
+  report.count = kept.count;
   if (comesBefore(report.launchId, kept.launchId)) entry->second = {std::move(report), moment};
 }
 
@@ -88,7 +89,10 @@ void Session::log(const std::vector<Report>& reports) {
   std::error_code error;
   llvm::raw_fd_ostream file(settings_.reportLog, error, llvm::sys::fs::OF_Append);
   file.SetUnbuffered();
-  if (!error) error = (file << lines, file.error());
+  if (!error) {
+    file << lines;
+    error = file.error();
+  }
   file.clear_error();
   if (error) say(Severity::Error, "cannot write " + settings_.reportLog + ": " + error.message());
 }
