@@ -124,11 +124,4 @@ static constexpr Child childAt(ChildKind kind, uint64_t offset) {
   return Child(offset >> kChildUnitShift[kind]) << kChildIndexShift | kind;
 }
 
-// One coordinate of a lane's triangle, with corners numbered as in the build's input.
-static constexpr float originalCoordinate(const TriangleLeaf& leaf, uint32_t lane, uint32_t corner,
-                                          uint32_t axis) {
-  uint32_t stored = (corner + 3 - (leaf.primitives[lane] >> kRotationShift)) % 3;
-  return stored == 2 ? leaf.corners[axis][0][lane ^ kPairsPerLeaf] : leaf.corners[axis][stored][lane];
-}
-
 }  // namespace rl::abi

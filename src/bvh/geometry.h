@@ -29,13 +29,9 @@ struct VertexFormat {
 
 enum class IndexType { None, Uint16, Uint32 };
 
-// The values are Vulkan's.
+// The values are Vulkan's. Its other flags make no difference.
 enum BuildFlag : uint32_t {
   kBuildAllowUpdate = 1,
-  kBuildAllowCompaction = 2,
-  kBuildFastTrace = 4,
-  kBuildFastBuild = 8,
-  kBuildLowMemory = 16,
   kBuildAllowMicromapUpdate = 0x40,
   kBuildAllowMicromapDataUpdate = 0x100,
 };

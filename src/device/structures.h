@@ -13,7 +13,7 @@
 namespace rl {
 
 // Of storage, and of scratch.
-constexpr uint32_t kStructureAlignment = 256;
+constexpr uint32_t kStructureAlignment = bvh::kStorageAlignment;
 
 struct StructureBuild {
   bvh::BuildInput input;

@@ -73,7 +73,7 @@ Result<bvh::Geometry> describe(Staging& staging, const Boxes& boxes) {
 
 Result<bvh::BuildInput> describe(Staging& staging, const Geometries& geometries,
                                  const BuildOptions& options) {
-  bvh::BuildInput input{.flags = bvh::kBuildFastTrace | (options.refittable ? bvh::kBuildAllowUpdate : 0u)};
+  bvh::BuildInput input{.flags = options.refittable ? bvh::kBuildAllowUpdate : 0u};
   for (const auto& any : geometries) {
     Result<bvh::Geometry> geometry = std::visit([&](const auto& one) { return describe(staging, one); }, any);
     if (!geometry)
@@ -119,7 +119,7 @@ class Placements {
     for (const Instance& instance : instances) RL_TRY(add(instance));
     bvh::Geometry geometry{bvh::Instances{RL_TRY(staging_.place<bvh::Instance>(records_))},
                            uint32_t(records_.size())};
-    return bvh::BuildInput{bvh::Level::Top, {geometry}, bvh::kBuildFastTrace | bvh::kBuildAllowUpdate};
+    return bvh::BuildInput{bvh::Level::Top, {geometry}, bvh::kBuildAllowUpdate};
   }
 
   std::vector<TopLevelState::Model> models;

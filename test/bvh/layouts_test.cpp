@@ -95,6 +95,12 @@ TEST_F(Layouts, InstancePointersAndHandles) {
   expectSame({bvh::Level::Top, {{instances, uint32_t(pointers.size())}}}, inputOf(plain));
 }
 
+// With corners numbered as in the build's input.
+float originalCoordinate(const abi::TriangleLeaf& leaf, uint32_t lane, uint32_t corner, uint32_t axis) {
+  uint32_t stored = (corner + 3 - (leaf.primitives[lane] >> abi::kRotationShift)) % 3;
+  return stored == 2 ? leaf.corners[axis][0][lane ^ abi::kPairsPerLeaf] : leaf.corners[axis][stored][lane];
+}
+
 TEST_F(Layouts, LeavesGiveBackTheirVertices) {
   Part part = SceneGenerator(5).sheet(7);
   BuiltScene built({{{part}}});
@@ -111,7 +117,7 @@ TEST_F(Layouts, LeavesGiveBackTheirVertices) {
     for (uint32_t lane = 0; lane < 8; ++lane)
       for (uint32_t i = 0; i < 9 && leaf.primitives[lane] != abi::kNoPrimitive; ++i)
         actual[3 * (leaf.primitives[lane] & abi::kPrimitiveIndexMask) + i / 3][i % 3] =
-            abi::originalCoordinate(leaf, lane, i / 3, i % 3);
+            originalCoordinate(leaf, lane, i / 3, i % 3);
   }
   EXPECT_EQ(actual, expected);
 }
