@@ -62,8 +62,8 @@ struct Box {
   }
 };
 
-// Adds abi::kBoxMargin, for rounding errors in numbers as large as the box's and as
-// `magnitude`. An infinite side widens only itself.
+// Adds abi::kBoxMargin, for rounding errors in numbers as large as the box's and as `magnitude`. An infinite
+// side widens only itself.
 inline Box withMargin(const Box& box, Float4 magnitude = 0) {
   if (box.isEmpty()) return {};
   auto finiteSize = [](Float4 v) { return abs(v) < kInfinity ? abs(v) : Float4(0); };

@@ -81,8 +81,8 @@ class Linker {
       return lane;
     }
     const Fork& fork = tree_.forks[branch.fork];
-    uint32_t leftLanes = fork.leftLanes(count), rightLanes = count - leftLanes,
-             leftItems = branch.fork - branch.first;
+    uint32_t leftLanes = fork.leftLanes(count), rightLanes = count - leftLanes;
+    uint32_t leftItems = branch.fork - branch.first;
     Orders left = spread({fork.left, branch.first, leftItems}, leftLanes, lanes);
     Orders right = spread({fork.right, branch.fork, branch.count - leftItems}, rightLanes, lanes);
     Orders leftIsFar = left | right << 4 * leftLanes, rightIsFar = right | left << 4 * rightLanes;

@@ -91,7 +91,10 @@ struct PairCorners {
 
   Box bounds() const {
     Box box;
-    box.add(a), box.add(b), box.add(c), box.add(d);
+    box.add(a);
+    box.add(b);
+    box.add(c);
+    box.add(d);
     return box;
   }
 };

@@ -47,8 +47,10 @@ class TriangleLeaves final : public Leaves {
     Float4 corners[4][kPairsPerLeaf];  // [a, c, b, d][pair], the order in which a leaf holds them
     for (uint32_t pair = 0; pair < kPairsPerLeaf; ++pair) {
       PairCorners read = readPair(leaf, pair);
-      auto [a, b, c, d] = read;
-      corners[0][pair] = a, corners[1][pair] = c, corners[2][pair] = b, corners[3][pair] = d;
+      corners[0][pair] = read.a;
+      corners[1][pair] = read.c;
+      corners[2][pair] = read.b;
+      corners[3][pair] = read.d;
       bounds.add(read.bounds());
     }
     for (uint32_t axis = 0; axis < 3; ++axis)

@@ -1,6 +1,8 @@
 // What all devices decide alike about a ray launch, on the host.
 #pragma once
 
+#include <algorithm>
+
 #include "abi/tracing.h"
 #include "device/device.h"
 
@@ -33,8 +35,9 @@ abi::DispatchGlobals globalsOf(const Launch& launch, uint32_t stackSize);
 
 ShaderIdentifier toBytes(abi::Identifier identifier);
 
-// The second adds the launch ID.
 std::string describe(const abi::Fault& fault, const abi::DispatchGlobals& globals);
+
+// The loss of the device, with the description and the launch ID.
 Error explain(const abi::Fault& fault, const abi::DispatchGlobals& globals);
 
 }  // namespace rl

@@ -16,7 +16,10 @@ class Arena {
   template <class T>
   T* reserve(size_t count) {
     size_t lines = linesFor(count * sizeof(T) + abi::kReadAhead);
-    for (; current_ < blocks_.size() && blocks_[current_].size - used_ < lines; used_ = 0) ++current_;
+    while (current_ < blocks_.size() && blocks_[current_].size - used_ < lines) {
+      ++current_;
+      used_ = 0;
+    }
     if (current_ == blocks_.size()) {
       size_t size = std::max(lines, kBlockLines);
       blocks_.push_back({std::make_unique_for_overwrite<Line[]>(size), size});

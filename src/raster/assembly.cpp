@@ -79,11 +79,13 @@ void Assembler::assemble(const IndexStream& stream, const Stretch& stretch) {
   primitiveCount_ = 0;
   inputVertices_ = stretch.end - stretch.begin;
   bool startsOdd = (before - carried) & 1;
-  for (auto begin = places.begin();; startsOdd = false, --inputVertices_) {
+  for (auto begin = places.begin();;) {
     auto end = stream.restarts_ ? std::find(begin, places.end(), kRestart) : places.end();
     connect(stream.topology_, {begin, end}, startsOdd);
     if (end == places.end()) return;
     begin = end + 1;
+    startsOdd = false;
+    --inputVertices_;  // a restart is none
   }
 }
 
@@ -116,13 +118,17 @@ void Assembler::placeVertices(const IndexStream& stream, std::span<uint32_t> ind
 // In most meshes, neighbouring indices lie close together. No step of this then waits for the one before.
 bool Assembler::placeByMarks(const IndexStream& stream, std::span<uint32_t> indices) {
   uint32_t least = UINT32_MAX, most = 0;
-  for (uint32_t index : indices) least = std::min(least, index), most = std::max(most, index);
+  for (uint32_t index : indices) {
+    least = std::min(least, index);
+    most = std::max(most, index);
+  }
   if (most - least >= 2 * indices.size() || stream.isRestart(most)) return false;
   static_assert(2 * (kCarried + kStretchLength) <= 1 << kCacheBits);
   std::span marks(recent_.data(), most - least + 1);
   std::ranges::fill(marks, 0);
   for (uint32_t index : indices) marks[index - least] = 1;
   uint32_t count = 0, vertex = least + stream.vertexOffset_;
+  // Each mark becomes the place of its vertex.
   for (uint16_t& mark : marks) {
     vertexIndices_[count] = vertex++;
     count += std::exchange(mark, count);

@@ -5,8 +5,12 @@
 namespace rl::raster {
 namespace {
 
+// If a job's primitives touch more tiles each than this, every tile looks at all of them instead.
+constexpr size_t kMostTilesEach = 16;
+
 std::span<const Run> runsOver(const Box& box, const Job& job, const TileGrid& grid, Arena& arena) {
-  Run *first = arena.allocate<Run>(sizeOf(tilesOf(box))), *next = first;
+  Run* first = arena.allocate<Run>(sizeOf(tilesOf(box)));
+  Run* next = first;
   grid.forEachTile(box,
                    [&](uint32_t tile) { *next++ = {&job, nullptr, uint32_t(job.primitives.size()), tile}; });
   return {first, next};
@@ -39,8 +43,11 @@ std::span<const Run> Binner::sort(const Job& job, const TileGrid& grid, size_t e
     });
 
   arena.allocate<Run>(touched_.size());
-  for (uint32_t i = 0, begin = 0; i < touched_.size(); begin += runs[i++].count)
+  // Each tile's count becomes the place of its next member.
+  for (uint32_t i = 0, begin = 0; i < touched_.size(); ++i) {
     runs[i] = {&job, members + begin, std::exchange(counts_[touched_[i]], begin), touched_[i]};
+    begin += runs[i].count;
+  }
   for (uint32_t i = 0; i < job.primitives.size(); ++i)
     grid.forEachTile(job.primitives[i].bounds, [&](uint32_t tile) { members[counts_[tile]++] = i; });
   for (uint32_t tile : touched_) counts_[tile] = 0;

@@ -12,9 +12,6 @@ namespace rl::raster {
 // Finds the runs of one job after another.
 class Binner {
  public:
-  // If a job's primitives touch more tiles each than this, every tile looks at all of them instead.
-  static constexpr size_t kMostTilesEach = 16;
-
   std::span<const Run> bin(const Job& job, const TileGrid& grid, Arena& arena);
 
  private:

@@ -38,7 +38,7 @@ size_t Crew::memoryFor(const Job& job) {
   if (job.clear) return sizeof(PreparedClear) + runsIn(job.clear->box());
   const VertexPlan& plan = job.draw->vertices;
   size_t primitives = size_t{plan.indices.primitivesIn(job.stretch.end - job.stretch.begin)} * job.instances;
-  return sizeof(PreparedDraw) + runsIn(job.draw->shapes.shapes.scissor) + primitives * sizeof(Primitive) +
+  return sizeof(PreparedDraw) + runsIn(job.draw->shapes.setup.scissor) + primitives * sizeof(Primitive) +
          verticesOf(job) * Geometry::recordSizeOf(plan) * sizeof(uint32_t);
 }
 
@@ -66,8 +66,10 @@ Status Crew::share(size_t count, size_t threads, const std::function<Status(Memb
   workers_.share(std::min({count, threads, members_.size()}), [&] {
     std::unique_ptr<Member>& member = members_[joined++];
     if (!member) member = std::make_unique<Member>(kernels_, traverse_);
-    for (size_t i = next++; i < count && !hasFailed.test(); i = next++)
-      if (Status status = work(*member, i); !status && !hasFailed.test_and_set()) failure = std::move(status);
+    for (size_t i = next++; i < count && !hasFailed.test(); i = next++) {
+      Status status = work(*member, i);
+      if (!status && !hasFailed.test_and_set()) failure = std::move(status);
+    }
   });
   return failure;
 }

@@ -18,10 +18,10 @@ Result<std::span<const Primitive>> Geometry::process(const Job& job) {
   assembler_.assemble(job.draw->vertices.indices, job.stretch);
   const uint32_t* records = RL_TRY(shade(job));
   if (!job.draw->isRasterised) {
-    count(job, 0);
+    addToCounters(job, 0);
     return std::span<const Primitive>();
   }
-  count(job, makeShapes(job));
+  addToCounters(job, makeShapes(job));
   return setUp(job, records);
 }
 
@@ -96,15 +96,15 @@ std::span<const Primitive> Geometry::setUp(const Job& job, const uint32_t* recor
   std::span<const Shape> shapes = shapeMaker_.shapes();
   auto* primitives = arena_.reserve<Primitive>(shapes.size() + 1);
   if (shapeNumbers_.size() <= shapes.size()) shapeNumbers_.resize(shapes.size() + 1);
-  uint32_t count = kernels_.setUp(job.draw->shapes.shapes, vertices_.corners.data(), shapes.data(),
+  uint32_t count = kernels_.setUp(job.draw->shapes.setup, vertices_.corners.data(), shapes.data(),
                                   shapes.size(), primitives, shapeNumbers_.data());
   arena_.allocate<Primitive>(count);
 
   const uint32_t recordSize = recordSizeOf(plan), verticesEach = assembler_.vertexIndices().size();
   for (uint32_t i = 0; i < count; ++i) {
     const Shape& shape = shapes[shapeNumbers_[i]];
-    uint32_t number = shape.source % (1 << kPrimitiveBits),
-             first = (shape.source >> kPrimitiveBits) * verticesEach;
+    uint32_t number = shape.source % (1 << kPrimitiveBits);
+    uint32_t first = (shape.source >> kPrimitiveBits) * verticesEach;
     const uint32_t* vertices = assembler_.primitives()[number].vertices;
     Primitive& primitive = primitives[i];
     for (uint32_t k = 0; k < 3; ++k) primitive.vertices[k] = records + (first + vertices[k]) * recordSize;
@@ -116,7 +116,7 @@ std::span<const Primitive> Geometry::setUp(const Job& job, const uint32_t* recor
   return {primitives, count};
 }
 
-void Geometry::count(const Job& job, uint32_t unclipped) const {
+void Geometry::addToCounters(const Job& job, uint32_t unclipped) const {
   draw::Counters* counters = job.draw->counters;
   if (!counters) return;
   uint32_t primitives = assembler_.primitives().size() * job.instances;

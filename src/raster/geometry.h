@@ -28,7 +28,7 @@ class Geometry {
   uint32_t makeShapes(const Job& job);
   std::span<const Primitive> setUp(const Job& job, const uint32_t* records);
   uint32_t layerOf(uint32_t vertex) const;
-  void count(const Job& job, uint32_t unclipped) const;
+  void addToCounters(const Job& job, uint32_t unclipped) const;
 
   const Kernels& kernels_;
   cpu::StageRunner& runner_;

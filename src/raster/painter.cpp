@@ -66,7 +66,8 @@ Status Painter::cover(const Run& run, const Box& tile) {
     const Primitive& primitive = member(i);
     for (Box rest = intersect(primitive.bounds, tile); !isEmpty(rest);) {
       Box strip = rest;
-      rest.left = strip.right = std::min(rest.right, (rest.left & ~1) + width);
+      strip.right = std::min(rest.right, (rest.left & ~1) + width);
+      rest.left = strip.right;
       quadCount_ = kernels_.cover(plan.coverage, primitive, strip, quads_ + quadCount_) - quads_;
       if (quadCount_ >= 2 * kBatches) RL_TRY(drainQuads());
     }
@@ -81,8 +82,8 @@ Status Painter::drainQuads() {
   abi::FragmentBatch batches[kBatches];
   uint32_t live[kBatches];
   for (std::span<const Quad> quads(quads_, std::exchange(quadCount_, 0)); !quads.empty();) {
-    uint32_t first = isDirect ? block_.count : 0,
-             count = std::min<uint32_t>(quads.size() / 2, kBatches - first);
+    uint32_t first = isDirect ? block_.count : 0;
+    uint32_t count = std::min<uint32_t>(quads.size() / 2, kBatches - first);
     Fragments fragments = isDirect ? pair(quads.data(), count, block_.batches + first, live_ + first)
                                    : pair(quads.data(), count, batches, live);
     quads = quads.subspan(2 * count);
@@ -124,9 +125,11 @@ Status Painter::queue(const Fragments& fragments) {
 Status Painter::queueSamples(const Fragments& fragments) {
   for (uint32_t i = 0; i < fragments.count; ++i) {
     for (uint32_t sample = 0; sample < abi::kSampleCount; ++sample) {
-      abi::FragmentBatch& batch = block_.batches[block_.count] = fragments.batches[i];
+      abi::FragmentBatch& batch = block_.batches[block_.count];
+      batch = fragments.batches[i];
       batch.sample = sample;
-      batch.coverage = live_[block_.count] = fragments.live[i] & 0xffu << abi::kBatchLanes * sample;
+      batch.coverage = fragments.live[i] & 0xffu << abi::kBatchLanes * sample;
+      live_[block_.count] = batch.coverage;
       block_.count += batch.coverage != 0;
       if (block_.count == kBatches) RL_TRY(shade());
     }
@@ -145,7 +148,7 @@ Status Painter::shade() {
   abi::Row* outputs = block_.outputs;
   if (plan.writesSampleMask)
     kernels_.applySampleMask(outputs[abi::kSampleMaskOutput], block_.samples, fragments);
-  if (plan.alphaToCoverage) kernels_.applyAlpha(outputs[3], block_.samples, fragments);
+  if (plan.alphaToCoverage) kernels_.applyAlpha(outputs[kCoverageAlpha], block_.samples, fragments);
   fill(outputs, plan.opaqueRows);
   if (plan.lateTests)
     kernels_.test(*plan.lateTests, fragments, plan.writesDepth ? &outputs[abi::kDepthOutput] : nullptr);

@@ -170,12 +170,12 @@ ShapePlan::ShapePlan(const draw::Targets& targets, const draw::State& state, boo
               .keepsBack = own.cullMode == draw::CullMode::None || own.cullMode == draw::CullMode::Front,
               .frontIsClockwise = own.frontFace == draw::FrontFace::Clockwise,
               .depthOffset = {own.depthBias, depthResolutionOf(targets.depth)}};
-  shapes = mode == draw::PolygonMode::Fill ? polygons
-                                           : SetupState{.scissor = scissor,
-                                                        .samples = polygons.samples,
-                                                        .makesParallelograms = true,
-                                                        .keepsFront = true,
-                                                        .keepsBack = true};
+  setup = mode == draw::PolygonMode::Fill ? polygons
+                                          : SetupState{.scissor = scissor,
+                                                       .samples = polygons.samples,
+                                                       .makesParallelograms = true,
+                                                       .keepsFront = true,
+                                                       .keepsBack = true};
 }
 
 FragmentPlan::FragmentPlan(const draw::Targets& targets, const draw::State& state, const draw::Draw& draw,
@@ -191,7 +191,7 @@ FragmentPlan::FragmentPlan(const draw::Targets& targets, const draw::State& stat
                 (use.runsPerSample || multisample.minSampleShading * multisample.samples > 1);
   writesDepth = use.writes(abi::kDepthOutput);
   writesSampleMask = use.writes(abi::kSampleMaskOutput);
-  alphaToCoverage = multisample.alphaToCoverage && use.writes(3);
+  alphaToCoverage = multisample.alphaToCoverage && use.writes(kCoverageAlpha);
   planColors(targets, state, use);
   planTests(targets, state, use);
   bool hasEffect = !colors.empty() || use.hasSideEffects || writesDepth || countsLate || draw.counters;
@@ -231,9 +231,9 @@ void FragmentPlan::planTests(const draw::Targets& targets, const draw::State& st
 PreparedDraw::PreparedDraw(const draw::Targets& targets, const draw::State& state, const draw::Draw& draw)
     : vertices(targets, state, draw),
       shapes(targets, state, vertices.indices.verticesPerPrimitive() == 3),
-      fragments(targets, state, draw, shapes.shapes.makesParallelograms),
+      fragments(targets, state, draw, shapes.setup.makesParallelograms),
       counters(draw.counters),
-      isRasterised(!state.rasterisation.discard && !isEmpty(shapes.shapes.scissor) &&
+      isRasterised(!state.rasterisation.discard && !isEmpty(shapes.setup.scissor) &&
                    fragments.coverage.allowed != 0 && state.viewport.width != 0 &&
                    state.viewport.height != 0) {}
 

@@ -29,9 +29,12 @@ struct ShapePlan {
 
   draw::PolygonMode mode;  // also Line for lines, and Point for points
   float lineWidth;
-  SetupState polygons;  // how the draw's triangles are culled and biased
-  SetupState shapes;    // the same for filled ones; what draws lines and points is neither
+  SetupState polygons;  // how the draw's triangles are culled and biased, in any mode
+  SetupState setup;     // of the shapes; those of lines and points are neither culled nor biased
 };
+
+// The row that alpha-to-coverage reads: the alpha of the first colour.
+constexpr uint32_t kCoverageAlpha = 3;
 
 // A row of a fragment shader's outputs that holds one value.
 struct FixedRow {

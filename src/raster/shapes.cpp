@@ -49,8 +49,12 @@ bool ShapeMaker::addInPieces(const AssembledPrimitive& primitive, uint32_t numbe
   } else {
     Face face = faceOfTriangle();
     if (!(face.isFront ? draw_->shapes.polygons.keepsFront : draw_->shapes.polygons.keepsBack)) return true;
-    for (uint32_t i = 0; i < 3; ++i)
-      draw_->shapes.mode == draw::PolygonMode::Line ? addLine(i, (i + 1) % 3, face) : addPoint(i, face);
+    for (uint32_t i = 0; i < 3; ++i) {
+      if (draw_->shapes.mode == draw::PolygonMode::Line)
+        addLine(i, (i + 1) % 3, face);
+      else
+        addPoint(i, face);
+    }
   }
   return shapes_.size() > before;
 }
@@ -74,8 +78,8 @@ void ShapeMaker::addLine(uint32_t from, uint32_t to, const Face& face) {
   if (clipper.points().size() < 2) return;
   Point start = pointAt(clipper.points()[0]), end = pointAt(clipper.points()[1]);
   const std::vector<Corner>& corners = vertices_->corners;
-  double alongX = corners[end.corner].x - corners[start.corner].x,
-         alongY = corners[end.corner].y - corners[start.corner].y;
+  double alongX = corners[end.corner].x - corners[start.corner].x;
+  double alongY = corners[end.corner].y - corners[start.corner].y;
   if (alongX == 0 && alongY == 0) return;
   double scale = draw_->shapes.lineWidth * (kSubPixels / 2.0) / std::sqrt(alongX * alongX + alongY * alongY);
   int32_t x = std::lrint(-alongY * scale), y = std::lrint(alongX * scale);

@@ -68,8 +68,8 @@ class Bc6Block {
 
   // The bits from a constant position on.
   RL_INLINE Word at(uint32_t position) const {
-    return block_.word[position / 32] >> position % 32 | block_.word[position / 32 + 1]
-                                                             << 1 << (31 - position % 32);
+    const Word low = block_.word[position / 32], high = block_.word[position / 32 + 1];
+    return low >> position % 32 | high << 1 << (31 - position % 32);
   }
 
   RL_INLINE Word byteOfMode(uint32_t offset) const { return mode_.word[offset / 4] >> offset % 4 * 8 & 255; }

@@ -26,8 +26,10 @@ RL_INLINE Real binaryExponential(Real x) {
   return power * powerOfTwo(half) * powerOfTwo(whole - half);
 }
 
+// The bits of the square root of a half. A logarithm reduces its argument to between that and twice as much.
+constexpr uint32_t kRootOfHalf = 0x3f3504f3;
+
 RL_INLINE Real binaryLogarithm(Real x) {
-  constexpr uint32_t kRootOfHalf = 0x3f3504f3;
   Mask denormal = x < 0x1p-126f;
   Word bits = bitsOf(pick(denormal, x * 0x1p23f, x)) - kRootOfHalf;
   Int exponent = (Int(bits) >> 23) - pick(denormal, 23, 0);

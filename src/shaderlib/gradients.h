@@ -29,7 +29,6 @@ RL_INLINE Real squaredStep(const Images& image, uint32_t shape, const Direction&
 // Half the binary logarithm, within a quarter of a filter weight's last bit. Every sample waits for this, so
 // it is shorter than binaryLogarithm. It is exact at powers of two, and takes zero for 2^-127.
 RL_INLINE Real levelOf(Real squaredLength) {
-  constexpr uint32_t kRootOfHalf = 0x3f3504f3;
   Word bits = bitsOf(squaredLength) - kRootOfHalf;
   Real excess = floatOf((bits & 0x7fffff) + kRootOfHalf) - 1;
   return fused(excess, polynomial(excess, 0.7208802f, -0.36245216f, 0.25875737f, -0.16481775f),

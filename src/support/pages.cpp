@@ -9,17 +9,16 @@
 namespace rl {
 
 Result<Pages> Pages::map(size_t size, bool wantsHugePages) {
-  size_t slack = wantsHugePages ? kHugePageSize : 0;
-  if (size > SIZE_MAX / 2) return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
-  void* mapped = mmap(nullptr, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const size_t slack = wantsHugePages ? kHugePageSize : 0;
+  void* mapped = size > SIZE_MAX - slack ? MAP_FAILED
+                                         : mmap(nullptr, size + slack, PROT_READ | PROT_WRITE,
+                                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapped == MAP_FAILED) return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
   Pages pages;
   pages.mapping_ = {static_cast<std::byte*>(mapped), Unmap{size + slack}};
   pages.data_ = pages.mapping_.get();
   pages.size_ = size;
-  if (wantsHugePages) {
-    pages.data_ += alignUp(uintptr_t(mapped), kHugePageSize) - uintptr_t(mapped);
-  }
+  if (wantsHugePages) pages.data_ += alignUp(uintptr_t(mapped), kHugePageSize) - uintptr_t(mapped);
   // Many kernels use huge pages unless they are told not to.
   if (size >= kHugePageSize) madvise(pages.data_, size, wantsHugePages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   return pages;

@@ -26,8 +26,8 @@ class WorkerPool {
   unsigned threads() const { return workers_.size() + 1; }
 
   // Calls `work` on this thread and on idle workers, `most` times at most, and waits for those calls. As the
-  // number of calls is unknown, each takes items from a shared supply until none is left. If a
-  // call throws, as when memory runs out, the exception reaches the caller once all calls have ended.
+  // number of calls is unknown, each takes items from a shared supply until none is left. If a call throws,
+  // as when memory runs out, the exception reaches the caller once all calls have ended.
   void share(size_t most, const std::function<void()>& work);
 
   // Calls `work` once for each index below `count`.

@@ -143,8 +143,9 @@ template <uint32_t Format, uint32_t Samples>
   const Merger<Samples> merger(formatOf(Format).layout, target, fragments, outputs);
   if (Samples > 1 || target.mode == ColorTarget::Mode::Replace)
     return Samples == 1 && areAllLive(fragments) ? merger.overwrite() : merger.replace();
-  AlphaEquation::expresses(target.color) && AlphaEquation::expresses(target.alpha) ? merger.blendByAlpha()
-                                                                                   : merger.blend();
+  if (AlphaEquation::expresses(target.color) && AlphaEquation::expresses(target.alpha))
+    return merger.blendByAlpha();
+  merger.blend();
 }
 
 template <uint32_t Format>

@@ -91,8 +91,8 @@ inline void blitRows(const Blit& blit, uint32_t firstRow, uint32_t rows, uint32_
       alongX.step == 1 && !blit.isLinear && formatOf(blit.source.kind).layout.compression == None;
   Span z = spanOf(alongZ, slice, blit.source.depth, blit.isLinear);
   for (uint32_t strip = 0; strip < alongX.count; strip += kStripRuns * kLanes) {
-    uint32_t columns = atMost(alongX.count - strip, kStripRuns * kLanes),
-             runs = (columns + kLanes - 1) / kLanes;
+    uint32_t columns = atMost(alongX.count - strip, kStripRuns * kLanes);
+    uint32_t runs = (columns + kLanes - 1) / kLanes;
     Span x[kStripRuns];
     for (uint32_t run = 0; run < runs; ++run)
       x[run] = spanOf(alongX, strip + run * kLanes + kLaneNumbers, blit.source.width, blit.isLinear);
