@@ -40,8 +40,7 @@ class DeviceMemory : public testing::TestWithParam<Target> {
   std::mt19937 random_{1};
 };
 
-INSTANTIATE_TEST_SUITE_P(On, DeviceMemory, testing::ValuesIn(runnableTargets()),
-                         testing::PrintToStringParamName());
+RL_ON_EACH_TARGET(DeviceMemory);
 
 TEST_P(DeviceMemory, IsAlignedAndZeroedEvenWhereItWasUsedBefore) {
   for (size_t size : {0, 1, 1000, 1000, 900, 3 << 20, 3 << 20}) {

@@ -28,12 +28,6 @@ constexpr const char* kPrelude = R"(
 
 }  // namespace
 
-std::string substitute(std::string text, std::string_view name, std::string_view value) {
-  for (size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + value.size()))
-    text.replace(at, name.size(), value);
-  return text;
-}
-
 std::vector<Words> Execution::run(const std::string& shader, Grid grid,
                                   const std::map<uint32_t, uint64_t>& specialization) {
   std::string prelude = substitute(substitute(kPrelude, "ROW_SIZE", std::to_string(kRowSize)),

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "support/rig.h"
+#include "support/text.h"
 
 namespace rl::test {
 
@@ -41,10 +42,4 @@ class Execution : public testing::TestWithParam<Target> {
   Rig rig_{GetParam()};
 };
 
-// Replaces every `name` in a shader's text.
-std::string substitute(std::string text, std::string_view name, std::string_view value);
-
 }  // namespace rl::test
-
-#define RL_ON_EACH_TARGET(Suite) \
-  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(runnableTargets()), testing::PrintToStringParamName())

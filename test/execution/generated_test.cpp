@@ -1,6 +1,7 @@
-// For a longer search: --gtest_filter='*Generated*' --gtest_shuffle --gtest_repeat=N
+// Random shaders, against their interpreter. RAYLATHE_TEST_SEEDS=FIRST-LAST tries other seeds.
 #include "execution/execution.h"
 #include "execution/lockstep.h"
+#include "support/seeds.h"
 
 namespace rl::test {
 namespace {
@@ -8,18 +9,17 @@ namespace {
 class Generated : public Execution {
  protected:
   void check(uint32_t count, LockstepOptions options) {
-    uint32_t first = GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() * count : 0;
     options.workgroups = 3;
     options.subgroupSize = rig_.device().subgroupSize();
-    for (uint32_t seed = first; seed < first + count && !HasFailure(); ++seed) {
+    forEachSeed(count, [&](uint32_t seed) {
       options.pushed = hash(seed);
       LockstepProgram program = generateLockstepProgram(seed, options);
-      SCOPED_TRACE("seed " + std::to_string(seed) + program.glsl);
+      SCOPED_TRACE(program.glsl);
       rig_.push(options.pushed);
       rig_.bindOutput<uint32_t>(0, program.emitted.size());
       expectEach(run(program.glsl, {kLockstepWorkgroupSize, options.workgroups}),
                  [&](uint32_t id) { return program.emitted[id]; });
-    }
+    });
   }
 };
 

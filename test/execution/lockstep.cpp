@@ -56,11 +56,6 @@ struct Code {
 using Expression = Code<Lanes>;
 using Statement = Code<void>;
 
-template <class... Parts>
-std::string text(const Parts&... parts) {
-  return (std::ostringstream() << ... << parts).str();
-}
-
 Expression constant(uint32_t value) {
   return {text(value, 'u'), [=](Workgroup&) { return eachLane([&](uint32_t) { return value; }); }};
 }

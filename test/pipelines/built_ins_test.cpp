@@ -70,7 +70,7 @@ class BuiltIns : public Pipelines {
                 .customIndex = 0xabcdef}}};
   }
 };
-RL_INSTANTIATE_PIPELINES(BuiltIns);
+RL_ON_EACH_TARGET(BuiltIns);
 
 TEST_P(BuiltIns, OfTriangleHitsEvenAfterANestedTrace) {
   place(wall(-9), wall(1));

@@ -73,10 +73,7 @@ Status Pipelines::tryRun() {
 std::vector<Row> Pipelines::run() {
   require(tryRun());
   std::vector<Row> rows;
-  for (const auto& emitted : rows_) {
-    if (emitted[0] >= kRowSize) throw std::runtime_error("an invocation emitted too much");
-    rows.emplace_back(&emitted[1], &emitted[1] + int(emitted[0]));
-  }
+  std::ranges::transform(rows_, std::back_inserter(rows), rowIn);
   return rows;
 }
 

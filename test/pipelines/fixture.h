@@ -4,13 +4,10 @@
 #include <gmock/gmock.h>
 
 #include "support/ray_pipeline.h"
+#include "support/rows.h"
 #include "support/scene.h"
 
 namespace rl::test {
-
-using Row = std::vector<double>;
-
-Row row(auto... values) { return {double(values)...}; }
 
 constexpr uint32_t kNotOpaque = abi::kGeometryNoDuplicateAnyHit;
 
@@ -49,9 +46,6 @@ class Pipelines : public testing::TestWithParam<Target> {
 
 }  // namespace rl::test
 
-#define RL_INSTANTIATE_PIPELINES(Suite) \
-  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(runnableTargets()), testing::PrintToStringParamName())
-
 #define RL_PIPELINE_SUITE(Suite) \
   struct Suite : Pipelines {};   \
-  RL_INSTANTIATE_PIPELINES(Suite)
+  RL_ON_EACH_TARGET(Suite)

@@ -22,7 +22,7 @@ class Generated : public Pipelines {
     });
   }
 };
-RL_INSTANTIATE_PIPELINES(Generated);
+RL_ON_EACH_TARGET(Generated);
 
 TEST_P(Generated, RecursivePipelinesAgreeWithTheirModel) { expectModelsToAgree(4); }
 

@@ -27,7 +27,7 @@ struct Printing : Pipelines {
   std::mutex mutex;
   std::vector<std::string> lines;
 };
-RL_INSTANTIATE_PIPELINES(Printing);
+RL_ON_EACH_TARGET(Printing);
 
 TEST_P(Printing, EachStageOfAPipelinePrintsInTurn) {
   scene_ = {{{slab(1, 2, kNotOpaque)}}};

@@ -50,7 +50,7 @@ struct Push : Pipelines {
     return words;
   }
 };
-RL_INSTANTIATE_PIPELINES(Push);
+RL_ON_EACH_TARGET(Push);
 
 TEST_P(Push, WordsPastEveryBudgetAreRead) {
   constexpr uint32_t kBuffers = 6, kRows = 20;

@@ -29,7 +29,7 @@ class Inside : public Pipelines {
 
   static constexpr int kProbes = 7;
 };
-RL_INSTANTIATE_PIPELINES(Inside);
+RL_ON_EACH_TARGET(Inside);
 
 TEST_P(Inside, EveryStageRunsAQuery) {
   probeEveryStage(R"(

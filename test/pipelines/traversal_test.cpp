@@ -63,7 +63,7 @@ class Traversal : public Pipelines {
     return {{{x, 0, 0}, 0, {0, 0, 1}, 100}};
   }
 };
-RL_INSTANTIATE_PIPELINES(Traversal);
+RL_ON_EACH_TARGET(Traversal);
 
 TEST_P(Traversal, TheRayOverridesTheInstanceWhichOverridesTheGeometrysOpacity) {
   scene_ = {{{wall(1)}, {wall(1, kNotOpaque)}, {slab(0.5, 2)}, {slab(0.5, 2, kNotOpaque)}}, {}};

@@ -116,8 +116,7 @@ TEST_P(GeneratedQueries, GiveTheSameSplitAndUnsplit) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(, GeneratedQueries, testing::ValuesIn(runnableTargets()),
-                         testing::PrintToStringParamName());
+RL_ON_EACH_TARGET(GeneratedQueries);
 
 }  // namespace
 }  // namespace rl::test

@@ -216,8 +216,7 @@ TEST_P(QueryGetters, AgreeWithBruteForce) {
               testing::Each(testing::Gt(10)));
 }
 
-INSTANTIATE_TEST_SUITE_P(, QueryGetters, testing::ValuesIn(runnableTargets()),
-                         testing::PrintToStringParamName());
+RL_ON_EACH_TARGET(QueryGetters);
 
 }  // namespace
 }  // namespace rl::test

@@ -187,8 +187,7 @@ TEST_P(QueryLife, SurvivesMisuse) {
         [](int id) { return row(0, 0, 0, 0, 0, 0, bitsUpTo(id % 8), 0, 0, 0); });
 }
 
-INSTANTIATE_TEST_SUITE_P(, QueryLife, testing::ValuesIn(runnableTargets()),
-                         testing::PrintToStringParamName());
+RL_ON_EACH_TARGET(QueryLife);
 
 }  // namespace
 }  // namespace rl::test

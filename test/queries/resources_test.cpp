@@ -60,8 +60,7 @@ TEST_P(RootWords, LeadPastAnArrayOrABufferToZeros) {
   EXPECT_THAT(shorter, ElementsAre(5, 6));
 }
 
-INSTANTIATE_TEST_SUITE_P(, RootWords, testing::ValuesIn(runnableTargets()),
-                         testing::PrintToStringParamName());
+RL_ON_EACH_TARGET(RootWords);
 
 }  // namespace
 }  // namespace rl::test

@@ -148,8 +148,7 @@ TEST_P(SeveralQueries, ResumeAfterEachBarrier) {
       [](int id) { return row(bitsUpTo((id + 9) % 20 % 8), 1); }, 20);
 }
 
-INSTANTIATE_TEST_SUITE_P(, SeveralQueries, testing::ValuesIn(runnableTargets()),
-                         testing::PrintToStringParamName());
+RL_ON_EACH_TARGET(SeveralQueries);
 
 }  // namespace
 }  // namespace rl::test

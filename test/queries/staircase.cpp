@@ -59,10 +59,8 @@ void Staircase::check(const std::string& code, const std::function<Row(int)>& ex
   rig.bind(2, abi::StructureDescriptor{});
   rig.dispatch("layout(local_size_x = " + std::to_string(workgroupSize) + ") in;" + kDeclarations + code,
                {kWorkgroups, 1, 1});
-  for (size_t id = 0; id < rows.size(); ++id) {
-    Row emitted(&rows[id][1], &rows[id][1] + int(rows[id][0]));
-    ASSERT_EQ(emitted, expected(int(id % workgroupSize))) << "invocation " << id;
-  }
+  for (size_t id = 0; id < rows.size(); ++id)
+    ASSERT_EQ(rowIn(rows[id]), expected(int(id % workgroupSize))) << "invocation " << id;
 }
 
 }  // namespace rl::test

@@ -6,13 +6,10 @@
 #include <functional>
 
 #include "support/rig.h"
+#include "support/rows.h"
 #include "support/scene.h"
 
 namespace rl::test {
-
-using Row = std::vector<double>;
-
-Row row(auto... values) { return {double(values)...}; }
 
 // Bits 0 to `last`: the triangles that lane `last` meets.
 constexpr int bitsUpTo(int last) { return (2 << last) - 1; }

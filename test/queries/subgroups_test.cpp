@@ -126,8 +126,7 @@ TEST_P(QuerySubgroups, StayTheSameAcrossABarrier) {
       [&](int id) { return row(id ^ 7, bitsUpTo(id % 8 ^ 1)); }, 64);
 }
 
-INSTANTIATE_TEST_SUITE_P(, QuerySubgroups, testing::ValuesIn(runnableTargets()),
-                         testing::PrintToStringParamName());
+RL_ON_EACH_TARGET(QuerySubgroups);
 
 }  // namespace
 }  // namespace rl::test

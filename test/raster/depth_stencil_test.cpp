@@ -23,7 +23,7 @@ std::string shaderFor(Shading shading) {
 }
 
 bool passes(draw::CompareOp op, double a, double b) {
-  return std::array{false, a<b, a == b, a <= b, a> b, a != b, a >= b, true}[int(op)];
+  return std::array{false, (a < b), a == b, a <= b, (a > b), a != b, a >= b, true}[int(op)];
 }
 
 struct Sample {
@@ -64,15 +64,15 @@ draw::DepthStencil randomTests(Dice& dice) {
                              mask(),
                              dice.oneOf<uint8_t>({0, 1, 77, 255})};
   };
-  return {dice.between(0, 3) != 0,
-          dice.flip(),
-          dice.upTo(draw::CompareOp::Always),
-          dice.between(0, 4) == 0,
-          0.25,
-          0.75,
-          dice.flip(),
-          face(),
-          face()};
+  return {.depthTest = dice.between(0, 3) != 0,
+          .depthWrite = dice.flip(),
+          .depthCompare = dice.upTo(draw::CompareOp::Always),
+          .boundsTest = dice.between(0, 4) == 0,
+          .minBound = 0.25,
+          .maxBound = 0.75,
+          .stencilTest = dice.flip(),
+          .front = face(),
+          .back = face()};
 }
 
 class Scene {
@@ -159,15 +159,15 @@ TEST(DepthStencil, MatchesTheSpecification) {
 
 TEST(DepthStencil, PassesWithoutAttachments) {
   Canvas canvas;
-  canvas.state.depthStencil = {true,
-                               true,
-                               draw::CompareOp::Never,
-                               true,
-                               1,
-                               0,
-                               true,
-                               {.compare = draw::CompareOp::Never},
-                               {.compare = draw::CompareOp::Never}};
+  canvas.state.depthStencil = {.depthTest = true,
+                               .depthWrite = true,
+                               .depthCompare = draw::CompareOp::Never,
+                               .boundsTest = true,
+                               .minBound = 1,
+                               .maxBound = 0,
+                               .stencilTest = true,
+                               .front = {.compare = draw::CompareOp::Never},
+                               .back = {.compare = draw::CompareOp::Never}};
   canvas.draw(rectangle({1, 1, 9, 7}, {}));
   canvas.finish();
   EXPECT_EQ(canvas.counters.passedSamples, 63);

@@ -34,12 +34,6 @@ struct BlockImage {
   std::vector<uint32_t> words;
 };
 
-Words fetch(const ImageDescriptor& image, int x, int y, int z = 0, ImageShape shape = k2D) {
-  Words words;
-  rl_image_fetch(&image, shape, x, y, z, 0, words.data());
-  return words;
-}
-
 Color colorOf(const Words& words) { return referenceFormat(kFloats).colorOf(words); }
 
 // The formulas of the Data Format Specification for BC1 to BC5, in double precision.
@@ -79,8 +73,7 @@ Color simpleTexel(uint32_t format, const uint32_t* words, int texel) {
   if (!isBc1)
     color[3] = format < VK_FORMAT_BC3_UNORM_BLOCK ? double(block[0] >> 4 * texel & 15) / 15
                                                   : rampAt(block[0], texel, false);
-  for (int i = 0; i < 3 && isSecondOfPair; ++i)
-    color[i] = color[i] <= 0.04045 ? color[i] / 12.92 : std::pow((color[i] + 0.055) / 1.055, 2.4);
+  for (int i = 0; i < 3 && isSecondOfPair; ++i) color[i] = decodeSrgb(color[i]);
   return color;
 }
 
@@ -161,7 +154,7 @@ TEST(Blocks, AViewOfAnotherFormatShowsEachBlockAsATexel) {
   ASSERT_EQ(image.layout.layerPitch, (5 * 3 + 3 * 2) * 16);
   ImageDescriptor blocks = image.view({k2DArray, VK_FORMAT_R32G32B32A32_UINT, {1, 1}});
   EXPECT_EQ(std::pair(blocks.width, blocks.height), std::pair(3u, 2u));
-  EXPECT_EQ(fetch(blocks, 2, 1, 1, k2DArray)[3], image.words.back());
+  EXPECT_EQ(fetch(blocks, 2, 1, 1, 0, k2DArray)[3], image.words.back());
   EXPECT_FALSE(describeImage(image.layout, 0, {k2D, VK_FORMAT_R32G32B32A32_UINT}));
   EXPECT_FALSE(describeImage(*layOutImage(kFloats, {1, 1, 1}), 0, {k2D, VK_FORMAT_BC3_UNORM_BLOCK}));
 }

@@ -4,8 +4,7 @@
 #include <climits>
 #include <cstring>
 
-#include "shaderlib/images.h"
-#include "test_image.h"
+#include "scenario.h"
 
 namespace rl::test {
 namespace {
@@ -18,13 +17,6 @@ Words read(const ImageDescriptor& image, uint32_t declared, int x, int y = 0, in
            ImageShape shape = k2D) {
   Words words{9, 9, 9, 9};
   rl_image_read(&image, shape, declared, x, y, z, words.data());
-  return words;
-}
-
-Words fetch(const ImageDescriptor& image, int x, int y = 0, int z = 0, int level = 0,
-            ImageShape shape = k2D) {
-  Words words{9, 9, 9, 9};
-  rl_image_fetch(&image, shape, x, y, z, level, words.data());
   return words;
 }
 

@@ -109,7 +109,6 @@ TEST_F(Multisample, CopiesAndClearsReachEverySample) {
 
 TEST_F(Multisample, WhatMakesNoSenseIsRefusedByName) {
   constexpr uint32_t kFormat = VK_FORMAT_R8G8B8A8_UNORM;
-  auto refusal = [](const auto& result) { return result ? "accepted" : result.error().message; };
   EXPECT_THAT(refusal(layOutImage(kFormat, {4, 4, 1}, 1, 1, 8)), HasSubstr("8 samples"));
   EXPECT_THAT(refusal(layOutImage(kFormat, {4, 4, 1}, 2, 1, 4)), HasSubstr("one level"));
   EXPECT_THAT(refusal(layOutImage(kFormat, {16384, 16384, 1}, 1, 1, 4)), HasSubstr("the limit"));

@@ -19,6 +19,10 @@ double smallFloat(uint32_t field, int fractionBits) {
 
 }  // namespace
 
+double decodeSrgb(double value) {
+  return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+}
+
 // A name lists its channels from the first byte on, or from the highest bit down if they are packed.
 ReferenceFormat::ReferenceFormat(VkFormat number, std::string_view fullName)
     : number(number), name(fullName) {
@@ -62,8 +66,7 @@ Color ReferenceFormat::decode(const std::byte* texel) const {
     if (kind == "UINT") value = code;
     if (kind == "SINT") value = signedCode;
     if (kind == "UNORM" || kind == "SRGB") value = code / (range - 1);
-    if (kind == "SRGB" && i < 3)
-      value = value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+    if (kind == "SRGB" && i < 3) value = decodeSrgb(value);
     if (kind == "SNORM") value = std::max(signedCode / (range / 2 - 1), -1.0);
     if (kind == "SFLOAT") value = bits[i] == 32 ? std::bit_cast<float>(code) : smallFloat(code, 10);
     if (kind == "UFLOAT")

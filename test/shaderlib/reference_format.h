@@ -12,6 +12,8 @@ namespace rl::test {
 using Color = std::array<double, 4>;
 using Words = std::array<uint32_t, 4>;
 
+double decodeSrgb(double value);
+
 struct ReferenceFormat {
   ReferenceFormat(VkFormat number, std::string_view fullName);
 

@@ -67,11 +67,8 @@ TEST(Sampling, WhiteStaysWhiteAndTexelCentresAreExact) {
   SamplerDescriptor linear = describeSampler({Filter::Linear, Filter::Linear, Filter::Linear});
   TestImage image(VK_FORMAT_R8G8B8A8_SRGB, {37, 11, 1}, 4);
   ImageDescriptor view = image.view();
-  for (int x = 0; x < 37; ++x) {
-    Words texel;
-    rl_image_fetch(&view, k2D, x, 5, 0, 0, texel.data());
-    EXPECT_EQ(sample(view, linear, k2D, {{(static_cast<float>(x) + 0.5f) / 37, 0.5f}}), texel);
-  }
+  for (int x = 0; x < 37; ++x)
+    EXPECT_EQ(sample(view, linear, k2D, {{(static_cast<float>(x) + 0.5f) / 37, 0.5f}}), fetch(view, x, 5));
   std::ranges::fill(image.bytes, std::byte{255});
   for (int i = 0; i < 200; ++i) {
     float t = 0.0137f * static_cast<float>(i);

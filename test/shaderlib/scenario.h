@@ -9,6 +9,13 @@
 
 namespace rl::test {
 
+inline Words fetch(const abi::ImageDescriptor& image, int x, int y = 0, int z = 0, int level = 0,
+                   abi::ImageShape shape = abi::k2D) {
+  Words words{9, 9, 9, 9};
+  rl_image_fetch(&image, shape, x, y, z, level, words.data());
+  return words;
+}
+
 inline Words sample(const abi::ImageDescriptor& image, const abi::SamplerDescriptor& sampler, uint32_t shape,
                     const SampleRequest& r) {
   Words words{9, 9, 9, 9};

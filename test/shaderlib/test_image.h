@@ -14,6 +14,11 @@ inline Words wordsOf(float r, float g, float b, float a) {
   return std::bit_cast<Words>(std::array{r, g, b, a});
 }
 
+template <class T>
+std::string refusal(const Result<T>& result) {
+  return result ? "accepted" : result.error().message;
+}
+
 // An image of random texels, all of them finite and of moderate size if they are floats.
 struct TestImage {
   TestImage(uint32_t formatNumber, ImageExtent extent, uint32_t levels = 1, uint32_t layers = 1,

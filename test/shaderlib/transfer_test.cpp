@@ -17,11 +17,6 @@ using testing::Pointwise;
 constexpr uint32_t kBytes = VK_FORMAT_R8G8B8A8_UNORM;
 constexpr uint32_t kFloats = VK_FORMAT_R32G32B32A32_SFLOAT;
 
-template <class T>
-std::string refusal(const Result<T>& result) {
-  return result ? "accepted" : result.error().message;
-}
-
 template <class Visit>
 void forEachTexel(ImageExtent extent, Visit visit) {
   for (int z = 0; z < static_cast<int>(extent[2]); ++z)

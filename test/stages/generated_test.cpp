@@ -4,16 +4,12 @@
 
 #include "stages/fixture.h"
 #include "support/seeds.h"
+#include "support/text.h"
 
 namespace rl::test {
 namespace {
 
 constexpr uint32_t kVariables = 3, kMaxDepth = 3;
-
-template <class... Parts>
-std::string text(const Parts&... parts) {
-  return (std::ostringstream() << ... << parts).str();
-}
 
 struct Lane {
   Pixel pixel;

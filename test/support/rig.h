@@ -22,8 +22,7 @@ namespace rl::test {
 
 template <class T>
 T valueOf(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
+  return std::move(result).value();
 }
 
 // Scalar, and each vector target and GPU that this machine has.
@@ -145,3 +144,7 @@ class Rig {
 };
 
 }  // namespace rl::test
+
+// Runs a suite whose parameter is a Target on each of runnableTargets().
+#define RL_ON_EACH_TARGET(Suite) \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(runnableTargets()), testing::PrintToStringParamName())
