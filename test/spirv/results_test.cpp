@@ -107,6 +107,22 @@ TEST(Results, ADecorationRoundsOneConversionTowardsZero) {
       Words{std::bit_cast<uint32_t>(2048.0f)});
 }
 
+// The double lies just above the middle between two halves, and its nearest float on it.
+TEST(Results, ADoubleIsRoundedToAHalfOnceAndWithoutALibrary) {
+  const std::string declarations =
+      "%half = OpTypeFloat 16\n%double = OpTypeFloat 64\n"
+      "%x = OpConstant %double 0x1.0020000001p0\n";
+  const std::string narrow = "%y = OpExtInst %double %glsl FAbs %x\n%result = OpFConvert %half %y";
+  EXPECT_EQ(storedBits("half", {.declarations = declarations, .body = narrow}), Words{0x3c01});
+  EXPECT_EQ(
+      storedBits("half", {.declarations = declarations + "%result = OpSpecConstantOp %half FConvert %x\n"}),
+      Words{0x3c01});
+
+  Reading reading;
+  reading.read(assemble(Assembly{.declarations = declarations, .body = narrow}));
+  EXPECT_TRUE(reading.all<llvm::FPTruncInst>().back()->getSrcTy()->isFloatTy());
+}
+
 TEST(Results, AWideExponentIsNotTruncated) {
   Reading reading;
   reading.read(assemble(Assembly{.declarations = "%long = OpTypeInt 64 1\n%x = OpConstant %float 1\n"

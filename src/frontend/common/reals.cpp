@@ -5,7 +5,8 @@ namespace {
 
 using llvm::Instruction;
 
-// Through a float that is rounded to odd, so that the result is rounded only once.
+// x86 would call a library for each lane. This goes through a float that is rounded to odd, so that the
+// result is rounded only once.
 llvm::Value* narrowToHalf(Builder& b, llvm::Value* exact, llvm::Type* halfType) {
   llvm::Type* type = halfType->getWithNewType(b.getFloatTy());
   llvm::Type* bitsType = halfType->getWithNewType(b.getInt32Ty());
@@ -53,7 +54,7 @@ Scalar correctTowardsZero(Builder& b, Scalar nearest, Scalar x, Scalar undone) {
 }
 
 Scalar narrowTowardsZero(Builder& b, Scalar x, llvm::Type* type) {
-  Scalar nearest = b.CreateFPTrunc(x, type);
+  Scalar nearest = convert(b, Instruction::FPTrunc, x, type);
   return correctTowardsZero(b, nearest, x, b.CreateFPExt(nearest, x->getType()));
 }
 
@@ -65,7 +66,8 @@ bool needsConversion(Instruction::CastOps cast, llvm::Type* from, llvm::Type* to
 
 llvm::Value* convert(Builder& b, Instruction::CastOps cast, llvm::Value* x, llvm::Type* type) {
   if (!needsConversion(cast, x->getType(), type)) return b.CreateCast(cast, x, type);
-  if (cast == Instruction::FPTrunc) return narrowToHalf(b, x, type);
+  if (cast == Instruction::FPTrunc)
+    return llvm::isa<llvm::Constant>(x) ? b.CreateFPTrunc(x, type) : narrowToHalf(b, x, type);
   return b.CreateIntrinsic(
       type, cast == Instruction::FPToSI ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat, x);
 }

@@ -80,8 +80,9 @@ Scalar integerToFloatTowardsZero(Translator& t, Scalar x, bool isSigned, llvm::T
 }
 
 Scalar resizeFloat(Translator& t, Scalar x, llvm::Type* type) {
-  bool narrows = type->getScalarSizeInBits() < widthOf(x);
-  return roundsTowardsZero(t, type) && narrows ? narrowTowardsZero(t, x, type) : t.b.CreateFPCast(x, type);
+  bool isTowardsZero = roundsTowardsZero(t, type);
+  if (type->getScalarSizeInBits() >= widthOf(x)) return t.b.CreateFPCast(x, type);
+  return isTowardsZero ? narrowTowardsZero(t, x, type) : convert(t, llvm::Instruction::FPTrunc, x, type);
 }
 
 Leaves flushIfAsked(Translator& t, const Leaves& leaves) {
