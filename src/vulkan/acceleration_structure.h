@@ -10,7 +10,7 @@ struct VkAccelerationStructureKHR_T {
   VkBuffer buffer;
   VkDeviceSize offset;
   VkDeviceSize size;
-  std::shared_ptr<void> life;  // in checking mode
+  std::shared_ptr<void> registration;  // in checking mode
 };
 
 namespace rl::vulkan {

@@ -60,8 +60,13 @@ struct BoundState {
   draw::State drawing;                    // vertex buffers and dynamic state
   const draw::State* lastDraw = nullptr;  // its whole state, while the next draw can share that
   IndexBuffer indices;
+  // In checking mode.
+  std::array<Lifetime::Watch, draw::kMaxVertexBindings> vertexLifetimes;
+  Lifetime::Watch indexLifetime;
+
   RenderPassInstance renderPass;
-  std::vector<std::function<Status()>> resolves;  // for the end of rendering
+  std::vector<std::function<Status()>> resolves;     // for the end of rendering
+  std::vector<Lifetime::Watch> attachmentLifetimes;  // in checking mode
 };
 
 }  // namespace rl::vulkan

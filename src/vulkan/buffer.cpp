@@ -21,7 +21,7 @@ void place(VkDevice device, VkBuffer_T& buffer, VkDeviceAddress address, Lifetim
   buffer.address = address;
   buffer.lifetime = Lifetime(device, std::move(memory));
   if (debug::Session* session = debug::checkingOf(device->backEnd()))
-    buffer.life = session->objects().addBuffer(buffer.range(0));
+    buffer.registration = session->objects().addBuffer(buffer.range(0));
 }
 
 }  // namespace
@@ -42,7 +42,10 @@ VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo* info, const V
   return create(handle, std::move(buffer));
 }
 
-void vkDestroyBuffer(VkDevice, VkBuffer buffer, const VkAllocationCallbacks*) { delete buffer; }
+void vkDestroyBuffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks*) {
+  if (buffer) buffer->registration.reset();
+  destroy(device, buffer);
+}
 
 void vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, VkMemoryRequirements* requirements) {
   *requirements = requirementsOf(device, footprintOf(device, buffer));

@@ -19,6 +19,13 @@ void CommandBuffer::reset() {
   result_ = VK_SUCCESS;
 }
 
+void CommandBuffer::guardLast(const Lifetime::Watch& object, Role role) {
+  if (!object) return;
+  commands_.back() = [=, this, command = std::move(commands_.back())](Execution& execution) {
+    return checkIsLive(device_, object, role) ? command(execution) : Status();
+  };
+}
+
 // There is none to end if it began in an earlier command buffer.
 void CommandBuffer::endLabel() {
   const auto open = std::ranges::find(labels_.rbegin(), labels_.rend(), SIZE_MAX, &Label::end);

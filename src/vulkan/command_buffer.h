@@ -49,6 +49,10 @@ class CommandBuffer : Dispatchable {
     });
   }
 
+  // In checking mode, the command that was recorded last is reported and skipped if the object is gone by
+  // then.
+  void guardLast(const Lifetime::Watch& object, Role role);
+
   // A copy that lives until the next reset.
   template <class T>
   std::span<const T> keep(std::span<const T> items) {

@@ -31,6 +31,11 @@ class LogicalDevice : Dispatchable {
   VkQueue queue(uint32_t family, uint32_t index);
   VkResult waitUntilIdle();
 
+  template <class Visit>
+  void forEachQueue(Visit visit) {
+    for (auto& family : queues_) std::ranges::for_each(family, visit);
+  }
+
  private:
   PhysicalDevice& physical_;
   ExtensionSet extensions_;

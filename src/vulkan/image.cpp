@@ -54,7 +54,7 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkA
   return create(image, std::move(made));
 }
 
-void vkDestroyImage(VkDevice, VkImage image, const VkAllocationCallbacks*) { delete image; }
+void vkDestroyImage(VkDevice device, VkImage image, const VkAllocationCallbacks*) { destroy(device, image); }
 
 void vkGetImageMemoryRequirements2(VkDevice device, const VkImageMemoryRequirementsInfo2* info,
                                    VkMemoryRequirements2* requirements) {

@@ -33,6 +33,7 @@ void recordLaunch(CommandBuffer& commands, const BindPoint& point, std::function
     return device.launch(*pipeline->linked, launch);
   };
   commands.recordFor(pipeline, std::move(run));
+  commands.guardLast(pipeline->lifetime.watch(), Role::Pipeline);
 }
 
 Result<Launch> describeDispatch(VkDispatchIndirectCommand size, std::array<uint32_t, 3> first = {}) {
@@ -82,6 +83,7 @@ void vkCmdDispatchIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSi
   recordLaunch(*commands, commands->state().compute, [=]() -> Result<Launch> {
     return describeDispatch(RL_TRY(buffer->read<VkDispatchIndirectCommand>(commands->transfers(), offset)));
   });
+  commands->guardLast(buffer->lifetime.watch(), Role::Arguments);
 }
 
 void vkCmdTraceRaysKHR(VkCommandBuffer commands, const Region* rayGeneration, const Region* miss,

@@ -15,4 +15,24 @@ Lifetime::Lifetime(VkDevice device, Watch outer) {
   });
 }
 
+bool checkIsLive(LogicalDevice& device, const Lifetime::Watch& object, Role role) {
+  constexpr const char* kRoles[] = {"the pipeline of a launch or a draw",
+                                    "a vertex buffer of a draw",
+                                    "the index buffer of a draw",
+                                    "the buffer of an indirect command",
+                                    "an attachment",
+                                    "the source of a transfer",
+                                    "the target of a transfer"};
+  if (!object || !object->hasEnded()) return true;
+  const char* fate = role == Role::Pipeline ? " was destroyed" : " was destroyed, or its memory was freed";
+  device.backEnd().debugging->submit({.kind = "destroyed-resource",
+                                      .message = std::string(kRoles[size_t(role)]) + fate,
+                                      .site = uint32_t(role)});
+  return false;
+}
+
+void keepForRunningWork(VkDevice device, const std::shared_ptr<void>& object) {
+  device->forEachQueue([&](Queue& queue) { queue.keepWhileWorking(object); });
+}
+
 }  // namespace rl::vulkan

@@ -143,7 +143,7 @@ void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCall
   if (!memory) return;
   device->physical().heapUsage[memory->heap] -= memory->size;
   clearObjects(device, *memory);
-  delete memory;
+  destroy(device, memory);
 }
 
 uint64_t vkGetDeviceMemoryOpaqueCaptureAddress(VkDevice, const VkDeviceMemoryOpaqueCaptureAddressInfo* info) {

@@ -31,7 +31,7 @@ struct VkBuffer_T {
   uint64_t replayedAddress = 0;  // what the application said at creation
   VkDeviceAddress address = 0;   // until memory is bound
   std::unique_ptr<rl::vulkan::Mapping> sparse;
-  std::shared_ptr<void> life;  // in checking mode, while shaders may use its addresses
+  std::shared_ptr<void> registration;  // in checking mode, while shaders may use its addresses
   rl::vulkan::Lifetime lifetime;
 
   // `length` may be VK_WHOLE_SIZE. The range never leaves the buffer.

@@ -206,10 +206,10 @@ PipelineResult makeWithCache(Device& device, VkPipelineCache cache, const Create
 
 // As Vulkan asks, a pipeline that fails is null and the others are still made, unless it says to stop there.
 template <class CreateInfo>
-VkResult makePipelines(const LogicalDevice& logical, VkPipelineCache cache, std::span<const CreateInfo> infos,
+VkResult makePipelines(VkDevice logical, VkPipelineCache cache, std::span<const CreateInfo> infos,
                        VkPipeline* pipelines) {
   std::fill_n(pipelines, infos.size(), VK_NULL_HANDLE);
-  Device& device = logical.backEnd();
+  Device& device = logical->backEnd();
   std::atomic<bool> replayFailed = false;
   const Status status = tryEach(device.workers(), infos.size(), [&](size_t i) -> Status {
     std::unique_ptr<VkPipeline_T> pipeline = RL_TRY(makeWithCache(device, cache, infos[i]));
@@ -217,6 +217,7 @@ VkResult makePipelines(const LogicalDevice& logical, VkPipelineCache cache, std:
       replayFailed = true;
       return invalidInput("a shader group handle is replayed in another pipeline than it was captured in");
     }
+    if (pipeline) pipeline->lifetime = Lifetime(logical);
     pipelines[i] = pipeline.release();
     return {};
   });
@@ -226,7 +227,7 @@ VkResult makePipelines(const LogicalDevice& logical, VkPipelineCache cache, std:
     hasStopped |= !pipelines[i] && (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT);
   }
   if (!status)
-    return logical.instance().messengers().report(
+    return logical->instance().messengers().report(
         status.error(), replayFailed ? VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS : VK_ERROR_UNKNOWN);
   return std::count(pipelines, pipelines + infos.size(), VK_NULL_HANDLE) ? VK_PIPELINE_COMPILE_REQUIRED
                                                                          : VK_SUCCESS;
@@ -245,13 +246,13 @@ void vkDestroyShaderModule(VkDevice, VkShaderModule module, const VkAllocationCa
 VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                   const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks*,
                                   VkPipeline* pipelines) {
-  return makePipelines(*device, cache, std::span(infos, count), pipelines);
+  return makePipelines(device, cache, std::span(infos, count), pipelines);
 }
 
 VkResult vkCreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                    const VkGraphicsPipelineCreateInfo* infos, const VkAllocationCallbacks*,
                                    VkPipeline* pipelines) {
-  return makePipelines(*device, cache, std::span(infos, count), pipelines);
+  return makePipelines(device, cache, std::span(infos, count), pipelines);
 }
 
 VkResult vkCreateRayTracingPipelinesKHR(VkDevice device, VkDeferredOperationKHR operation,
@@ -259,10 +260,12 @@ VkResult vkCreateRayTracingPipelinesKHR(VkDevice device, VkDeferredOperationKHR 
                                         const VkRayTracingPipelineCreateInfoKHR* infos,
                                         const VkAllocationCallbacks*, VkPipeline* pipelines) {
   return runOrDefer(operation,
-                    [=] { return makePipelines(*device, cache, std::span(infos, count), pipelines); });
+                    [=] { return makePipelines(device, cache, std::span(infos, count), pipelines); });
 }
 
-void vkDestroyPipeline(VkDevice, VkPipeline pipeline, const VkAllocationCallbacks*) { delete pipeline; }
+void vkDestroyPipeline(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks*) {
+  destroy(device, pipeline);
+}
 
 VkResult vkGetRayTracingShaderGroupHandlesKHR(VkDevice, VkPipeline pipeline, uint32_t first, uint32_t count,
                                               size_t size, void* data) {

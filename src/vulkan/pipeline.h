@@ -33,4 +33,5 @@ struct VkPipeline_T {
   bool hasDynamicStackSize = false;
   std::vector<std::optional<rl::ShaderIdentifier>> replayedHandles;  // for each group
   uint32_t workgroupInvocations = 0;                                 // of a compute shader
+  rl::vulkan::Lifetime lifetime;
 };

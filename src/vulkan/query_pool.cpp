@@ -142,6 +142,7 @@ void vkCmdCopyQueryPoolResults(VkCommandBuffer commands, VkQueryPool pool, uint3
         [&] { return pool->read(first, words) || !(flags & VK_QUERY_RESULT_WAIT_BIT); }));
     return writeResults(commands->transfers(), *pool, words, buffer->range(offset), stride, flags);
   });
+  commands->guardLast(buffer->lifetime.watch(), Role::Target);
 }
 
 }  // namespace rl::vulkan

@@ -86,6 +86,12 @@ VkResult Queue::waitUntilIdle() {
   return monitor_.waitOnHost([&] { return pending_.empty(); });
 }
 
+void Queue::keepWhileWorking(std::shared_ptr<void> object) {
+  monitor_.change([&] {
+    if (kept_) kept_->push_back(std::move(object));
+  });
+}
+
 void Queue::serve() {
   // The application may round differently or trap, and this thread prepares draws and clears.
   std::fesetenv(FE_DFL_ENV);
@@ -98,6 +104,7 @@ void Queue::serve() {
     auto isReached = [](SemaphorePoint point) { return point.semaphore->value >= point.value; };
     if (pending_.empty() || !std::ranges::all_of(pending_.front().waits, isReached)) return false;
     current = &pending_.front();
+    kept_.emplace();
     monitor_.beginWork();
     return true;
   };
@@ -107,6 +114,7 @@ void Queue::serve() {
     if (const Status finished = catchExceptions([&] { return device_.finish(); }); !finished)
       monitor_.lose(finished.error());
     monitor_.change([&] {
+      kept_.reset();
       monitor_.endWork();
       if (monitor_.isLost()) return;
       signalAll(*current);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -38,12 +39,16 @@ class Queue : Dispatchable {
   VkResult submit(std::list<Submission> submissions, VkFence fence);
   VkResult waitUntilIdle();
 
+  // Until the end of the submission that is running, if any is.
+  void keepWhileWorking(std::shared_ptr<void> object);
+
  private:
   void serve();
 
   Monitor& monitor_;
   Device& device_;
-  std::list<Submission> pending_;  // the first may be running
+  std::list<Submission> pending_;                           // the first may be running
+  std::optional<std::vector<std::shared_ptr<void>>> kept_;  // while one is
   std::thread thread_;
 };
 

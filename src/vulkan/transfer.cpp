@@ -47,11 +47,23 @@ std::vector<VkImageAspectFlags> eachAspect(VkImage image, VkImageAspectFlags asp
   return result;
 }
 
+// `source` and `target` are buffers or images.
+void recordTransfer(VkCommandBuffer commands, const auto* source, const auto* target, auto command) {
+  commands->record(std::move(command));
+  commands->guardLast(source->lifetime.watch(), Role::Source);
+  commands->guardLast(target->lifetime.watch(), Role::Target);
+}
+
+void recordWrite(VkCommandBuffer commands, const auto* target, auto command) {
+  commands->record(std::move(command));
+  commands->guardLast(target->lifetime.watch(), Role::Target);
+}
+
 void recordClears(VkCommandBuffer commands, VkImage image, std::span<const VkImageSubresourceRange> ranges,
                   const std::array<uint32_t, 4>& value, uint32_t stencil) {
   for (const VkImageSubresourceRange& range : ranges)
     for (VkImageAspectFlags aspect : eachAspect(image, range.aspectMask))
-      commands->record([=] {
+      recordWrite(commands, image, [=] {
         return clearImage(commands->transfers(), image->plane(aspect), rangeOf(range),
                           aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? std::array<uint32_t, 4>{stencil} : value);
       });
@@ -62,7 +74,7 @@ void recordClears(VkCommandBuffer commands, VkImage image, std::span<const VkIma
 void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target, uint32_t count,
                      const VkBufferCopy* copies) {
   for (const VkBufferCopy& copy : std::span(copies, count))
-    commands->record([=]() -> Status {
+    recordTransfer(commands, source, target, [=]() -> Status {
       const uint64_t from = RL_TRY(source->locate(copy.srcOffset, copy.size));
       return commands->transfers().copy(RL_TRY(target->locate(copy.dstOffset, copy.size)), from, copy.size);
     });
@@ -71,13 +83,14 @@ void vkCmdCopyBuffer(VkCommandBuffer commands, VkBuffer source, VkBuffer target,
 void vkCmdUpdateBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                        const void* data) {
   const std::span bytes = commands->keep(std::span(static_cast<const std::byte*>(data), size));
-  commands->record(
-      [=]() -> Status { return commands->transfers().upload(RL_TRY(buffer->locate(offset, size)), bytes); });
+  recordWrite(commands, buffer, [=]() -> Status {
+    return commands->transfers().upload(RL_TRY(buffer->locate(offset, size)), bytes);
+  });
 }
 
 void vkCmdFillBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size,
                      uint32_t word) {
-  commands->record([=, range = buffer->range(offset, size)] {
+  recordWrite(commands, buffer, [=, range = buffer->range(offset, size)] {
     return commands->transfers().fill(range.address, word, range.size / sizeof word);
   });
 }
@@ -85,7 +98,7 @@ void vkCmdFillBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize off
 void vkCmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkImage image, VkImageLayout,
                             uint32_t count, const VkBufferImageCopy* copies) {
   for (const VkBufferImageCopy& copy : std::span(copies, count))
-    commands->record([=] {
+    recordTransfer(commands, buffer, image, [=] {
       return copyBufferToImage(commands->transfers(), buffer->range(copy.bufferOffset), pitchOf(copy),
                                image->plane(copy.imageSubresource.aspectMask), regionOf(copy));
     });
@@ -94,7 +107,7 @@ void vkCmdCopyBufferToImage(VkCommandBuffer commands, VkBuffer buffer, VkImage i
 void vkCmdCopyImageToBuffer(VkCommandBuffer commands, VkImage image, VkImageLayout, VkBuffer buffer,
                             uint32_t count, const VkBufferImageCopy* copies) {
   for (const VkBufferImageCopy& copy : std::span(copies, count))
-    commands->record([=] {
+    recordTransfer(commands, image, buffer, [=] {
       return copyImageToBuffer(commands->transfers(), image->plane(copy.imageSubresource.aspectMask),
                                regionOf(copy), buffer->range(copy.bufferOffset), pitchOf(copy));
     });
@@ -104,7 +117,7 @@ void vkCmdCopyImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkI
                     uint32_t count, const VkImageCopy* copies) {
   for (const VkImageCopy& copy : std::span(copies, count))
     for (VkImageAspectFlags aspect : eachAspect(source, copy.srcSubresource.aspectMask))
-      commands->record([=] {
+      recordTransfer(commands, source, target, [=] {
         const DeviceImage from = source->plane(aspect), to = target->plane(aspect);
         const VkExtent3D extent = extentInTarget(copy.extent, from.layout, to.layout);
         return copyImage(
@@ -118,7 +131,7 @@ void vkCmdBlitImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkI
                     uint32_t count, const VkImageBlit* blits, VkFilter filter) {
   for (const VkImageBlit& blit : std::span(blits, count))
     for (VkImageAspectFlags aspect : eachAspect(source, blit.srcSubresource.aspectMask))
-      commands->record([=] {
+      recordTransfer(commands, source, target, [=] {
         return blitImage(commands->backEnd(), source->plane(aspect),
                          regionOf(blit.srcSubresource, blit.srcOffsets), target->plane(aspect),
                          regionOf(blit.dstSubresource, blit.dstOffsets), Filter(filter));
@@ -128,7 +141,7 @@ void vkCmdBlitImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkI
 void vkCmdResolveImage(VkCommandBuffer commands, VkImage source, VkImageLayout, VkImage target, VkImageLayout,
                        uint32_t count, const VkImageResolve* resolves) {
   for (const VkImageResolve& resolve : std::span(resolves, count))
-    commands->record([=] {
+    recordTransfer(commands, source, target, [=] {
       return resolveImage(commands->backEnd(), source->plane(VK_IMAGE_ASPECT_COLOR_BIT),
                           regionOf(resolve.srcSubresource, resolve.srcOffset, resolve.extent),
                           target->plane(VK_IMAGE_ASPECT_COLOR_BIT),

@@ -25,6 +25,16 @@ draw::Draw describe(const VkDrawIndexedIndirectCommand& command, const IndexBuff
           .vertexOffset = command.vertexOffset};
 }
 
+// A buffer that is bound but that the pipeline does not read may be gone.
+void guardLastDraw(CommandBuffer& commands, const VkPipeline_T& pipeline, bool isIndexed) {
+  if (!pipeline.lifetime.watch()) return;
+  const BoundState& bound = commands.state();
+  for (const draw::VertexAttribute& attribute : bound.lastDraw->vertexInput.attributes)
+    if (attribute.format) commands.guardLast(bound.vertexLifetimes[attribute.binding], Role::VertexBuffer);
+  if (isIndexed) commands.guardLast(bound.indexLifetime, Role::IndexBuffer);
+  commands.guardLast(pipeline.lifetime.watch(), Role::Pipeline);
+}
+
 // Both functions run when the command executes: `count` gives the number of draws, and `read(i)` one of them.
 template <class Count, class Read>
 void recordDraws(CommandBuffer& commands, Count count, Read read) {
@@ -55,6 +65,7 @@ void recordDraws(CommandBuffer& commands, Count count, Read read) {
     return {};
   };
   commands.recordFor(pipeline, std::move(run));
+  guardLastDraw(commands, *pipeline, std::is_same_v<decltype(read(0)), Result<VkDrawIndexedIndirectCommand>>);
 }
 
 auto exactly(uint32_t count) {
@@ -66,15 +77,21 @@ void recordDirect(CommandBuffer& commands, const Command& command) {
   recordDraws(commands, exactly(1), [=](uint32_t) { return Result<Command>(command); });
 }
 
-template <class Command>
-auto commandsIn(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride) {
-  return [=](uint32_t i) { return buffer->read<Command>(commands->transfers(), offset + i * stride); };
+template <class Command, class Count>
+void recordIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride,
+                    Count count) {
+  recordDraws(*commands, count,
+              [=](uint32_t i) { return buffer->read<Command>(commands->transfers(), offset + i * stride); });
+  commands->guardLast(buffer->lifetime.watch(), Role::Arguments);
 }
 
-auto countIn(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t most) {
-  return [=]() -> Result<uint32_t> {
-    return std::min(RL_TRY(buffer->read<uint32_t>(commands->transfers(), offset)), most);
-  };
+template <class Command>
+void recordCounted(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkBuffer counter,
+                   VkDeviceSize counterOffset, uint32_t most, uint32_t stride) {
+  recordIndirect<Command>(commands, buffer, offset, stride, [=]() -> Result<uint32_t> {
+    return std::min(RL_TRY(counter->read<uint32_t>(commands->transfers(), counterOffset)), most);
+  });
+  commands->guardLast(counter->lifetime.watch(), Role::Arguments);
 }
 
 }  // namespace
@@ -90,6 +107,7 @@ void vkCmdBindVertexBuffers2(VkCommandBuffer commands, uint32_t first, uint32_t 
     binding.buffer =
         buffers[i] ? buffers[i]->range(offsets[i], sizes ? sizes[i] : VK_WHOLE_SIZE) : MemoryRange{};
     if (strides) binding.stride = strides[i];
+    commands->state().vertexLifetimes[first + i] = buffers[i] ? buffers[i]->lifetime.watch() : nullptr;
   }
 }
 
@@ -101,6 +119,7 @@ void vkCmdBindVertexBuffers(VkCommandBuffer commands, uint32_t first, uint32_t c
 void vkCmdBindIndexBuffer(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkIndexType type) {
   const uint32_t size = type == VK_INDEX_TYPE_UINT32 ? 4 : type == VK_INDEX_TYPE_UINT16 ? 2 : 1;
   commands->state().indices = {buffer->range(offset), size};
+  commands->state().indexLifetime = buffer->lifetime.watch();
 }
 
 void vkCmdDraw(VkCommandBuffer commands, uint32_t count, uint32_t instances, uint32_t first,
@@ -115,26 +134,23 @@ void vkCmdDrawIndexed(VkCommandBuffer commands, uint32_t count, uint32_t instanc
 
 void vkCmdDrawIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
                        uint32_t stride) {
-  recordDraws(*commands, exactly(count), commandsIn<VkDrawIndirectCommand>(commands, buffer, offset, stride));
+  recordIndirect<VkDrawIndirectCommand>(commands, buffer, offset, stride, exactly(count));
 }
 
 void vkCmdDrawIndexedIndirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, uint32_t count,
                               uint32_t stride) {
-  recordDraws(*commands, exactly(count),
-              commandsIn<VkDrawIndexedIndirectCommand>(commands, buffer, offset, stride));
+  recordIndirect<VkDrawIndexedIndirectCommand>(commands, buffer, offset, stride, exactly(count));
 }
 
 void vkCmdDrawIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset, VkBuffer counter,
                             VkDeviceSize counterOffset, uint32_t most, uint32_t stride) {
-  recordDraws(*commands, countIn(commands, counter, counterOffset, most),
-              commandsIn<VkDrawIndirectCommand>(commands, buffer, offset, stride));
+  recordCounted<VkDrawIndirectCommand>(commands, buffer, offset, counter, counterOffset, most, stride);
 }
 
 void vkCmdDrawIndexedIndirectCount(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
                                    VkBuffer counter, VkDeviceSize counterOffset, uint32_t most,
                                    uint32_t stride) {
-  recordDraws(*commands, countIn(commands, counter, counterOffset, most),
-              commandsIn<VkDrawIndexedIndirectCommand>(commands, buffer, offset, stride));
+  recordCounted<VkDrawIndexedIndirectCommand>(commands, buffer, offset, counter, counterOffset, most, stride);
 }
 
 }  // namespace rl::vulkan

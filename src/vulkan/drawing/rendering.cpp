@@ -66,10 +66,14 @@ struct Rendering {
   static Result<Rendering> make(const VkRenderingInfo& info);
   Result<draw::Attachment> add(const VkRenderingAttachmentInfo* info, VkImageAspectFlagBits aspect,
                                uint32_t index = 0);
+  void watch(VkImageView view) {
+    if (view->lifetime.watch()) lifetimes.push_back(view->lifetime.watch());
+  }
 
   draw::Targets targets;
   std::vector<draw::Clear> clears;
   std::vector<Resolve> resolves;
+  std::vector<Lifetime::Watch> lifetimes;  // of the views, in checking mode
 };
 
 Result<draw::Attachment> Rendering::add(const VkRenderingAttachmentInfo* info, VkImageAspectFlagBits aspect,
@@ -80,9 +84,11 @@ Result<draw::Attachment> Rendering::add(const VkRenderingAttachmentInfo* info, V
   if (targets.viewMask >> std::min(layout.layers, draw::kMaxViews))
     return invalidInput("the view mask ", targets.viewMask, " has more views than an attachment has layers");
   confine(targets, layout);
+  watch(info->imageView);
   if (info->loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR) clears.push_back(clearOf(aspect, index, info->clearValue));
   if (const auto target = imageOf(info->resolveMode ? info->resolveImageView : nullptr, aspect)) {
     confine(targets, target->layout);
+    watch(info->resolveImageView);
     resolves.push_back({*image, *target, ResolveMode(info->resolveMode)});
   }
   return draw::Attachment{image->address,           layout.format,        layout.samples,
@@ -104,6 +110,17 @@ Result<Rendering> Rendering::make(const VkRenderingInfo& info) {
   return made;
 }
 
+// If an attachment is gone, the pass has none. Its shaders still run.
+void recordBeginning(VkCommandBuffer commands, const Rendering& rendering) {
+  commands->record([commands, targets = rendering.targets,
+                    lifetimes = rendering.lifetimes](Execution& execution) {
+    auto isLive = [&](const auto& view) { return checkIsLive(commands->device(), view, Role::Attachment); };
+    if (std::ranges::all_of(lifetimes, isLive)) return execution.beginPass(targets);
+    return execution.beginPass(
+        {.area = targets.area, .layers = targets.layers, .viewMask = targets.viewMask});
+  });
+}
+
 // One for each view, or one for all the layers.
 std::vector<ImageRegion> regionsOf(const draw::Targets& targets) {
   const auto [x, y, width, height] = targets.area;
@@ -120,7 +137,8 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo* info) 
   Result<Rendering> rendering = Rendering::make(*info);
   if (!rendering) return commands->fail(report(rendering.error()));
   const draw::Targets& targets = rendering->targets;
-  commands->record([=](Execution& execution) { return execution.beginPass(targets); });
+  recordBeginning(commands, *rendering);
+  commands->state().attachmentLifetimes = rendering->lifetimes;
   for (const draw::Clear& clear : rendering->clears)
     recordClear(commands, clear, targets.area, 0, targets.layers);
   for (const Resolve& resolve : rendering->resolves)
@@ -132,7 +150,11 @@ void vkCmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo* info) 
 
 void vkCmdEndRendering(VkCommandBuffer commands) {
   commands->record([](Execution& execution) { return execution.endPass(); });
-  for (auto& resolve : std::exchange(commands->state().resolves, {})) commands->record(std::move(resolve));
+  for (auto& resolve : std::exchange(commands->state().resolves, {})) {
+    commands->record(std::move(resolve));
+    for (const Lifetime::Watch& view : commands->state().attachmentLifetimes)
+      commands->guardLast(view, Role::Attachment);
+  }
 }
 
 void vkCmdClearAttachments(VkCommandBuffer commands, uint32_t attachmentCount,
