@@ -125,6 +125,18 @@ TEST_F(Dxil, ARegisterThatTheRootSignatureLacksIsNamed) {
   EXPECT_THAT(errorOf(Shader::fromDxil(unbound.pack())), HasSubstr("'loose' has no register"));
 }
 
+TEST_F(Dxil, VendorsExtensionsAreRefusedWhereTheyAreUsed) {
+  auto errorWith = [](const std::string& name, Register place, const std::string& written) {
+    Source source = computing({{name, place}}, store("%" + written, "0", "1"));
+    source.keepsNames = false;
+    return errorOf(Shader::fromDxil(source.pack({.resources = {{name, place}}})));
+  };
+  EXPECT_THAT(errorWith("magic", u(0, 0x7fff0ade), "magic"),
+              HasSubstr("'magic' at u0:space2147420894 stands for AMD's shader extensions"));
+  EXPECT_THAT(errorWith("g_NvidiaExt", u(7), "g_NvidiaExt"), HasSubstr("NVIDIA's shader extensions"));
+  EXPECT_EQ(errorWith("g_NvidiaExt", u(7), "out"), "no error");
+}
+
 TEST_F(Dxil, TheCallersRootSignatureReplacesTheContainers) {
   Source source =
       computing({constants("value", b(0))}, word("%a", "%value", "0", 0) + store("%out", "0", "%a"));

@@ -1,5 +1,7 @@
 #include "frontend/dxil/reader.h"
 
+#include <llvm/ADT/StringSwitch.h>
+
 #include "frontend/dxil/container.h"
 #include "frontend/dxil/reflection.h"
 #include "frontend/dxil/root_binder.h"
@@ -81,6 +83,21 @@ Status addRuntimeData(Container& container, std::string_view part) {
   return {};
 }
 
+// Vendors' drivers take the accesses to one writable buffer for instructions of their own. AMD has a register
+// space for it. Otherwise the program chooses its register, and only the name in the vendor's header tells.
+Status refuseVendorExtension(const ShaderResource& resource) {
+  constexpr uint32_t kAmdSpace = 0x7fff0ade;
+  if (resource.first.kind != RegisterClass::UnorderedAccess) return {};
+  const char* vendor = llvm::StringSwitch<const char*>(resource.name)
+                           .Case("AmdExtD3DShaderIntrinsicsUAV", "AMD")
+                           .Case("g_IntelExt", "Intel")
+                           .Case("g_NvidiaExt", "NVIDIA")
+                           .Default(resource.first.space == kAmdSpace ? "AMD" : nullptr);
+  if (!vendor) return {};
+  return unsupported(mention(resource.name, resource.first), " stands for ", vendor,
+                     "'s shader extensions, which are not supported");
+}
+
 // Notes what the shader's code uses.
 class Recorder : public RootBinder {
  public:
@@ -92,18 +109,19 @@ class Recorder : public RootBinder {
     if (resource.isInHeap)
       (resource.shape == Shape::Sampler ? needs.indexesSamplerHeap : needs.indexesResourceHeap) = true;
     else
-      add(describe(resource));
+      RL_TRY(add(describe(resource)));
     return RootBinder::locate(builder, resource, index);
   }
 
   ShaderNeeds needs;
 
  private:
-  void add(const ShaderResource& used) {
-    if (findSame(needs.resources, used)) return;
+  Status add(const ShaderResource& used) {
+    if (findSame(needs.resources, used)) return {};
     const ShaderResource* declared = findSame(container_.resources, used);
     needs.resources.push_back(declared ? *declared : used);
     needs.resources.back().hasCounter |= used.hasCounter;
+    return refuseVendorExtension(needs.resources.back());
   }
 
   const Container& container_;
