@@ -132,6 +132,16 @@ TEST(Build, RefusesByName) {
       {"extern int n; kernel void k() { ++n; }", "variable n has no definition"},
       {"kernel void k(global float* p) { *p = __builtin_powf(*p, *p); }", "llvm.pow.f32 is not supported"},
       {"typedef struct { char c[2049]; } S; kernel void k(S s) {}", "limited to 2048 bytes"},
+      {"kernel void k(global float* p) { long double x = *p; *p = x * x; }",
+       "a.cl:1: error: long double is not"},
+      {"kernel void k(global long* p, float x) { *p = (long long)x >> 9; }", "between long long and floats"},
+      {"float __attribute__((overloadable)) atomic_add(global float*, float);\n"
+       "kernel void k(global float* p) { atomic_add(p, 1); }",
+       "a.cl:2: error: function atomic_add has no definition"},
+      {"int __attribute__((overloadable)) sub_group_any(); kernel void k() { sub_group_any(); }",
+       "sub_group_any has no definition"},
+      {"float __attribute__((overloadable)) get_global_id(float); kernel void k() { get_global_id(1.f); }",
+       "get_global_id has no definition"},
   };
   for (auto [text, message] : cases) EXPECT_THAT(errorOf(text, {.version = "2.0"}), HasSubstr(message));
 }

@@ -4,7 +4,6 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
 
-#include "frontend/opencl/calls.h"
 #include "frontend/opencl/work_items.h"
 
 using namespace llvm;
@@ -49,7 +48,7 @@ void rename(Function& declaration, const std::string& name) {
 
 bool isWanted(const Function& function) {
   StringRef name = function.getName();
-  return function.isDeclaration() && !function.use_empty() && !isWorkItemFunction(plainNameOf(function)) &&
+  return function.isDeclaration() && !function.use_empty() && !isWorkItemFunction(function) &&
          (name.starts_with("_Z") || name.starts_with(kOriginalPrefix));
 }
 
@@ -71,7 +70,7 @@ Status linkLibclc(Module& module) {
   if (none_of(module, isWanted)) return {};
   std::unique_ptr<Module> library = open(libclcBitcode(), module);
   for (Function& function : *library)
-    if (isWorkItemFunction(plainNameOf(function))) function.deleteBody();
+    if (isWorkItemFunction(function)) function.deleteBody();
   for (const Function& function : make_filter_range(module, isWanted))
     if (StringRef name = function.getName(); name.consume_front(kOriginalPrefix))
       if (Function* original = library->getFunction(name)) original->setName(function.getName());

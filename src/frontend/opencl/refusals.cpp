@@ -3,6 +3,7 @@
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/FormatVariadic.h>
 
 #include "frontend/opencl/arithmetic.h"
@@ -39,7 +40,7 @@ Status checkCall(const CallBase& call) {
   const auto* callee = dyn_cast<Function>(call.getCalledOperand());
   if (!callee) return unsupported(placeOf(call), "function pointers, blocks and assembly are not supported");
   StringRef name = plainNameOf(*callee);
-  if (!callee->isDeclaration() || ir::opOf(*callee) || isWorkItemFunction(name) || isMemoryFunction(name))
+  if (!callee->isDeclaration() || ir::opOf(*callee) || isWorkItemFunction(*callee) || isMemoryFunction(name))
     return {};
   if (name.starts_with("rl_ldexp")) return {};  // the shader library's
   if (callee->isIntrinsic())
@@ -50,8 +51,29 @@ Status checkCall(const CallBase& call) {
   return invalidInput(placeOf(call), "function ", name.str(), " has no definition");
 }
 
+// clang takes types that OpenCL C only reserves, for which some targets would call a library that is not
+// there.
+Status checkNumbers(const Instruction& instruction) {
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  bool convertsFloat = isa<SIToFPInst, UIToFPInst>(instruction) ||
+                       (intrinsic && is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat},
+                                                  intrinsic->getIntrinsicID()));
+  auto check = [&](const Value& value) -> Status {
+    const Type* type = value.getType()->getScalarType();
+    if (type->isFP128Ty() || type->isBFloatTy())
+      return unsupported(placeOf(instruction), type->isBFloatTy() ? "__bf16" : "long double",
+                         " is not supported");
+    if (convertsFloat && type->isIntegerTy(128))
+      return unsupported(placeOf(instruction), "conversions between long long and floats are not supported");
+    return {};
+  };
+  for (const Value* operand : instruction.operand_values()) RL_TRY(check(*operand));
+  return check(instruction);
+}
+
 Status checkFunction(const Function& function) {
   for (const Instruction& instruction : instructions(function)) {
+    RL_TRY(checkNumbers(instruction));
     if (const auto* call = dyn_cast<CallBase>(&instruction)) RL_TRY(checkCall(*call));
     if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
       RL_TRY(checkType(variable->getAllocatedType(), function));

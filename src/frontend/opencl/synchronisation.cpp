@@ -112,23 +112,53 @@ class Atomic {
   SyncScope::ID scope_;
 };
 
+// A program may declare other overloads of these names. They stay calls, and are refused as undefined.
+bool isWord(const Type* type) {
+  return type->isIntegerTy(32) || type->isIntegerTy(64) || type->isFloatTy() || type->isDoubleTy();
+}
+
+// Whether the call starts with operands of these kinds: p is a pointer, and w a word.
+bool startsWith(const CallInst& call, StringRef kinds) {
+  auto fits = [](char kind, const Use& operand) {
+    return kind == 'p' ? operand->getType()->isPointerTy() : isWord(operand->getType());
+  };
+  return call.arg_size() >= kinds.size() && std::equal(kinds.begin(), kinds.end(), call.arg_begin(), fits);
+}
+
+bool givesOperandsType(const CallInst& call, unsigned operand) {
+  return call.getType() == call.getArgOperand(operand)->getType();
+}
+
+Value* lowerUpdate(IRBuilderBase& builder, CallInst& call, StringRef name) {
+  bool isOrdered = name.consume_front("fetch_") || name == "exchange";
+  bool isByOne = name == "inc" || name == "dec";
+  AtomicRMWInst::BinOp operation = updateNamed(name, takesUnsigned(call));
+  if (operation == AtomicRMWInst::BAD_BINOP || !isWord(call.getType())) return nullptr;
+  if (operation != AtomicRMWInst::Xchg && !call.getType()->isIntegerTy()) return nullptr;
+  if (!isByOne && !(startsWith(call, "pw") && givesOperandsType(call, 1))) return nullptr;
+  Atomic atomic(builder, call, 2);
+  if (!isOrdered) atomic.relaxed();
+  return atomic.update(operation, isByOne ? ConstantInt::get(call.getType(), 1) : call.getArgOperand(1));
+}
+
 Value* lowerAtomic(IRBuilderBase& builder, CallInst& call, StringRef name) {
+  if (!startsWith(call, "p")) return nullptr;
   auto operand = [&](unsigned index) { return call.getArgOperand(index); };
   auto ordersAt = [&](unsigned index, unsigned count = 1) { return Atomic(builder, call, index, count); };
-  if (name == "init") return builder.CreateStore(operand(1), operand(0));
-  if (name == "load") return ordersAt(1).load(call.getType());
-  if (name == "store") return ordersAt(2).store(operand(1));
-  if (name == "flag_clear") return ordersAt(1).store(builder.getInt32(0));
-  if (name == "flag_test_and_set")
+  bool givesNothing = call.getType()->isVoidTy(), givesBool = call.getType()->isIntegerTy(1);
+  if (name == "init" && givesNothing && startsWith(call, "pw"))
+    return builder.CreateStore(operand(1), operand(0));
+  if (name == "load" && isWord(call.getType())) return ordersAt(1).load(call.getType());
+  if (name == "store" && givesNothing && startsWith(call, "pw")) return ordersAt(2).store(operand(1));
+  if (name == "flag_clear" && givesNothing) return ordersAt(1).store(builder.getInt32(0));
+  if (name == "flag_test_and_set" && givesBool)
     return builder.CreateIsNotNull(ordersAt(1).update(AtomicRMWInst::Xchg, builder.getInt32(1)));
-  if (name.starts_with("compare_exchange_")) return ordersAt(3, 2).compareExchangeAt(operand(1), operand(2));
-  if (name == "cmpxchg") return ordersAt(3).relaxed().compareExchange(operand(1), operand(2));
-
-  bool isOrdered = name.consume_front("fetch_") || name == "exchange";
-  AtomicRMWInst::BinOp operation = updateNamed(name, takesUnsigned(call));
-  if (operation == AtomicRMWInst::BAD_BINOP) return nullptr;
-  Value* value = call.arg_size() > 1 ? operand(1) : ConstantInt::get(call.getType(), 1);
-  return isOrdered ? ordersAt(2).update(operation, value) : ordersAt(2).relaxed().update(operation, value);
+  if (name.starts_with("compare_exchange_") && givesBool && startsWith(call, "ppw"))
+    return ordersAt(3, 2).compareExchangeAt(operand(1), operand(2));
+  if (name == "cmpxchg" && call.getType()->isIntegerTy() && startsWith(call, "pww") &&
+      givesOperandsType(call, 1) && givesOperandsType(call, 2))
+    return ordersAt(3).relaxed().compareExchange(operand(1), operand(2));
+  return lowerUpdate(builder, call, name);
 }
 
 Value* lowerFence(IRBuilderBase& builder, const CallInst& call) {
@@ -164,9 +194,11 @@ Value* lowerScan(IRBuilderBase& builder, CallInst& call, StringRef name) {
 
 Value* lowerSubGroupFunction(IRBuilderBase& builder, CallInst& call, StringRef name) {
   if (name == "barrier") return lowerBarrier(builder, call, ir::Op::SubgroupBarrier);
-  if (name == "broadcast")
+  if (!startsWith(call, "w") || !givesOperandsType(call, 0)) return nullptr;
+  if (name == "broadcast" && call.arg_size() == 2 && call.getArgOperand(1)->getType()->isIntegerTy(32))
     return ir::createOp(builder, ir::Op::SubgroupShuffle, {call.getArgOperand(0), call.getArgOperand(1)});
-  if (name != "all" && name != "any") return lowerScan(builder, call, name);
+  if ((name != "all" && name != "any") || !call.getType()->isIntegerTy())
+    return lowerScan(builder, call, name);
   Value* holds = builder.CreateIsNotNull(call.getArgOperand(0));
   return builder.CreateZExt(name == "all" ? frontend::all(builder, holds) : frontend::any(builder, holds),
                             call.getType());

@@ -146,9 +146,14 @@ constexpr WorkItemFunction kFunctions[] = {
     {"get_sub_group_local_id", &WorkItem::subGroupLane},
 };
 
-const WorkItemFunction* functionNamed(StringRef name) {
-  const auto* found = std::ranges::find(kFunctions, name, &WorkItemFunction::name);
-  return found == std::end(kFunctions) ? nullptr : found;
+// Null for any other function, a program's own overload of such a name included.
+const WorkItemFunction* workItemFunctionOf(const Function& callee) {
+  const auto* found = std::ranges::find(kFunctions, plainNameOf(callee), &WorkItemFunction::name);
+  bool takesAxisOrNothing =
+      callee.arg_empty() || (callee.arg_size() == 1 && callee.getArg(0)->getType()->isIntegerTy(32));
+  return found != std::end(kFunctions) && takesAxisOrNothing && callee.getReturnType()->isIntegerTy()
+             ? found
+             : nullptr;
 }
 
 Value* lower(IRBuilderBase& builder, CallInst& call, const WorkItemFunction& function, WorkItem item) {
@@ -184,7 +189,7 @@ void returnUnlessExists(Function& shader, const LaunchShape& shape, bool isPacke
 
 }  // namespace
 
-bool isWorkItemFunction(StringRef name) { return functionNamed(name); }
+bool isWorkItemFunction(const Function& function) { return workItemFunctionOf(function); }
 
 Value* createGlobalLinearId(IRBuilderBase& builder) {
   Module& module = *builder.GetInsertBlock()->getModule();
@@ -194,8 +199,8 @@ Value* createGlobalLinearId(IRBuilderBase& builder) {
 void lowerWorkItems(Function& shader, const LaunchShape& shape) {
   // Only the last sub-group may lack lanes.
   bool isPacked = shape.partialAxes && any_of(ir::collect<CallInst>(shader), concernsSubGroups);
-  lowerBuiltinCalls(shader, [&](IRBuilderBase& builder, CallInst& call, StringRef name) -> Value* {
-    const WorkItemFunction* function = functionNamed(name);
+  lowerBuiltinCalls(shader, [&](IRBuilderBase& builder, CallInst& call, StringRef) -> Value* {
+    const WorkItemFunction* function = workItemFunctionOf(*call.getCalledFunction());
     return function ? lower(builder, call, *function, {builder, shape, isPacked}) : nullptr;
   });
   if (shape.partialAxes) returnUnlessExists(shader, shape, isPacked);

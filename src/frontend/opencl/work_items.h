@@ -13,7 +13,7 @@ struct LaunchShape {
   bool hasOffset = false;
 };
 
-bool isWorkItemFunction(llvm::StringRef name);
+bool isWorkItemFunction(const llvm::Function& function);
 
 // A call to get_global_linear_id.
 llvm::Value* createGlobalLinearId(llvm::IRBuilderBase& builder);
