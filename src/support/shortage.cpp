@@ -29,7 +29,8 @@ ShortageHandler* ShortageScope::current() {
 
 bool awaitMemory() {
   ShortageHandler* handler = ShortageScope::current();
-  return handler && handler->awaitMemory();
+  if (handler) handler->awaitMemory();
+  return handler != nullptr;
 }
 
 }  // namespace rl

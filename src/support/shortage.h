@@ -9,8 +9,9 @@ namespace rl {
 
 class ShortageHandler {
  public:
-  // Called by a thread whose allocation has failed. Blocks until it should try again, or gives false.
-  virtual bool awaitMemory() = 0;
+  // Called by a thread whose allocation has failed. Blocks until it should try again, or gives up by throwing
+  // std::bad_alloc.
+  virtual void awaitMemory() = 0;
 
  protected:
   ~ShortageHandler() = default;
@@ -29,11 +30,11 @@ class ShortageScope {
   ShortageHandler* outer_;
 };
 
-// False if this thread has no handler, or if that gives up.
+// False if this thread has no handler.
 bool awaitMemory();
 
-// Calls `allocate` until it neither throws std::bad_alloc nor gives ErrorKind::OutOfMemory, or until
-// `awaitMemory` gives false. A failed call must have changed nothing.
+// Calls `allocate` until it neither throws std::bad_alloc nor gives ErrorKind::OutOfMemory; only once if this
+// thread has no handler. A failed call must have changed nothing.
 template <class Allocate>
 auto untilAllocated(const Allocate& allocate) {
   for (;;) {

@@ -30,12 +30,13 @@ VkResult Monitor::waitOnHost(const Condition& condition, uint64_t nanoseconds) {
   return report(std::bad_alloc());
 }
 
-bool Monitor::awaitMemory() {
+void Monitor::awaitMemory() {
   std::unique_lock lock(mutex_);
   if (shortage_ == Shortage::None) shortage_ = Shortage::Unreported;
   changed_.notify_all();
   changed_.wait(lock, [&, seen = retries_] { return isLost_ || retries_ != seen; });
-  return !isLost_;
+  // Unwinding reads no command or resource, which a program that has given up may have destroyed.
+  if (isLost_) throw std::bad_alloc();
 }
 
 Status Monitor::waitOnQueue(const Condition& condition) {

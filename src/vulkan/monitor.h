@@ -42,7 +42,7 @@ class Monitor final : public ShortageHandler {
 
   // Vulkan lets a wait fail, but only a lost device may drop work that was submitted. So the work pauses, a
   // wait tells the application why, and its next wait lets the work try again.
-  bool awaitMemory() override;
+  void awaitMemory() override;
 
   // A queue calls these under the lock, when it takes a submission and when it lets go of it.
   void beginWork() { ++workingQueues_; }
