@@ -23,4 +23,12 @@ class FailingAllocation {
   bool hasFailed_ = true;
 };
 
+// While it lives, each allocation of every other thread fails the first time that it is tried.
+class FailingOnOtherThreads {
+ public:
+  FailingOnOtherThreads();
+  FailingOnOtherThreads(const FailingOnOtherThreads&) = delete;
+  ~FailingOnOtherThreads();
+};
+
 }  // namespace rl::test

@@ -59,14 +59,9 @@ TEST_F(Accounting, RequirementsAreKnownBeforeAnObjectExists) {
 }
 
 TEST_F(Accounting, AQueryCountsTheInvocationsInsideIt) {
-  const uint32_t size[] = {3, 5};
-  const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
-  const VkSpecializationInfo constants{2, entries, sizeof size, size};
-  const Program program = compute("count.comp", {}, &constants);
-  VkQueryPool pool =
-      make(vkCreateQueryPool, vkDestroyQueryPool,
-           {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_PIPELINE_STATISTICS, 2,
-            VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT});
+  const Program program = counter(3, 5);
+  VkQueryPool pool = queryPool(VK_QUERY_TYPE_PIPELINE_STATISTICS, 2,
+                               VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT);
   const Buffer counts = zeros(16), groups = upload({1, 2, 7});
   VkCommandBuffer counted = record([&](VkCommandBuffer commands) {
     vkCmdResetQueryPool(commands, pool, 0, 2);

@@ -56,8 +56,6 @@ TEST_F(PrivateData, NewObjectsAndSlotsStartWithNone) {
   }
 }
 
-#define INSTANCE_EXT(name) reinterpret_cast<PFN_##name>(vkGetInstanceProcAddr(instance, #name))
-
 class DebugUtils : public Gpu {
  protected:
   explicit DebugUtils(
@@ -68,16 +66,9 @@ class DebugUtils : public Gpu {
       test.afterMessage();
       return VK_FALSE;
     };
-    const VkDebugUtilsMessengerCreateInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-                                                  nullptr,
-                                                  0,
-                                                  severity,
-                                                  VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
-                                                  remember,
-                                                  this};
-    CHECK_VK(INSTANCE_EXT(vkCreateDebugUtilsMessengerEXT)(instance, &info, nullptr, &listener_));
+    listen(severity, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, remember, this);
   }
-  ~DebugUtils() override { INSTANCE_EXT(vkDestroyDebugUtilsMessengerEXT)(instance, listener_, nullptr); }
+  ~DebugUtils() override { stopListening(); }
 
   void beginLabel(VkCommandBuffer commands, const char* name) {
     const VkDebugUtilsLabelEXT label{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, name};
@@ -87,13 +78,9 @@ class DebugUtils : public Gpu {
 
   std::vector<std::string> messages;
   std::function<void()> afterMessage = [] {};
-
- private:
-  VkDebugUtilsMessengerEXT listener_;
 };
 
 TEST_F(DebugUtils, ALossNamesItsLabelsAndPipelineToMessengersToo) {
-  tolerateLoss();
   const Program program = compute("count.comp");
   const VkDebugUtilsObjectNameInfoEXT name{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr,
                                            VK_OBJECT_TYPE_PIPELINE,
@@ -112,8 +99,7 @@ TEST_F(DebugUtils, ALossNamesItsLabelsAndPipelineToMessengersToo) {
     endLabel(commands);
   });
   const char* cause = "frame: guilty: counter: a dispatch of 65536x1x1";
-  EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(frame)), VK_ERROR_DEVICE_LOST); }),
-              IsOneErrorAbout(cause));
+  expectLoss(frame, cause);
   EXPECT_THAT(messages, ElementsAre(testing::StartsWith(cause)));
 }
 
@@ -134,20 +120,19 @@ TEST_F(Information, WhatAShaderPrintsGoesToMessengersAndStandardError) {
 
 // As when the callback takes a lock that the other thread holds round its calls.
 TEST_F(DebugUtils, AMessengerThatHearsOfALossMayWaitForAThreadInVulkan) {
-  tolerateLoss();
   const Program program = compute("count.comp");
   const Buffer tooMany = upload({65536, 1, 1});
-  VkEvent event = make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
+  VkEvent polled = event();
   std::future<VkResult> call;
   afterMessage = [&] {
-    call = std::async(std::launch::async, [&] { return vkGetEventStatus(device, event); });
+    call = std::async(std::launch::async, [&] { return vkGetEventStatus(device, polled); });
     EXPECT_EQ(call.wait_for(std::chrono::seconds(30)), std::future_status::ready);
   };
   VkCommandBuffer failing = record([&](VkCommandBuffer commands) {
     bind(commands, program, {});
     vkCmdDispatchIndirect(commands, tooMany.handle, 0);
   });
-  printedBy([&] { EXPECT_EQ(wait(submit(failing)), VK_ERROR_DEVICE_LOST); });
+  expectLoss(failing, "65536x1x1");
   EXPECT_TRUE(call.valid());
 }
 

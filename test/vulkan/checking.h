@@ -1,15 +1,12 @@
 // A fixture's twin in checking mode.
 #pragma once
 
-#include <cstdlib>
-
 #include "vulkan/gpu.h"
 
 namespace rl::test {
 
-struct CheckingMode {
-  CheckingMode() { setenv("RAYLATHE_CHECK", "1", 1); }
-  ~CheckingMode() { unsetenv("RAYLATHE_CHECK"); }
+class CheckingMode {
+  Setting setting_{"RAYLATHE_CHECK", "1"};
 };
 
 template <class Fixture>
@@ -19,20 +16,13 @@ class Checked : CheckingMode, public Fixture {
 
   Checked() {
     this->tolerate("Raylathe");
-    const VkDebugUtilsMessengerCreateInfoEXT info{
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-        .pfnUserCallback = hear,
-        .pUserData = &heard_};
-    CHECK_VK(reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
-        this->instance, "vkCreateDebugUtilsMessengerEXT"))(this->instance, &info, nullptr, &messenger_));
+    this->listen(VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+                 VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, hear, &heard_);
   }
 
   ~Checked() override {
     EXPECT_THAT(heard_, testing::IsEmpty());
-    reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
-        this->instance, "vkDestroyDebugUtilsMessengerEXT"))(this->instance, messenger_, nullptr);
+    this->stopListening();
   }
 
   // What VK_EXT_debug_utils is told, which must be what standard error is. Any other report fails the test.
@@ -53,7 +43,6 @@ class Checked : CheckingMode, public Fixture {
   }
 
   Reports heard_;
-  VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
 };
 
 // Both are regular expressions.

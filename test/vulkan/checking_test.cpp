@@ -1,6 +1,8 @@
 // What checking mode must learn from the driver: which objects live, and which features are on.
 #include "vulkan/checking.h"
 
+#include <thread>
+
 #include "vulkan/canvas.h"
 #include "vulkan/structures.h"
 
@@ -158,6 +160,124 @@ TEST_F(CheckedLifetimes, ADynamicBufferDiesWithItsMemory) {
       reportsOf([&] { CHECK_VK(wait(submit(recorded))); }),
       ElementsAre(isReport("destroyed-resource .*checked.comp:9, .*", "descriptor 0 of set 0, binding 0")));
   EXPECT_THAT(results.read(), ElementsAre(20));
+}
+
+// The validation layer would refuse to submit these.
+struct UnvalidatedCanvas : Canvas {
+  UnvalidatedCanvas() : Canvas(Validation::Off) {}
+};
+
+class CheckedCommands : public Checked<UnvalidatedCanvas> {
+ protected:
+  // Freeing its memory unmaps it.
+  std::pair<VkBuffer, VkDeviceMemory> bufferWithMemory(VkDeviceSize size) {
+    VkBuffer handle =
+        make(vkCreateBuffer, vkDestroyBuffer, {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size, ~0u});
+    VkDeviceMemory memory = allocate(size, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT);
+    CHECK_VK(vkBindBufferMemory(device, handle, memory, 0));
+    return {handle, memory};
+  }
+
+  void expectGone(VkCommandBuffer commands, const std::string& object) {
+    EXPECT_THAT(reportsOf([&] { CHECK_VK(wait(submit(commands))); }),
+                ElementsAre(isReport("destroyed-resource", object + " was destroyed")));
+  }
+
+  VkCommandBuffer drawing(const Target& color, const Recorder& recorder) {
+    const VkRenderingAttachmentInfo attachment = cleared(color, {});
+    const VkRenderingInfo info = rendering(&attachment);
+    return record([&](VkCommandBuffer commands) {
+      vkCmdBeginRendering(commands, &info);
+      draw(commands, boxes, {kBox});
+      recorder(commands);
+      vkCmdEndRendering(commands);
+    });
+  }
+
+  void SetUp() override {
+    Canvas::SetUp();
+    if (!IsSkipped()) boxes = pipeline();
+  }
+
+  static constexpr Box kBox{1, 2, 7, 9, kRed};
+  VkPipeline boxes = VK_NULL_HANDLE;
+};
+
+TEST_F(CheckedCommands, ADrawIsSkippedIfABufferThatItReadsIsGone) {
+  const Target color = target();
+  VkBuffer gone = zeros(64).handle;
+  const auto [orphan, memory] = bufferWithMemory(256);
+  const VkDeviceSize offset = 0;
+  VkCommandBuffer vertices = drawing(color, [&](VkCommandBuffer commands) {
+    vkCmdBindVertexBuffers(commands, 1, 1, &orphan, &offset);
+    vkCmdDraw(commands, 4, 1, 0, 0);
+  });
+  VkCommandBuffer indices = drawing(color, [&](VkCommandBuffer commands) {
+    vkCmdBindIndexBuffer(commands, orphan, 0, VK_INDEX_TYPE_UINT32);
+    vkCmdDrawIndexed(commands, 4, 1, 0, 0, 0);
+  });
+  VkCommandBuffer arguments =
+      drawing(color, [&](VkCommandBuffer commands) { vkCmdDrawIndirect(commands, gone, 0, 1, 16); });
+  VkCommandBuffer onlyBound = drawing(color, [&](VkCommandBuffer commands) {
+    vkCmdBindVertexBuffers(commands, 2, 1, &gone, &offset);
+    vkCmdBindIndexBuffer(commands, gone, 0, VK_INDEX_TYPE_UINT32);
+    vkCmdDraw(commands, 4, 1, 0, 0);
+  });
+  destroy(gone);
+  destroy(memory);
+  CHECK_VK(wait(submit(onlyBound)));
+  expectGone(vertices, "a vertex buffer of a draw");
+  expectGone(indices, "the index buffer of a draw");
+  expectGone(arguments, "the buffer of an indirect command");
+  EXPECT_EQ(read(color), painted(0, {kBox}));
+}
+
+TEST_F(CheckedCommands, NothingIsDrawnWithoutItsAttachmentOrItsPipeline) {
+  const Target first = target(), second = target();
+  VkCommandBuffer onFirst = drawing(first, [](VkCommandBuffer) {}),
+                  onSecond = drawing(second, [](VkCommandBuffer) {});
+  destroy(first.view);
+  expectGone(onFirst, "an attachment");
+  EXPECT_EQ(read(first), painted(kUntouched));
+  destroy(boxes);
+  expectGone(onSecond, "the pipeline of a launch or a draw");
+  EXPECT_EQ(read(second), painted(0));
+}
+
+TEST_F(CheckedCommands, ATransferIsSkippedIfEitherEndIsGone) {
+  const Buffer gone = upload({1, 2}), kept = upload({3, 4});
+  const VkBufferCopy whole{0, 0, 8};
+  VkCommandBuffer from = record(
+      [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, gone.handle, kept.handle, 1, &whole); });
+  VkCommandBuffer to =
+      record([&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, gone.handle, 0, 8, 9); });
+  destroy(gone.handle);
+  expectGone(from, "the source of a transfer");
+  expectGone(to, "the target of a transfer");
+  EXPECT_THAT(joined({gone.read(), kept.read()}), ElementsAre(1, 2, 3, 4));
+}
+
+TEST_F(CheckedCommands, ALaunchOutlivesWhatIsDestroyedWhileItRuns) {
+  VkDescriptorSetLayout layout = setLayout({{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}});
+  VkDescriptorSet set = allocateSet(layout);
+  const auto [doomed, memory] = bufferWithMemory(256);
+  writeBuffers(set, 0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {{doomed, 0, VK_WHOLE_SIZE}});
+  const Program program = compute("interrupted.comp", {layout});
+  // The messenger runs in the middle of the shader, and waits for another thread to destroy them.
+  std::function<void()> interrupt = [&] {
+    for (const void* object : std::array<const void*, 3>{doomed, memory, program.pipeline}) destroy(object);
+  };
+  listen(
+      VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+      [](auto, auto, auto, void* action) -> VkBool32 {
+        std::jthread(*static_cast<std::function<void()>*>(action)).join();
+        return VK_FALSE;
+      },
+      &interrupt);
+  const Buffer results = zeros(1);
+  EXPECT_EQ(printedBy([&] { dispatch(program, {results.address}, set); }), "half-way\n");
+  stopListening();
+  EXPECT_THAT(results.read(), ElementsAre(7));
 }
 
 TEST_F(CheckedDraws, AVertexIsReportedByItsIndexAndInstance) {

@@ -37,22 +37,14 @@ TEST_F(Claims, AVolumeMayBeAsLongAsAnyImageAlongEachAxis) {
 
 TEST_F(Claims, EachOfFourSamplesHoldsTheClearColour) {
   constexpr VkDescriptorType kType = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-  VkImage handle = make(vkCreateImage, vkDestroyImage,
-                        {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                         nullptr,
-                         0,
-                         VK_IMAGE_TYPE_2D,
-                         VK_FORMAT_R32_UINT,
-                         {3, 2, 1},
-                         1,
-                         1,
-                         VK_SAMPLE_COUNT_4_BIT,
-                         VK_IMAGE_TILING_OPTIMAL,
-                         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
-  VkMemoryRequirements needs;
-  vkGetImageMemoryRequirements(device, handle, &needs);
-  CHECK_VK(vkBindImageMemory(device, handle, allocate(needs.size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
-  makeGeneral(handle);
+  VkImage handle = boundImage({.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = VK_FORMAT_R32_UINT,
+                               .extent = {3, 2, 1},
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_4_BIT,
+                               .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
   const VkClearColorValue colour{.uint32 = {77}};
   const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
   run([&](VkCommandBuffer commands) {

@@ -4,15 +4,7 @@
 namespace rl::test {
 namespace {
 
-class Compute : public Gpu {
- protected:
-  Program counter(uint32_t width, uint32_t height) {
-    const uint32_t size[] = {width, height};
-    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
-    const VkSpecializationInfo constants{2, entries, sizeof size, size};
-    return compute("count.comp", {}, &constants);
-  }
-};
+using Compute = Gpu;
 
 TEST_F(Compute, EachInvocationOfAnOddWorkgroupRunsOnce) {
   const Program program = counter(5, 3);
@@ -100,23 +92,6 @@ TEST_F(Compute, OnlyThePipelineThatCannotCompileFails) {
               IsOneErrorAbout("set 0, binding 0"));
   EXPECT_EQ(pipelines[0], VK_NULL_HANDLE);
   EXPECT_NE(own(pipelines[1], vkDestroyPipeline), VK_NULL_HANDLE);
-}
-
-TEST_F(Compute, ACacheHasAValidHeader) {
-  VkPipelineCache cache =
-      make(vkCreatePipelineCache, vkDestroyPipelineCache, {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO});
-  VkPipelineCacheHeaderVersionOne header{};
-  size_t size = sizeof header - 1;
-  EXPECT_EQ(vkGetPipelineCacheData(device, cache, &size, &header), VK_INCOMPLETE);
-  EXPECT_EQ(size, 0u);
-  CHECK_VK(vkGetPipelineCacheData(device, cache, &size, nullptr));
-  ASSERT_EQ(size, sizeof header);
-  CHECK_VK(vkGetPipelineCacheData(device, cache, &size, &header));
-  VkPhysicalDeviceProperties properties;
-  vkGetPhysicalDeviceProperties(physical, &properties);
-  EXPECT_EQ(header.headerSize, 32u);
-  EXPECT_EQ(header.headerVersion, VK_PIPELINE_CACHE_HEADER_VERSION_ONE);
-  EXPECT_THAT(header.pipelineCacheUUID, ElementsAreArray(properties.pipelineCacheUUID));
 }
 
 }  // namespace

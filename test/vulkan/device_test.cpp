@@ -139,14 +139,11 @@ TEST_F(Device, RefusesAndNamesAnUnsupportedFeature) {
 }
 
 TEST_F(Device, RefusesABadSetting) {
-  const char* previous = std::getenv("RAYLATHE_TARGET");
-  const std::string target = previous ? previous : "host";
-  setenv("RAYLATHE_TARGET", "abacus", 1);
+  const Setting target("RAYLATHE_TARGET", "abacus");
   const VkInstanceCreateInfo info{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
   VkInstance other;
   EXPECT_THAT(printedBy([&] { EXPECT_LT(vkCreateInstance(&info, nullptr, &other), 0); }),
               IsOneErrorAbout("abacus"));
-  setenv("RAYLATHE_TARGET", target.c_str(), 1);
 }
 
 TEST_F(Device, RunsOutOfMemoryGracefully) {

@@ -228,7 +228,6 @@ TEST_F(Draws, APipelineThatTheDeviceCannotMakeSaysWhy) {
 }
 
 TEST_F(Draws, AnIndirectDrawOutsideItsBufferLosesTheDevice) {
-  tolerateLoss();
   tolerate("VUID-vkCmdDrawIndirect-drawCount-00488");
   VkPipeline boxes = pipeline({.shaders = {"box.vert"}, .colors = {}});
   const VkRenderingInfo info = rendering(nullptr);
@@ -238,8 +237,7 @@ TEST_F(Draws, AnIndirectDrawOutsideItsBufferLosesTheDevice) {
     vkCmdDrawIndirect(commands, zeros(7).handle, 0, 2, 16);
     vkCmdEndRendering(commands);
   });
-  EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(wild)), VK_ERROR_DEVICE_LOST); }),
-              IsOneErrorAbout("leaves its buffer"));
+  expectLoss(wild, "leaves its buffer");
 }
 
 }  // namespace

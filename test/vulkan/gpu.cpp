@@ -52,14 +52,26 @@ std::string printedBy(const std::function<void()>& action) {
   return testing::internal::GetCapturedStderr();
 }
 
+Setting::Setting(const char* name, const std::string& value) : name_(name) {
+  if (const char* previous = std::getenv(name)) previous_ = previous;
+  setenv(name, value.c_str(), 1);
+}
+
+Setting::~Setting() {
+  if (previous_)
+    setenv(name_, previous_->c_str(), 1);
+  else
+    unsetenv(name_);
+}
+
 Words sequence(uint32_t count, uint32_t first) {
   Words words(count);
   std::iota(words.begin(), words.end(), first);
   return words;
 }
 
-Gpu::Gpu(Validation validation) {
-  createInstance(validation);
+Gpu::Gpu(Validation validation, const std::string& manifest) {
+  createInstance(validation, manifest);
   createDevice();
   commandPool_ = make(vkCreateCommandPool, vkDestroyCommandPool,
                       {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -70,13 +82,12 @@ Gpu::~Gpu() {
   vkDeviceWaitIdle(device);
   for (; !owned_.empty(); owned_.pop_back()) owned_.back().second();
   vkDestroyDevice(device, nullptr);
-  reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
-      vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger_, nullptr);
+  stopListening();
   vkDestroyInstance(instance, nullptr);
 }
 
-void Gpu::createInstance(Validation validation) {
-  setenv("VK_DRIVER_FILES", DRIVER_MANIFEST, 1);
+void Gpu::createInstance(Validation validation, const std::string& manifest) {
+  setenv("VK_DRIVER_FILES", manifest.c_str(), 1);
   setenv("RAYLATHE_CACHE_DIR", "off", 1);
   setenv("VK_LOADER_LAYERS_DISABLE", "~implicit~", 1);
   const char* layer = "VK_LAYER_KHRONOS_validation";
@@ -98,15 +109,8 @@ void Gpu::createInstance(Validation validation) {
                                   extensions.size(),
                                   extensions.data()};
   CHECK_VK(vkCreateInstance(&info, nullptr, &instance));
-  const VkDebugUtilsMessengerCreateInfoEXT messenger{
-      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-      .messageSeverity =
-          VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-      .pfnUserCallback = onMessage,
-      .pUserData = &tolerated_};
-  CHECK_VK(reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
-      instance, "vkCreateDebugUtilsMessengerEXT"))(instance, &messenger, nullptr, &messenger_));
+  listen(VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+         VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, onMessage, &tolerated_);
   uint32_t count = 1;
   CHECK_VK(vkEnumeratePhysicalDevices(instance, &count, &physical));
 }
@@ -119,21 +123,22 @@ void Gpu::createDevice() {
   // The layer wants families to be counted before they are used.
   uint32_t families;
   vkGetPhysicalDeviceQueueFamilyProperties(physical, &families, nullptr);
+  const uint32_t queueCount = families > 1 ? queues.size() : 1;  // lavapipe has one queue in all
   const std::array<float, 2> priorities{};
   const VkDeviceQueueCreateInfo queueInfos[] = {
-      {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 2, priorities.data()},
+      {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, queueCount, priorities.data()},
       {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, kTransferFamily, 1, priorities.data()}};
   const VkDeviceCreateInfo info{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 features.chain(),
                                 0,
-                                2,
+                                std::min(families, 2u),
                                 queueInfos,
                                 0,
                                 nullptr,
                                 uint32_t(names.size()),
                                 names.data()};
   CHECK_VK(vkCreateDevice(physical, &info, nullptr, &device));
-  for (uint32_t i = 0; i < queues.size(); ++i) vkGetDeviceQueue(device, 0, i, &queues[i]);
+  for (uint32_t i = 0; i < queueCount; ++i) vkGetDeviceQueue(device, 0, i, &queues[i]);
 }
 
 void Gpu::tolerateLoss() {
@@ -145,6 +150,25 @@ void Gpu::tolerateLoss() {
         "VUID-vkDestroyDescriptorPool-descriptorPool-00303", "VUID-vkDestroyImage-image-01000",
         "VUID-vkDestroyQueryPool-queryPool-00793"})
     tolerate(id);
+}
+
+void Gpu::expectLoss(VkCommandBuffer commands, const char* cause) {
+  tolerateLoss();
+  EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(commands)), VK_ERROR_DEVICE_LOST); }),
+              IsOneErrorAbout(cause));
+}
+
+void Gpu::listen(VkDebugUtilsMessageSeverityFlagsEXT severities, VkDebugUtilsMessageTypeFlagsEXT types,
+                 PFN_vkDebugUtilsMessengerCallbackEXT callback, void* data) {
+  const VkDebugUtilsMessengerCreateInfoEXT info{
+      VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT, nullptr, 0, severities, types, callback, data};
+  CHECK_VK(
+      INSTANCE_EXT(vkCreateDebugUtilsMessengerEXT)(instance, &info, nullptr, &messengers_.emplace_back()));
+}
+
+void Gpu::stopListening() {
+  INSTANCE_EXT(vkDestroyDebugUtilsMessengerEXT)(instance, messengers_.back(), nullptr);
+  messengers_.pop_back();
 }
 
 void Gpu::destroy(const void* handle) {
@@ -350,6 +374,13 @@ Program Gpu::compute(const std::string& file, const std::vector<VkDescriptorSetL
                      const VkSpecializationInfo* constants) {
   VkPipelineLayout layout = pipelineLayout(sets);
   return {computePipeline(stage(file, constants), layout), layout};
+}
+
+Program Gpu::counter(uint32_t width, uint32_t height) {
+  const uint32_t size[] = {width, height};
+  const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
+  const VkSpecializationInfo constants{2, entries, sizeof size, size};
+  return compute("count.comp", {}, &constants);
 }
 
 void Gpu::barrier(VkCommandBuffer commands) {

@@ -7,13 +7,15 @@
 #include <array>
 #include <cstring>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #define CHECK_VK(...) ::rl::test::check(__VA_ARGS__, #__VA_ARGS__)
-// A function of an extension, for use inside a Gpu.
+// Functions of extensions, for use inside a Gpu.
 #define EXT(name) reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr(device, #name))
+#define INSTANCE_EXT(name) reinterpret_cast<PFN_##name>(vkGetInstanceProcAddr(instance, #name))
 
 namespace rl::test {
 
@@ -32,6 +34,18 @@ MATCHER_P(IsOneErrorAbout, cause, "") {
   return arg.starts_with("raylathe: error: ") && arg.find('\n') == arg.size() - 1 &&
          arg.find(cause) != std::string::npos;
 }
+
+// Sets an environment variable while it lives.
+class Setting {
+ public:
+  Setting(const char* name, const std::string& value);
+  Setting(const Setting&) = delete;
+  ~Setting();
+
+ private:
+  const char* name_;
+  std::optional<std::string> previous_;
+};
 
 // The first word, the next one, and so on.
 Words sequence(uint32_t count, uint32_t first = 0);
@@ -83,12 +97,18 @@ class Gpu : public testing::Test {
  protected:
   static constexpr uint32_t kTransferFamily = 1;
 
-  explicit Gpu(Validation validation = Validation::On);
+  explicit Gpu(Validation validation = Validation::On, const std::string& manifest = DRIVER_MANIFEST);
   ~Gpu() override;
 
   // For a test of invalid use.
   void tolerate(std::string messageId) { tolerated_.push_back(std::move(messageId)); }
   void tolerateLoss();
+  // Submits the commands, which must lose the device for that one cause.
+  void expectLoss(VkCommandBuffer commands, const char* cause);
+
+  void listen(VkDebugUtilsMessageSeverityFlagsEXT severities, VkDebugUtilsMessageTypeFlagsEXT types,
+              PFN_vkDebugUtilsMessengerCallbackEXT callback, void* data);
+  void stopListening();  // with the latest callback
 
   template <class Info, class Handle>
   Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
@@ -153,6 +173,9 @@ class Gpu : public testing::Test {
   Program compute(const std::string& file, const std::vector<VkDescriptorSetLayout>& sets = {},
                   const VkSpecializationInfo* constants = nullptr);
 
+  // shaders/count.comp, with workgroups of that size.
+  Program counter(uint32_t width, uint32_t height);
+
   static void barrier(VkCommandBuffer commands);
   static void bind(VkCommandBuffer commands, const Program& program, const Arguments& arguments,
                    VkDescriptorSet set = VK_NULL_HANDLE,
@@ -164,10 +187,14 @@ class Gpu : public testing::Test {
   VkCommandBuffer record(const Recorder& recorder,
                          VkCommandBufferLevel level = VK_COMMAND_BUFFER_LEVEL_PRIMARY);
   VkFence fence(VkFenceCreateFlags flags = 0);
+  VkEvent event() { return make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}); }
+  VkSemaphore semaphore() {
+    return make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
+  }
   VkSemaphore timeline(uint64_t value = 0);
   VkQueryPool queryPool(VkQueryType type, uint32_t count, VkQueryPipelineStatisticFlags statistics = 0);
   VkFence submit(VkCommandBuffer commands);
-  VkResult wait(VkFence fence, uint64_t nanoseconds = 60'000'000'000);
+  virtual VkResult wait(VkFence fence, uint64_t nanoseconds = 60'000'000'000);
   void run(const Recorder& recorder) { CHECK_VK(wait(submit(record(recorder)))); }
   // One workgroup.
   void dispatch(const Program& program, const Arguments& arguments, VkDescriptorSet set = VK_NULL_HANDLE);
@@ -181,11 +208,11 @@ class Gpu : public testing::Test {
   std::array<VkQueue, 2> queues{};
 
  private:
-  void createInstance(Validation validation);
+  void createInstance(Validation validation, const std::string& manifest);
   void createDevice();
   std::pair<Buffer, VkMappedMemoryRange> bufferIn(VkMemoryPropertyFlags properties, size_t size);
 
-  VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+  std::vector<VkDebugUtilsMessengerEXT> messengers_;
   VkCommandPool commandPool_ = VK_NULL_HANDLE;
   std::vector<std::string> tolerated_;
   std::vector<std::pair<const void*, std::function<void()>>> owned_;

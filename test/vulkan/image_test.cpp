@@ -12,23 +12,11 @@ class Image : public Gpu {
  protected:
   // For formats that cannot be stored to.
   VkImage texture(VkFormat format, VkExtent3D extent, VkImageAspectFlags aspects = kColor) {
-    VkImage handle = make(
-        vkCreateImage, vkDestroyImage,
+    return boundImage(
         {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, nullptr, 0, VK_IMAGE_TYPE_2D, format, extent, 1, 1,
          VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_TILING_OPTIMAL,
-         VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT});
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(device, handle, &needs);
-    CHECK_VK(vkBindImageMemory(device, handle, allocate(needs.size, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
-    const VkImageMemoryBarrier change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                      .newLayout = kGeneral,
-                                      .image = handle,
-                                      .subresourceRange = {aspects, 0, 1, 0, 1}};
-    run([&](VkCommandBuffer commands) {
-      vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                           0, 0, nullptr, 0, nullptr, 1, &change);
-    });
-    return handle;
+         VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT},
+        aspects);
   }
 
   VkFormatFeatureFlags2 featuresOf(VkFormat format) {

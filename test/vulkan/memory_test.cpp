@@ -61,7 +61,7 @@ TEST_F(Memory, QueryResultsMayBeLocal) {
 }
 
 TEST_F(Memory, TheHostSeesWhatWasWrittenBeforeAnEventWasSet) {
-  VkEvent written = make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
+  VkEvent written = event();
   const Buffer words = zeros(4 << 20);
   VkFence done = submit(record([&](VkCommandBuffer commands) {
     vkCmdFillBuffer(commands, words.handle, 0, VK_WHOLE_SIZE, 0x05050505);

@@ -3,26 +3,10 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <numeric>
 
+#include "support/failing_allocation.h"
 #include "vulkan/workloads.h"
-
-namespace {
-
-// This thread's allocation of that number fails, in the driver too. Zero is for none.
-thread_local uint64_t failingAllocation = 0;
-
-}  // namespace
-
-#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
-// NOLINTNEXTLINE(misc-new-delete-overloads): the usual `delete` frees.
-void* operator new(size_t size) {
-  const bool fails = failingAllocation == 1;
-  if (failingAllocation) --failingAllocation;
-  void* block = fails ? nullptr : std::malloc(size);
-  if (!block) throw std::bad_alloc();
-  return block;
-}
-#endif
 
 namespace rl::test {
 namespace {
@@ -50,8 +34,8 @@ bool runsOutOfMemory(const std::function<void()>& action) {
     action();
     return false;
   } catch (const std::runtime_error& error) {
-    failingAllocation = 0;
-    EXPECT_THAT(error.what(), testing::ContainsRegex("gave -[12]$"));
+    const std::string_view text = error.what();
+    EXPECT_TRUE(text.ends_with("gave -1") || text.ends_with("gave -2")) << text;
     return true;
   } catch (const std::bad_alloc&) {
     return true;
@@ -62,16 +46,16 @@ bool runsOutOfMemory(const std::function<void()>& action) {
 int failEachAllocation(const std::function<void()>& action) {
   int failures = 0;
   for (uint64_t number = 1;; ++number) {
-    failingAllocation = number;
+    FailingAllocation failing(number);
     failures += runsOutOfMemory(action);
-    if (std::exchange(failingAllocation, 0)) return failures;
+    if (!failing.cancel()) return failures;
   }
 }
 
 class OutOfMemory : public OnTheCpu {
  protected:
   void SetUp() override {
-    if (kIsSanitized) GTEST_SKIP() << "a sanitizer has its own allocator";
+    if (!kCanFailAllocations) GTEST_SKIP() << "a sanitizer has its own allocator";
     OnTheCpu::SetUp();
   }
 
@@ -98,19 +82,138 @@ TEST_F(OutOfMemory, InAnyCallThatBuildsOrTraces) { expectWorkToOutliveEachFailur
 
 TEST_F(OutOfMemory, InAnyCallThatDraws) { expectWorkToOutliveEachFailure<Painting>(); }
 
+// Its builds are large enough for several threads.
+class Building : public Structures {
+ public:
+  Building() : Structures(Validation::Off) {}
+
+  void compile() { compileProbe(); }
+
+  bool givesTheRightResult() {
+    std::vector<float> cells(50'000);
+    std::iota(cells.begin(), cells.end(), 7);
+    return probe(topOf(build(kBottom, {triangles(cells)})))[7] == Hit{100};
+  }
+
+ private:
+  void TestBody() override {}
+};
+
+// Queries share a lock with waits.
+class Querying : public Painting {
+ public:
+  bool givesTheRightResult() {
+    VkQueryPool pool = queryPool(VK_QUERY_TYPE_OCCLUSION, 1);
+    picture([&](VkCommandBuffer commands) {
+      vkCmdBeginQuery(commands, pool, 0, VK_QUERY_CONTROL_PRECISE_BIT);
+      draw(commands, pipeline_, {{1, 2, 7, 9, kRed}});
+      vkCmdEndQuery(commands, pool, 0);
+    });
+    const Buffer samples = zeros(1);
+    run([&](VkCommandBuffer commands) {
+      vkCmdCopyQueryPoolResults(commands, pool, 0, 1, samples.handle, 0, 4, 0);
+    });
+    return samples.read() == Words{42};
+  }
+};
+
+template <class Workload>
+struct WaitingAgain : Workload {
+  VkResult wait(VkFence fence, uint64_t nanoseconds) override {
+    for (;; ++failedWaits)
+      if (VkResult result = Workload::wait(fence, nanoseconds); result != VK_ERROR_OUT_OF_HOST_MEMORY)
+        return result;
+  }
+
+  int failedWaits = 0;
+};
+
+template <class Workload>
+void expectAQueueToOutliveEachFailure(int leastFailures) {
+  const Setting threads("RAYLATHE_THREADS", "3");
+  WaitingAgain<Workload> workload;
+  workload.compile();
+  printedBy([&] {
+    const FailingOnOtherThreads failing;
+    EXPECT_TRUE(workload.givesTheRightResult());
+  });
+  EXPECT_GE(workload.failedWaits, leastFailures);
+}
+
+TEST_F(OutOfMemory, OnAQueueFailsAWaitAndLosesNoWork) {
+  expectAQueueToOutliveEachFailure<Counting>(1);
+  expectAQueueToOutliveEachFailure<Tracing>(50);
+  expectAQueueToOutliveEachFailure<Building>(50);
+  expectAQueueToOutliveEachFailure<Painting>(20);
+  expectAQueueToOutliveEachFailure<Querying>(20);
+}
+
+// Each worker of its launch maps a few hundred stacks of 1 MiB.
+class DeepLaunch : public RayPipeline {
+ public:
+  static constexpr uint64_t kRoomForOneWorker = 400 << 20;
+
+  DeepLaunch() : RayPipeline(Validation::Off) {
+    VkPipeline pipeline = create({stage("call.rgen"), stage("sum.rcall")}, {.hasDynamicStackSize = true});
+    const Tables t{.rayGeneration = table(pipeline, {0}), .callable = table(pipeline, {1})};
+    commands_ = recordLaunch(pipeline, {sums_.address, 10}, [&](VkCommandBuffer commands) {
+      EXT(vkCmdSetRayTracingPipelineStackSizeKHR)(commands, 1 << 20);
+      EXT(vkCmdTraceRaysKHR)(commands, &t.rayGeneration, &t.miss, &t.hit, &t.callable, kRays, 1, 1);
+    });
+  }
+
+  void start() { done_ = submit(commands_); }
+  VkResult finish() { return wait(done_); }
+  Words sums() const { return sums_.read(); }
+
+ private:
+  static constexpr uint32_t kRays = 100'000;
+
+  void TestBody() override {}
+
+  Buffer sums_ = zeros(kRays);
+  VkCommandBuffer commands_;
+  VkFence done_ = VK_NULL_HANDLE;
+};
+
+TEST_F(OutOfMemory, ForALaunchFailsEachWaitUntilOneWorkerHasRoom) {
+  const Setting threads("RAYLATHE_THREADS", "3");
+  DeepLaunch launch;
+  {
+    const MemoryCap cap(1 << 20);
+    launch.start();
+    for (int i = 0; i < 3; ++i)
+      EXPECT_THAT(printedBy([&] { EXPECT_EQ(launch.finish(), VK_ERROR_OUT_OF_HOST_MEMORY); }),
+                  IsOneErrorAbout("out of memory"));
+  }
+  EXPECT_THAT(launch.sums(), Each(0));
+  const MemoryCap cap(DeepLaunch::kRoomForOneWorker);
+  CHECK_VK(launch.finish());
+  EXPECT_THAT(launch.sums(), Each(55));
+}
+
+TEST_F(OutOfMemory, AProgramMayGiveUpAndDestroyItsDevice) {
+  std::optional<DeepLaunch> launch(std::in_place);
+  const MemoryCap cap(1 << 20);
+  launch->start();
+  printedBy([&] {
+    EXPECT_EQ(launch->finish(), VK_ERROR_OUT_OF_HOST_MEMORY);
+    launch.reset();
+  });
+}
+
 TEST_F(OutOfMemory, WhileADeviceIsCreated) {
   printedBy([&] { EXPECT_GT(failEachAllocation([&] { createAndDestroyADevice(); }), 5); });
 }
 
 TEST_F(OutOfMemory, ForTheStacksOfADevicesThreads) {
-  setenv("RAYLATHE_THREADS", "64", 1);
   printedBy([&] {
+    const Setting threads("RAYLATHE_THREADS", "64");
     for (uint64_t room : {0, 30 << 20, 100 << 20}) {
       const MemoryCap cap(room);
       runsOutOfMemory([&] { EXPECT_TRUE(compilesAndRuns(Painting())); });
     }
   });
-  unsetenv("RAYLATHE_THREADS");
   EXPECT_TRUE(compilesAndRuns(Painting()));
 }
 
@@ -131,9 +234,9 @@ TEST_F(OutOfMemory, InsideTheCompiler) {
   // These fall in the front end and the passes. Not all of LLVM's code generator can be unwound.
   printedBy([&] {
     for (uint64_t number = 1; number < 1500; number += 19) {
-      failingAllocation = number;
+      FailingAllocation failing(number);
       runsOutOfMemory([&] { compute("count.comp"); });
-      EXPECT_EQ(std::exchange(failingAllocation, 0), 0u);
+      EXPECT_TRUE(failing.cancel());
     }
   });
   EXPECT_TRUE(compilesAndRuns(Tracing()));

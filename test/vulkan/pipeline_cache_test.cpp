@@ -45,6 +45,22 @@ class PipelineCaches : public Gpu {
   VkPipelineLayout layout_ = pipelineLayout();
 };
 
+TEST_F(PipelineCaches, DataHasAValidHeader) {
+  VkPipelineCache cache = cacheOf();
+  VkPipelineCacheHeaderVersionOne header{};
+  size_t size = sizeof header - 1;
+  EXPECT_EQ(vkGetPipelineCacheData(device, cache, &size, &header), VK_INCOMPLETE);
+  EXPECT_EQ(size, 0u);
+  CHECK_VK(vkGetPipelineCacheData(device, cache, &size, nullptr));
+  ASSERT_EQ(size, sizeof header);
+  CHECK_VK(vkGetPipelineCacheData(device, cache, &size, &header));
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(physical, &properties);
+  EXPECT_EQ(header.headerSize, 32u);
+  EXPECT_EQ(header.headerVersion, VK_PIPELINE_CACHE_HEADER_VERSION_ONE);
+  EXPECT_THAT(header.pipelineCacheUUID, ElementsAreArray(properties.pipelineCacheUUID));
+}
+
 TEST_F(PipelineCaches, SavedDataGivesAPipelineThatRuns) {
   VkPipeline pipeline =
       create(cacheOf(dataOf(cacheWith("count.comp"))), describe("count.comp", kNoCompiling));

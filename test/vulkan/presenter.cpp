@@ -49,10 +49,6 @@ VkResult Presenter::acquire(const Chain& chain, uint32_t& index, uint64_t timeou
   return result;
 }
 
-VkSemaphore Presenter::semaphore() {
-  return make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
-}
-
 VkSemaphore Presenter::paint(VkImage image, VkExtent2D extent, uint32_t frame, VkEvent gate) {
   const Buffer pixels = upload(patternOf(extent, frame));
   VkCommandBuffer painting = record([&](VkCommandBuffer commands) {

@@ -29,8 +29,6 @@ class Presenter : public Gpu {
   VkResult present(const Chain& chain, uint32_t index, VkSemaphore painted, uint32_t queue = 0);
   // All three. Acquiring and presenting must give the same result.
   VkResult show(const Chain& chain, uint32_t frame);
-
-  VkSemaphore semaphore();
 };
 
 }  // namespace rl::test

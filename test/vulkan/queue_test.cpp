@@ -100,8 +100,8 @@ TEST_F(Queue, TimelinesAreWaitedForAllOrAny) {
 
 TEST_F(Queue, ABinarySemaphoreOrdersQueuesEachTimeItIsUsed) {
   VkSemaphore gate = timeline();
-  VkSemaphore binary = make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
-  VkEvent hold = make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
+  VkSemaphore binary = semaphore();
+  VkEvent hold = event();
   VkCommandBuffer held = record([&](VkCommandBuffer commands) {
     vkCmdWaitEvents(commands, 1, &hold, VK_PIPELINE_STAGE_HOST_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0,
                     nullptr, 0, nullptr, 0, nullptr);
@@ -160,9 +160,7 @@ TEST_F(Queue, TheTransferFamilyRunsWhileAComputeQueueWaits) {
 }
 
 TEST_F(Queue, CommandsSetAndResetEvents) {
-  const VkEventCreateInfo info{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
-  VkEvent raised = make(vkCreateEvent, vkDestroyEvent, info),
-          lowered = make(vkCreateEvent, vkDestroyEvent, info);
+  VkEvent raised = event(), lowered = event();
   CHECK_VK(vkSetEvent(device, lowered));
   VkCommandBuffer toggle = record([&](VkCommandBuffer commands) {
     vkCmdSetEvent(commands, raised, VK_PIPELINE_STAGE_TRANSFER_BIT);
@@ -176,7 +174,7 @@ TEST_F(Queue, CommandsSetAndResetEvents) {
 }
 
 TEST_F(Queue, Synchronization2SubmitsAndSetsEvents) {
-  VkEvent event = make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
+  VkEvent passed = event();
   const VkMemoryBarrier2 all{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr,
                              VK_PIPELINE_STAGE_2_COPY_BIT,       VK_ACCESS_2_TRANSFER_WRITE_BIT,
                              VK_PIPELINE_STAGE_2_COPY_BIT,       VK_ACCESS_2_TRANSFER_READ_BIT};
@@ -184,8 +182,8 @@ TEST_F(Queue, Synchronization2SubmitsAndSetsEvents) {
   const VkCommandBufferSubmitInfo work{VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr,
                                        record([&](VkCommandBuffer commands) {
                                          pass(commands, 0);
-                                         EXT(vkCmdSetEvent2KHR)(commands, event, &dependency);
-                                         EXT(vkCmdWaitEvents2KHR)(commands, 1, &event, &dependency);
+                                         EXT(vkCmdSetEvent2KHR)(commands, passed, &dependency);
+                                         EXT(vkCmdWaitEvents2KHR)(commands, 1, &passed, &dependency);
                                          pass(commands, 1);
                                        })};
   VkSemaphore line = timeline();

@@ -245,12 +245,10 @@ TEST_F(RayPipeline, TheReportedStackSizesAreEnoughForDeepCalls) {
 }
 
 TEST_F(RayPipeline, ARecordOutsideItsTableLosesTheDevice) {
-  tolerateLoss();
   VkPipeline pipeline = whole({});
   VkCommandBuffer commands =
       recordLaunch(pipeline, {zeros(3).address, 1}, threeRays(tablesOfWhole(pipeline)));
-  EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(commands)), VK_ERROR_DEVICE_LOST); }),
-              IsOneErrorAbout("table"));
+  expectLoss(commands, "table");
 }
 
 }  // namespace

@@ -300,12 +300,10 @@ TEST_F(Copies, DataFromAnotherBuildOfTheDriverIsRefused) {
   data.data[3] ^= std::byte{1};
   EXPECT_EQ(compatibility(), VK_ACCELERATION_STRUCTURE_COMPATIBILITY_INCOMPATIBLE_KHR);
   const auto info = restoration(data, structure(kBottom, data.size));
-  tolerateLoss();
   tolerate("VUID-vkDestroyAccelerationStructureKHR-accelerationStructure-02442");
   VkCommandBuffer restore = record(
       [&](VkCommandBuffer commands) { EXT(vkCmdCopyMemoryToAccelerationStructureKHR)(commands, &info); });
-  EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(restore)), VK_ERROR_DEVICE_LOST); }),
-              IsOneErrorAbout("serialised"));
+  expectLoss(restore, "serialised");
 }
 
 // The harness's device addresses are host addresses too.

@@ -131,8 +131,12 @@ VkDescriptorSet Structures::setWith(const Structure& top) {
   return set;
 }
 
-Hits Structures::probe(const Structure& top) {
+void Structures::compileProbe() {
   if (!prober_) prober_ = compute("probe.comp", {sceneLayout});
+}
+
+Hits Structures::probe(const Structure& top) {
+  compileProbe();
   const Buffer results = buffer(sizeof(Hits));
   dispatch(*prober_, {results.address}, setWith(top));
   return results.read<Hits>()[0];

@@ -68,6 +68,7 @@ class Structures : public Gpu {
   Structure topOf(const Structure& bottom) { return build(kTop, {instances({place(bottom.address)})}); }
 
   VkDescriptorSet setWith(const Structure& top);
+  void compileProbe();
   Hits probe(const Structure& top);
 
   VkDescriptorSetLayout sceneLayout = setLayout({{0, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR}});

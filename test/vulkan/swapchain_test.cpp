@@ -2,7 +2,6 @@
 #include <dlfcn.h>
 #include <vulkan/vk_icd.h>
 
-#include <cstdlib>
 #include <deque>
 #include <future>
 #include <mutex>
@@ -22,10 +21,9 @@ class WatchedSwapchains : public Presenter {
  protected:
   WatchedSwapchains() {
     FrameReceiver receiver = FrameReceiver::open().value();
-    setenv(kFrameChannelSetting, receiver.channel().c_str(), 1);
+    channel_.emplace(kFrameChannelSetting, receiver.channel());
     watcher_ = std::jthread(std::bind_front(&WatchedSwapchains::watch, this), std::move(receiver));
   }
-  ~WatchedSwapchains() override { unsetenv(kFrameChannelSetting); }
 
   // It must have arrived already.
   void expectFrame(VkExtent2D extent, uint32_t number, uint32_t redByte = 2) {
@@ -49,6 +47,7 @@ class WatchedSwapchains : public Presenter {
       }
   }
 
+  std::optional<Setting> channel_;
   std::mutex mutex_;
   std::deque<std::pair<FrameShape, std::vector<std::byte>>> frames_;
   std::jthread watcher_;
@@ -95,7 +94,6 @@ TEST_F(Swapchains, ASurfaceHasOneSwapchainAtATime) {
 }
 
 TEST_F(Swapchains, ALostDeviceFailsEachPresentationAndLetsGoOfItsSwapchain) {
-  tolerateLoss();
   tolerate("VUID-vkCmdCopyBuffer-size-00115");
   const Chain chain = swapchain(describe(headlessSurface(), kExtent));
   uint32_t index = 0;
@@ -105,7 +103,7 @@ TEST_F(Swapchains, ALostDeviceFailsEachPresentationAndLetsGoOfItsSwapchain) {
   VkCommandBuffer fatal = record([&](VkCommandBuffer commands) {
     vkCmdCopyBuffer(commands, zeros(1).handle, zeros(2).handle, 1, &tooLong);
   });
-  printedBy([&] { EXPECT_EQ(wait(submit(fatal)), VK_ERROR_DEVICE_LOST); });
+  expectLoss(fatal, "leaves its buffer");
   EXPECT_EQ(present(chain, index, painted), VK_ERROR_DEVICE_LOST);
   EXPECT_EQ(acquire(chain, index), VK_ERROR_DEVICE_LOST);
 }
@@ -152,7 +150,7 @@ TEST_F(WatchedSwapchains, AFrameHasArrivedWhenPresentingReturns) {
 
 TEST_F(WatchedSwapchains, PresentingWaitsForAnotherQueue) {
   const Chain chain = swapchain(describe(headlessSurface(), kExtent));
-  VkEvent gate = make(vkCreateEvent, vkDestroyEvent, {VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
+  VkEvent gate = event();
   tolerate("VUID-vkCmdWaitEvents-srcStageMask-parameter");
   uint32_t index = 0;
   CHECK_VK(acquire(chain, index));

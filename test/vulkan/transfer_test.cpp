@@ -134,12 +134,9 @@ TEST_F(Transfer, ALinearImageLiesWhereItsLayoutSays) {
 // Commands that are given a buffer that is too short for them.
 class ShortBuffer : public Gpu {
  protected:
-  void expectLoss(const char* rule, const Recorder& recorder) {
-    tolerateLoss();
+  void expectRefusal(const char* rule, const Recorder& recorder) {
     tolerate(rule);
-    VkCommandBuffer commands = record(recorder);
-    EXPECT_THAT(printedBy([&] { EXPECT_EQ(wait(submit(commands)), VK_ERROR_DEVICE_LOST); }),
-                IsOneErrorAbout("leaves its buffer"));
+    expectLoss(record(recorder), "leaves its buffer");
   }
 
   static constexpr VkBufferImageCopy kTexels{4, 0, 0, {kColor, 0, 0, 1}, {}, {2, 2, 1}};
@@ -148,20 +145,20 @@ class ShortBuffer : public Gpu {
 };
 
 TEST_F(ShortBuffer, IsNotCopiedToAnImage) {
-  expectLoss("VUID-vkCmdCopyBufferToImage-pRegions-00171", [&](VkCommandBuffer commands) {
+  expectRefusal("VUID-vkCmdCopyBufferToImage-pRegions-00171", [&](VkCommandBuffer commands) {
     vkCmdCopyBufferToImage(commands, words, square, kGeneral, 1, &kTexels);
   });
 }
 
 TEST_F(ShortBuffer, TakesNoImage) {
-  expectLoss("VUID-vkCmdCopyImageToBuffer-pRegions-00183", [&](VkCommandBuffer commands) {
+  expectRefusal("VUID-vkCmdCopyImageToBuffer-pRegions-00183", [&](VkCommandBuffer commands) {
     vkCmdCopyImageToBuffer(commands, square, kGeneral, words, 1, &kTexels);
   });
 }
 
 TEST_F(ShortBuffer, TakesNoQueryResults) {
   VkQueryPool pool = queryPool(VK_QUERY_TYPE_TIMESTAMP, 1);
-  expectLoss("VUID-vkCmdCopyQueryPoolResults-dstBuffer-00824", [&](VkCommandBuffer commands) {
+  expectRefusal("VUID-vkCmdCopyQueryPoolResults-dstBuffer-00824", [&](VkCommandBuffer commands) {
     vkCmdResetQueryPool(commands, pool, 0, 1);
     vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, pool, 0);
     vkCmdCopyQueryPoolResults(commands, pool, 0, 1, words, 12, 8, VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
@@ -170,7 +167,7 @@ TEST_F(ShortBuffer, TakesNoQueryResults) {
 
 TEST_F(ShortBuffer, GivesNoSizeToADispatch) {
   const Program program = compute("count.comp");
-  expectLoss("VUID-vkCmdDispatchIndirect-offset-00407", [&](VkCommandBuffer commands) {
+  expectRefusal("VUID-vkCmdDispatchIndirect-offset-00407", [&](VkCommandBuffer commands) {
     bind(commands, program, {});
     vkCmdDispatchIndirect(commands, words, 8);
   });

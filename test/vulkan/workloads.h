@@ -12,7 +12,10 @@ class Tracing : public RayPipeline {
  public:
   Tracing() : RayPipeline(Validation::Off) {}
 
-  void compile() { pipeline_ = whole({}); }
+  void compile() {
+    pipeline_ = whole({});
+    compileProbe();
+  }
 
   bool givesTheRightResult() {
     return resultsOf(pipeline_, 3, threeRays(tablesOfWhole(pipeline_))) == Words{20, 30, 10} &&
@@ -36,10 +39,33 @@ class Painting : public Canvas {
     return picture([&](VkCommandBuffer commands) { draw(commands, pipeline_, boxes); }) == painted(0, boxes);
   }
 
+ protected:
+  VkPipeline pipeline_ = VK_NULL_HANDLE;
+
+ private:
+  void TestBody() override {}
+};
+
+// Each invocation adds to a word of its own, so one that ran twice would show.
+class Counting : public Gpu {
+ public:
+  explicit Counting(const std::string& manifest = DRIVER_MANIFEST) : Gpu(Validation::Off, manifest) {}
+
+  void compile() { program_ = counter(5, 1); }
+
+  bool givesTheRightResult() {
+    const Buffer counts = zeros(5 * 1000);
+    run([&](VkCommandBuffer commands) {
+      bind(commands, program_, {counts.address});
+      vkCmdDispatch(commands, 1000, 1, 1);
+    });
+    return counts.read() == Words(5 * 1000, 1);
+  }
+
  private:
   void TestBody() override {}
 
-  VkPipeline pipeline_ = VK_NULL_HANDLE;
+  Program program_{};
 };
 
 template <class Workload>
