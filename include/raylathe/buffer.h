@@ -16,6 +16,10 @@ class RAYLATHE_API Buffer : public Handle<struct BufferState> {
   // Full of zeros.
   static Result<Buffer> create(const Device& device, uint64_t size);
 
+  // For a buffer of which little is written. On the CPU only those pages take memory, but each costs more
+  // time.
+  static Result<Buffer> createSparse(const Device& device, uint64_t size);
+
   // On the CPU, a kernel that runs on past the end of this buffer faults, and damages no other memory. Linux
   // allows a process about 30,000 such buffers.
   static Result<Buffer> createGuarded(const Device& device, uint64_t size);

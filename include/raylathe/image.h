@@ -52,6 +52,8 @@ class RAYLATHE_API Image : public Handle<struct ImageState> {
 
   // Full of zeros.
   static Result<Image> create(const Device& device, const ImageDescription& description);
+  // As Buffer::createSparse.
+  static Result<Image> createSparse(const Device& device, const ImageDescription& description);
 
   ImageDescription description() const;
   Numbers numbers() const;

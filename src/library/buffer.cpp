@@ -1,4 +1,4 @@
-#include "library/guarded_memory.h"
+#include "library/special_memory.h"
 #include "library/states.h"
 
 namespace raylathe {
@@ -16,6 +16,12 @@ Result<uint64_t> addressOf(const Buffer& buffer, uint64_t offset, uint64_t size)
 Result<Buffer> Buffer::create(const Device& device, uint64_t size) {
   std::unique_ptr<rl::Memory> memory = RL_TRY(backEndOf(device).allocate(size, rl::MemoryKind::Local));
   return Buffer(std::make_shared<BufferState>(device, std::move(memory), size));
+}
+
+Result<Buffer> Buffer::createSparse(const Device& device, uint64_t size) {
+  Buffer buffer = RL_TRY(create(device, size));
+  makeSparse(*stateOf(buffer).memory, size);
+  return buffer;
 }
 
 Result<Buffer> Buffer::createGuarded(const Device& device, uint64_t size) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "library/special_memory.h"
 #include "library/states.h"
 
 namespace raylathe {
@@ -37,6 +38,12 @@ Result<Image> Image::create(const Device& device, const ImageDescription& descri
   rl::abi::ImageDescriptor descriptor = RL_TRY(
       rl::describeImage(layout, memory->address(), {.shape = depth > 1 ? rl::abi::k3D : rl::abi::k2DArray}));
   return Image(std::make_shared<ImageState>(device, std::move(memory), layout, descriptor));
+}
+
+Result<Image> Image::createSparse(const Device& device, const ImageDescription& description) {
+  Image image = RL_TRY(create(device, description));
+  makeSparse(*stateOf(image).memory, stateOf(image).layout.size);
+  return image;
 }
 
 ImageDescription Image::description() const {

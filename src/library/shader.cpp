@@ -2,6 +2,7 @@
 
 #include "library/root_layout.h"
 #include "library/shader_state.h"
+#include "runtime/settings.h"
 
 namespace raylathe {
 namespace {
@@ -13,9 +14,9 @@ const rl::ShaderSource* soleAnyHit(std::span<const Shader> shaders) {
   return &stateOf(*std::ranges::find(shaders, Stage::AnyHit, &Shader::stage)).source;
 }
 
-Result<std::string> listKernel(const ShaderState& shader, rl::Target target, rl::Listing listing) {
-  rl::ShaderSource source = RL_TRY(rl::sourceOf(*shader.program, *shader.kernel));
-  return rl::listShader(target, listing, rl::rootSignatureOf(*shader.kernel), source);
+rl::Listing innerListing(Listing listing) {
+  if (listing == Listing::Ir) return rl::Listing::Ir;
+  return listing == Listing::Assembly ? rl::Listing::Assembly : rl::Listing::Statistics;
 }
 
 }  // namespace
@@ -32,22 +33,23 @@ const std::string& Shader::warnings() const { return stateOf(*this).warnings; }
 
 Result<std::vector<std::string>> listCode(std::span<const Shader> shaders, Listing listing,
                                           std::string_view target) {
-  rl::Target machine = RL_TRY(rl::targetNamed(target));
-  rl::Listing kind = listing == Listing::Ir         ? rl::Listing::Ir
-                     : listing == Listing::Assembly ? rl::Listing::Assembly
-                                                    : rl::Listing::Statistics;
+  const rl::Target machine = RL_TRY(rl::targetNamed(target));
+  const rl::PushMode pushMode = RL_TRY(rl::settingsFromEnvironment()).pushMode;
   std::vector<const Signature*> signatures;
   for (const Shader& shader : shaders) signatures.push_back(&stateOf(shader).signature);
-  RootLayout root = RL_TRY(layOutRoot(signatures, kListedArrayLength));
+  const RootLayout shared = RL_TRY(layOutRoot(signatures, kListedArrayLength));
   const rl::ShaderSource* anyHit = soleAnyHit(shaders);
+
+  auto list = [&](const ShaderState& shader) -> Result<std::string> {
+    rl::RootSignature root = shader.kernel ? rl::rootSignatureOf(*shader.kernel) : shared.signature;
+    if (pushMode != rl::PushMode::Default) root.pushMode = pushMode;
+    const rl::ShaderSource source =
+        shader.kernel ? RL_TRY(rl::sourceOf(*shader.program, *shader.kernel)) : shader.source;
+    return rl::listShader(machine, innerListing(listing), root, source,
+                          shader.stage == Stage::Intersection ? anyHit : nullptr);
+  };
   std::vector<std::string> texts;
-  for (const Shader& shader : shaders) {
-    const ShaderState& state = stateOf(shader);
-    const rl::ShaderSource* fused = state.stage == Stage::Intersection ? anyHit : nullptr;
-    texts.push_back(RL_TRY(about(
-        state.name, state.kernel ? listKernel(state, machine, kind)
-                                 : rl::listShader(machine, kind, root.signature, state.source, fused))));
-  }
+  for (const Shader& shader : shaders) texts.push_back(RL_TRY(about(shader.name(), list(stateOf(shader)))));
   return texts;
 }
 

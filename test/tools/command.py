@@ -14,6 +14,12 @@ ROOT = Path(__file__).resolve().parents[2]
 os.environ["RAYLATHE_CACHE_DIR"] = "off"
 RAYLATHE = Path(os.environ.get("RAYLATHE", ROOT / "build/bin/raylathe"))
 
+# scripts/sanitize names its runtime, which other people's programs need before they load our code. Their leaks are
+# not ours, and no program can be searched for leaks under gdb.
+SANITIZER = os.environ.get("RAYLATHE_TEST_SANITIZER")
+WITHOUT_LEAK_CHECK = {"LSAN_OPTIONS": "detect_leaks=0"}
+FOR_OTHER_PROGRAMS = {"LD_PRELOAD": SANITIZER, **WITHOUT_LEAK_CHECK} if SANITIZER else {}
+
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 LETTERS: dict[png.Pixel, str] = {BLACK: ".", WHITE: "W", RED: "R", GREEN: "G", BLUE: "B"}

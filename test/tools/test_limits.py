@@ -1,11 +1,8 @@
 """What passes a limit is refused by name, and within a cap on memory."""
 
 import resource
-import unittest
 
-from command import RAYLATHE, CommandTest
-
-IS_SANITIZED = any(name in RAYLATHE.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
+from command import RAYLATHE, SANITIZER, CommandTest
 
 
 def shader(body: str, declarations: str = "") -> str:
@@ -22,14 +19,14 @@ def nested_loops(depth: int) -> str:
 
 
 def cap_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    if not SANITIZER:  # which reserves terabytes of addresses
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
 def cap_time() -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
 
-@unittest.skipIf(IS_SANITIZED, "a sanitizer needs more addresses than the cap allows")
 class Limits(CommandTest):
     def refusal(self, source: str) -> str:
         return self.refused("compile", self.write("a.comp", source), preexec_fn=cap_memory)

@@ -1,4 +1,4 @@
-#include "library/guarded_memory.h"
+#include "library/special_memory.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -35,6 +35,10 @@ Result<std::unique_ptr<rl::Memory>> allocateGuarded(uint64_t size) {
   Result<rl::Pages> pages = rl::Pages::map(end + kGuardSize, size >= rl::kHugePageSize);
   if (!pages || mprotect(pages->data() + end, kGuardSize, PROT_NONE) != 0) return shortage;
   return std::make_unique<GuardedMemory>(std::move(*pages), end - readable);
+}
+
+void makeSparse(const rl::Memory& memory, uint64_t size) {
+  if (memory.host()) madvise(memory.host(), size, MADV_NOHUGEPAGE);
 }
 
 }  // namespace raylathe
