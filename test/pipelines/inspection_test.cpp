@@ -108,6 +108,15 @@ TEST_F(Logging, EndsWhereCallsNestTooDeep) {
   EXPECT_THAT(said, HasSubstr("(the log ends before the invocation does)"));
 }
 
+TEST_F(Logging, WordsNansAndFlagsAsReportsDo) {
+  build({{"traceRayEXT(scene, 0x200, 0xff, 0, 0, 0, uintBitsToFloat(uvec3(0xffc00000, 0, 0)), 0, up, 9, 0);"},
+         {{}}});
+  testing::internal::CaptureStderr();
+  run();
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              HasSubstr("from (nan, 0, 0) along (0, 0, 1), t from 0 to 9, SkipAABBs\n"));
+}
+
 struct ForDebugger : Pipelines {
   ForDebugger() : Pipelines(valueOf(openDevice({.debugging = {.inspect = {.servesDebugger = true}}}))) {}
 };
