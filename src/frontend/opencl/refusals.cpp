@@ -10,6 +10,7 @@
 #include "frontend/opencl/calls.h"
 #include "frontend/opencl/local_memory.h"
 #include "frontend/opencl/work_items.h"
+#include "ir/interface.h"
 
 using namespace llvm;
 
@@ -71,14 +72,19 @@ Status checkNumbers(const Instruction& instruction) {
   return check(instruction);
 }
 
+Status checkVariable(const AllocaInst& variable) {
+  RL_TRY(checkType(variable.getAllocatedType(), *variable.getFunction()));
+  if (!variable.isStaticAlloca()) return unsupported(placeOf(variable), "alloca is not supported");
+  if (*variable.getAllocationSize(variable.getDataLayout()) > kMaxPrivateMemory)
+    return invalidInput(placeOf(variable), "a private variable has more than ", kMaxPrivateMemory, " bytes");
+  return {};
+}
+
 Status checkFunction(const Function& function) {
   for (const Instruction& instruction : instructions(function)) {
     RL_TRY(checkNumbers(instruction));
     if (const auto* call = dyn_cast<CallBase>(&instruction)) RL_TRY(checkCall(*call));
-    if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
-      RL_TRY(checkType(variable->getAllocatedType(), function));
-      if (!variable->isStaticAlloca()) return unsupported(placeOf(instruction), "alloca is not supported");
-    }
+    if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) RL_TRY(checkVariable(*variable));
   }
   return {};
 }
