@@ -132,6 +132,8 @@ TEST(Build, RefusesByName) {
       {"extern int n; kernel void k() { ++n; }", "variable n has no definition"},
       {"kernel void k(global float* p) { *p = __builtin_powf(*p, *p); }", "llvm.pow.f32 is not supported"},
       {"typedef struct { char c[2049]; } S; kernel void k(S s) {}", "limited to 2048 bytes"},
+      {"constant char c[1 << 30] = {0}; kernel void k(global int* p) { *p = c[*p]; }",
+       "c has more than 67108864 bytes"},
       {"kernel void k(int i) { char c[1 << 30]; ++c[i]; }", "a private variable has more than 1048576 bytes"},
       {"kernel void k(global float* p) { long double x = *p; *p = x * x; }",
        "a.cl:1: error: long double is not"},

@@ -91,7 +91,7 @@ Result<std::vector<std::string>> prepareArguments(const TemporaryFolder& folder,
   for (StringRef flag : split(kFlags, ' ')) arguments.emplace_back(flag);
   for (const std::string& define : options.defines) arguments.push_back("-D" + define);
   for (const std::string& includes : options.includeFolders) arguments.push_back("-I" + includes);
-  // clang takes minutes to clear a huge variable, which is refused afterwards anyway.
+  // clang takes very long to clear a huge variable, which is refused afterwards anyway.
   arguments.push_back("-ftrivial-auto-var-init-max-size=" + std::to_string(kMaxPrivateMemory));
   std::string name = (path.starts_with("-") || path.starts_with("@") ? "./" : "") + path.str();
   std::string sourceFile = RL_TRY(folder.write("source", text));

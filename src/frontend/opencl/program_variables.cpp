@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* kOffset = "rl.program-offset";
 constexpr uint64_t kMaxSize = 256 << 20;
+constexpr uint64_t kMaxConstantSize = 64 << 20;  // it is part of the code, even if it holds only zeros
 constexpr Align kBlockAlignment = Align::Constant<128>();  // that of the largest type
 
 bool isWritable(const GlobalVariable& variable) {
@@ -66,12 +67,15 @@ Result<ProgramVariables> layOutProgramVariables(Module& module) {
     if (const GlobalVariable* target = findAddress(*variable.getInitializer(), isWritable(variable)))
       return unsupported("variable ", name, " cannot start with the address of ", target->getName().str(),
                          "; assign that in a kernel");
+    uint64_t size = layout.getTypeAllocSize(variable.getValueType());
+    if (variable.isConstant() && size > kMaxConstantSize)
+      return unsupported("constant ", name, " has more than ", kMaxConstantSize, " bytes");
     if (!isWritable(variable)) continue;
     Align alignment = layout.getPreferredAlign(&variable);
     if (alignment > kBlockAlignment)
       return unsupported("variable ", name, " is aligned to more than ", kBlockAlignment.value(), " bytes");
     uint64_t offset = alignTo(block.size, alignment);
-    block.size = offset + layout.getTypeAllocSize(variable.getValueType());
+    block.size = offset + size;
     if (block.size > kMaxSize)
       return unsupported("program-scope variables are limited to ", kMaxSize, " bytes");
     write(*variable.getInitializer(), offset, layout, block.start);

@@ -112,7 +112,6 @@ class Atomic {
   SyncScope::ID scope_;
 };
 
-// A program may declare other overloads of these names. They stay calls, and are refused as undefined.
 bool isWord(const Type* type) {
   return type->isIntegerTy(32) || type->isIntegerTy(64) || type->isFloatTy() || type->isDoubleTy();
 }
@@ -204,6 +203,8 @@ Value* lowerSubGroupFunction(IRBuilderBase& builder, CallInst& call, StringRef n
                             call.getType());
 }
 
+// A program may declare overloads of these names with other types. They stay calls, and are refused as
+// undefined.
 Value* lower(IRBuilderBase& builder, CallInst& call, StringRef name) {
   if (name == call.getCalledFunction()->getName()) return nullptr;  // these are all mangled
   if (name == "barrier" || name == "work_group_barrier") return lowerBarrier(builder, call, ir::Op::Barrier);
