@@ -45,6 +45,7 @@ bvh::Sizes layOut(const bvh::Contents& contents, uint64_t address, Job& job) {
 }
 
 Result<Source> sourceOf(const bvh::Geometry& geometry) {
+  if (geometry.micromap) return unsupported("a GPU has no opacity micromaps");
   Source source{.count = geometry.count, .flags = geometry.flags};
   if (const auto* triangles = std::get_if<bvh::Triangles>(&geometry.data)) source.triangles = *triangles;
   if (const auto* boxes = std::get_if<bvh::Boxes>(&geometry.data)) source.boxes = *boxes;

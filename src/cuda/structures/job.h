@@ -49,17 +49,23 @@ struct alignas(16) Place {
   uint16_t size, depth;
 };
 
+// Holds floats as integers of the same order, for atomic minima and maxima.
+template <uint32_t Axes>
+struct Span {
+  int32_t lowest[Axes], highest[Axes];
+};
+
 // A large range, at index begin / kSmallRange. Its items stay where they are, and name it.
 struct Task {
   Range range;
-  int32_t lowest[kKeyAxes + 1], highest[kKeyAxes + 1];  // ordered keys, then the items' numbers
-  uint32_t axis, bin;                                   // earlier bins go to the first side
+  Span<kKeyAxes + 1> keys;  // and last, the items' numbers
+  uint32_t axis, bin;       // earlier bins go to the first side
   uint32_t firstSize;
   uint32_t placed[2];  // on a small side
 };
 
 struct alignas(16) Bin {
-  int32_t lower[3], upper[3];  // ordered
+  Span<3> bounds;
   uint32_t count;
 };
 

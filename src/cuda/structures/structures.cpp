@@ -1,5 +1,6 @@
 #include "cuda/structures/structures.h"
 
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -21,9 +22,12 @@ StructureProperties propertiesOf(const Header& header) {
   return {size, size, bvh::referenceOffset(references) + size, references};
 }
 
+// The records and every level then lie within the restored bytes.
 bool agrees(const Header& header, const bvh::SerialHeader& serial) {
   return header.depth <= abi::gpu::kMaxDepth && sizeOf(header) == serial.restoredSize &&
-         propertiesOf(header).referenceCount == serial.referenceCount;
+         propertiesOf(header).referenceCount == serial.referenceCount &&
+         uint64_t{header.levels[0]} * abi::gpu::kBlockSize == abi::gpu::recordOffset(serial.referenceCount) &&
+         std::ranges::is_sorted(std::span(header.levels, header.depth + 2));
 }
 
 // Points a top level's records and leaves at other bottom levels.

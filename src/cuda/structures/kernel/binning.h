@@ -1,4 +1,8 @@
 // Splits large ranges, a level at a time, until every item has a place in a small one.
+//
+// A GPU does the atomics on one address one after another. So a very large range has several copies of its
+// task and its bins, at the indices that follow its own. Each takes a share of the items, and is then added
+// to the first.
 #pragma once
 
 #include "cuda/structures/kernel/sweep.h"
@@ -7,28 +11,35 @@ namespace rl::cuda {
 
 constexpr uint32_t kNoTask = ~0u;
 constexpr uint32_t kNumberAxis = kKeyAxes;
+constexpr uint32_t kItemsPerCopy = 1024;
 
-// Integers in the order of the floats, for atomic minima and maxima.
 inline int32_t flipNegative(int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); }
 inline int32_t toOrdered(float value) { return flipNegative(__builtin_bit_cast(int32_t, value + 0)); }
 inline float fromOrdered(int32_t ordered) { return __builtin_bit_cast(float, flipNegative(ordered)); }
 
-inline Task& taskFor(const Job& job, const Range& range) {
-  return job.tasks[range.depth % 2][range.begin / kSmallRange];
+inline uint32_t indexOf(const Range& range) { return range.begin / kSmallRange; }
+inline uint32_t copiesOf(const Range& range) { return __builtin_elementwise_max(range.size / kItemsPerCopy, 1u); }
+
+// Neighbouring items share a copy, so that a warp reads few lines.
+inline uint32_t copyFor(const Range& range, uint32_t item) {
+  return indexOf(range) + item / kSmallRange % copiesOf(range);
 }
 
-// The task that owns a slot and its bin at this depth, if there is one.
-inline Task* taskAt(const Job& job, uint32_t slot, uint32_t depth) {
-  Task& task = job.tasks[depth % 2][slot / kSmallRange];
-  return task.range.depth == depth ? &task : nullptr;
+inline Task& taskAt(const Job& job, uint32_t depth, uint32_t index) { return job.tasks[depth % 2][index]; }
+
+inline Bin* binsOf(const Job& job, uint32_t task, uint32_t axis) {
+  return job.bins + task * kSmallRange + axis * kBins;
 }
 
 inline void openTask(const Job& job, const Range& range) {
   if (range.size <= kSmallRange) return;
-  Task& task = taskFor(job, range);
-  task = {range};
-  for (uint32_t axis = 0; axis <= kNumberAxis; ++axis)
-    task.lowest[axis] = INT32_MAX, task.highest[axis] = INT32_MIN;
+  Task empty{range};
+  for (uint32_t axis = 0; axis <= kNumberAxis; ++axis) {
+    empty.keys.lowest[axis] = INT32_MAX;
+    empty.keys.highest[axis] = INT32_MIN;
+  }
+#pragma nounroll
+  for (uint32_t copy = 0; copy < copiesOf(range); ++copy) taskAt(job, range.depth, indexOf(range) + copy) = empty;
 }
 
 // `placed` counts the items of a small range.
@@ -38,53 +49,53 @@ inline void joinRange(Team& team, const Job& job, const Range& range, uint32_t& 
     job.places[0][range.begin + addAtomically(placed, 1u)] = placeIn(job, range, index);
     return;
   }
-  job.taskOfItem[index] = range.begin / kSmallRange;
-  Task& task = taskFor(job, range);
+  job.taskOfItem[index] = indexOf(range);
   const bvh::Item item = job.items[index];
+  Span<kNumberAxis + 1> keys;
 #pragma unroll
-  for (uint32_t axis = 0; axis <= kNumberAxis; ++axis) {
-    int32_t key = axis == kNumberAxis ? bvh::numberOf(item) : toOrdered(item.key()[axis]);
-    lowerAtomically(task.lowest[axis], key);
-    raiseAtomically(task.highest[axis], key);
-  }
+  for (uint32_t axis = 0; axis <= kNumberAxis; ++axis)
+    keys.lowest[axis] = keys.highest[axis] = axis == kNumberAxis ? bvh::numberOf(item) : toOrdered(item.key()[axis]);
+  widenAtomically(taskAt(job, range.depth, copyFor(range, index)).keys, keys);
   team.askForMore();
 }
 
 // Then the first axis has two bins, for the halves of the span of numbers, and the others have one.
 inline bool splitsByNumber(const Task& task) {
+  const auto& [lowest, highest] = task.keys;
   bool coincide = true;
-  for (uint32_t axis = 0; axis < kKeyAxes; ++axis) coincide &= task.lowest[axis] == task.highest[axis];
-  return coincide || mustHalve(task.range.depth, task.highest[kNumberAxis] - task.lowest[kNumberAxis]);
+  for (uint32_t axis = 0; axis < kKeyAxes; ++axis) coincide &= lowest[axis] == highest[axis];
+  return coincide || mustHalve(task.range.depth, highest[kNumberAxis] - lowest[kNumberAxis]);
 }
 
 inline uint32_t binOf(const Task& task, const bvh::Item& item, uint32_t axis) {
+  const auto& [lowest, highest] = task.keys;
   if (splitsByNumber(task))
-    return axis == 0 &&
-           int32_t(bvh::numberOf(item)) > (task.lowest[kNumberAxis] + task.highest[kNumberAxis]) / 2;
-  float lowest = fromOrdered(task.lowest[axis]), extent = fromOrdered(task.highest[axis]) - lowest;
+    return axis == 0 && int32_t(bvh::numberOf(item)) > (lowest[kNumberAxis] + highest[kNumberAxis]) / 2;
+  float start = fromOrdered(lowest[axis]), extent = fromOrdered(highest[axis]) - start;
   if (extent == 0) return 0;
-  return __builtin_elementwise_min(uint32_t((item.key()[axis] - lowest) / extent * kBins), kBins - 1);
+  return __builtin_elementwise_min(uint32_t((item.key()[axis] - start) / extent * kBins), kBins - 1);
 }
 
-inline Bin* binsOf(const Job& job, uint32_t task, uint32_t axis) {
-  return job.bins + task * kSmallRange + axis * kBins;
+inline Bin binWith(const bvh::Box& box, uint32_t count) {
+  auto [lower, upper] = box;
+  return {{{toOrdered(lower.x), toOrdered(lower.y), toOrdered(lower.z)},
+           {toOrdered(upper.x), toOrdered(upper.y), toOrdered(upper.z)}},
+          count};
+}
+
+inline void addAtomically(Bin& sum, const Bin& part) {
+  widenAtomically(sum.bounds, part.bounds);
+  addAtomically(sum.count, part.count);
 }
 
 inline void addToBins(const Job& job, uint32_t index, uint32_t depth) {
-  uint32_t taskIndex = job.taskOfItem[index];
-  if (taskIndex == kNoTask) return;
-  const Task task = job.tasks[depth % 2][taskIndex];
+  if (job.taskOfItem[index] == kNoTask) return;
+  const Task task = taskAt(job, depth, job.taskOfItem[index]);
   const bvh::Item item = job.items[index];
+  const uint32_t copy = copyFor(task.range, index);
 #pragma unroll
-  for (uint32_t axis = 0; axis < kKeyAxes; ++axis) {
-    Bin& bin = binsOf(job, taskIndex, axis)[binOf(task, item, axis)];
-    addAtomically(bin.count, 1u);
-#pragma unroll
-    for (uint32_t i = 0; i < 3; ++i) {
-      lowerAtomically(bin.lower[i], toOrdered(item.bounds().lower[i]));
-      raiseAtomically(bin.upper[i], toOrdered(item.bounds().upper[i]));
-    }
-  }
+  for (uint32_t axis = 0; axis < kKeyAxes; ++axis)
+    addAtomically(binsOf(job, copy, axis)[binOf(task, item, axis)], binWith(item.bounds(), 1));
 }
 
 inline Side sumOfBins(const Bin* first, const Bin* end) {
@@ -93,7 +104,7 @@ inline Side sumOfBins(const Bin* first, const Bin* end) {
   };
   Side side;
   for (; first != end; ++first) {
-    side.bounds.add({corner(first->lower), corner(first->upper)});
+    side.bounds.add({corner(first->bounds.lowest), corner(first->bounds.highest)});
     side.count += first->count;
   }
   return side;
@@ -105,9 +116,9 @@ inline uint64_t splitBeforeBin(const Job& job, uint32_t slot) {
   return choiceOf(sumOfBins(bins, bins + bin), sumOfBins(bins + bin, bins + kBins), axis, bin);
 }
 
-inline void splitTask(const Job& job, Task& task, uint32_t firstSlot) {
-  uint64_t choice = bestOf(job.choices + firstSlot, kSmallRange);
-  const Bin* bins = binsOf(job, firstSlot / kSmallRange, axisOf(choice));
+inline void splitTask(const Job& job, Task& task) {
+  uint64_t choice = bestOf(job.choices + indexOf(task.range) * kSmallRange, kSmallRange);
+  const Bin* bins = binsOf(job, indexOf(task.range), axisOf(choice));
   task.axis = axisOf(choice);
   task.bin = positionOf(choice);
   task.firstSize = sumOfBins(bins, bins + task.bin).count;
@@ -116,22 +127,39 @@ inline void splitTask(const Job& job, Task& task, uint32_t firstSlot) {
   openTask(job, sideOf(task.range, task.firstSize, true));
 }
 
-inline void splitLevel(Team& team, uint32_t depth) {
+// One step: `work(job, task, slot, isCopy)` for the slot of each bin of each task at this depth.
+template <class Work>
+void forEachBin(Team& team, uint32_t depth, const Work& work) {
   team.forEachItem([&](const Job& job, uint32_t slot) {
-    int32_t far = toOrdered(bvh::kInfinity), near = toOrdered(-bvh::kInfinity);
-    if (taskAt(job, slot, depth)) job.bins[slot] = {{far, far, far}, {near, near, near}, 0};
+    Task& task = taskAt(job, depth, slot / kSmallRange);
+    if (task.range.depth == depth) work(job, task, slot, indexOf(task.range) != slot / kSmallRange);
+  });
+}
+
+inline void fillBins(Team& team, uint32_t depth) {
+  forEachBin(team, depth, [&](const Job& job, const Task& task, uint32_t slot, bool isCopy) {
+    job.bins[slot] = binWith({}, 0);
+    if (isCopy && slot % kSmallRange == 0) widenAtomically(taskAt(job, depth, indexOf(task.range)).keys, task.keys);
   });
   team.forEachItem([&](const Job& job, uint32_t index) { addToBins(job, index, depth); });
-  team.forEachItem([&](const Job& job, uint32_t slot) {
-    if (taskAt(job, slot, depth)) job.choices[slot] = splitBeforeBin(job, slot);
+  forEachBin(team, depth, [](const Job& job, const Task& task, uint32_t slot, bool isCopy) {
+    if (!isCopy) return;
+    const Bin bin = job.bins[slot];
+    if (bin.count != 0) addAtomically(binsOf(job, indexOf(task.range), 0)[slot % kSmallRange], bin);
   });
-  team.forEachItem([&](const Job& job, uint32_t slot) {
-    if (slot % kSmallRange != 0) return;
-    if (Task* task = taskAt(job, slot, depth)) splitTask(job, *task, slot);
+}
+
+inline void splitLevel(Team& team, uint32_t depth) {
+  fillBins(team, depth);
+  forEachBin(team, depth, [](const Job& job, const Task&, uint32_t slot, bool isCopy) {
+    if (!isCopy) job.choices[slot] = splitBeforeBin(job, slot);
+  });
+  forEachBin(team, depth, [](const Job& job, Task& task, uint32_t slot, bool isCopy) {
+    if (!isCopy && slot % kSmallRange == 0) splitTask(job, task);
   });
   team.forEachItem([&](const Job& job, uint32_t index) {
     if (job.taskOfItem[index] == kNoTask) return;
-    Task& task = job.tasks[depth % 2][job.taskOfItem[index]];
+    Task& task = taskAt(job, depth, job.taskOfItem[index]);
     bool second = binOf(task, job.items[index], task.axis) >= task.bin;
     joinRange(team, job, sideOf(task.range, task.firstSize, second), task.placed[second], index);
   });
@@ -139,11 +167,11 @@ inline void splitLevel(Team& team, uint32_t depth) {
 
 inline void splitLargeRanges(Team& team) {
   auto whole = [](const Job& job) { return Range{.size = job.counters->items}; };
-  team.forEachItem([&](const Job& job, uint32_t slot) {
+  team.forEachItem([](const Job& job, uint32_t slot) {
     if (slot % kSmallRange != 0) return;
     for (Task* tasks : job.tasks) tasks[slot / kSmallRange] = {.range = {.depth = kNoTask}};
-    if (slot == 0) openTask(job, whole(job));
   });
+  team.forEachJob([&](const Job& job) { openTask(job, whole(job)); });
   team.forEachItem([&](const Job& job, uint32_t index) {
     joinRange(team, job, whole(job), job.tasks[0]->placed[0], index);
   });

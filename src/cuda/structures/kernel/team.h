@@ -17,16 +17,27 @@ T loadAtomically(const T& value) {
 }
 
 // Most values change nothing, and reading is far cheaper where many threads meet.
-template <class T>
-void lowerAtomically(T& least, T value) {
-  if (value < loadAtomically(least))
-    __scoped_atomic_fetch_min(&least, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
-}
-
-template <class T>
-void raiseAtomically(T& most, T value) {
+inline void raiseAtomically(uint32_t& most, uint32_t value) {
   if (value > loadAtomically(most))
     __scoped_atomic_fetch_max(&most, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
+// All the reads come first, so that none waits for another.
+template <uint32_t Axes>
+void widenAtomically(Span<Axes>& span, const Span<Axes>& part) {
+  Span<Axes> seen;
+#pragma unroll
+  for (uint32_t axis = 0; axis < Axes; ++axis) {
+    seen.lowest[axis] = loadAtomically(span.lowest[axis]);
+    seen.highest[axis] = loadAtomically(span.highest[axis]);
+  }
+#pragma unroll
+  for (uint32_t axis = 0; axis < Axes; ++axis) {
+    if (part.lowest[axis] < seen.lowest[axis])
+      __scoped_atomic_fetch_min(&span.lowest[axis], part.lowest[axis], __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    if (part.highest[axis] > seen.highest[axis])
+      __scoped_atomic_fetch_max(&span.highest[axis], part.highest[axis], __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  }
 }
 
 // The last of `count` elements whose `start` is at most `value`.
