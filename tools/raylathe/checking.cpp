@@ -38,7 +38,7 @@ Result<int> checkProgram(const CheckOptions& options, const std::function<int()>
   setenv("RAYLATHE_CHECK_LOG", log.c_str(), 1);
   const int status = RL_TRY(runToEnd(program));
 
-  const std::vector<raylathe::Report> reports = raylathe::reportsInLog(RL_TRY(readFile(log, SIZE_MAX / 2)));
+  const std::vector<raylathe::Report> reports = raylathe::reportsInLog(RL_TRY(readFile(log)));
   for (const raylathe::Report& found : reports)
     if (found.count > 1) report("note: " + raylathe::describeCount(found));
   const Status verdict = finishChecking(options, reports);

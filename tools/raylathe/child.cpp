@@ -24,6 +24,12 @@ bool endsWithin(int seconds, const std::function<bool()>& hasEnded) {
 
 }  // namespace
 
+std::vector<char*> argumentVector(std::vector<std::string>& words) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  return arguments;
+}
+
 void endProcess(pid_t process, const std::function<bool()>& hasEnded, int patience) {
   if (endsWithin(patience, hasEnded)) return;
   for (int signal : {SIGTERM, SIGKILL})

@@ -5,10 +5,15 @@
 
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "support/result.h"
 
 namespace rl::tool {
+
+// Points to the words, as exec and posix_spawn take them.
+std::vector<char*> argumentVector(std::vector<std::string>& words);
 
 // Ends a process: by asking, and a second later by force. `hasEnded` is asked until then, and first for a
 // `patience` of that many seconds.

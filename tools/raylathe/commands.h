@@ -84,6 +84,7 @@ struct RunOptions {
   std::optional<Region> region;
   std::optional<uint32_t> samples;
   std::optional<ToneMap> toneMap;
+  uint32_t stackSize = 0;  // 0 for the default
   bool watches = false;
   CheckOptions check;
   InspectOptions inspect;
@@ -123,7 +124,6 @@ Status info();
 
 struct ExecOptions {
   std::vector<std::string> command;
-  std::map<std::string, std::string> settings;  // for the driver, by their names in the environment
   uint64_t frames = 0;                          // 0 for all
   std::optional<std::string> capture;
   CheckOptions check;

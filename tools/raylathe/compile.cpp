@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <iostream>
+#include <cstdio>
 #include <set>
 
 #include "commands.h"
@@ -49,14 +49,17 @@ Result<std::vector<Shader>> loadAll(const CompileOptions& options) {
 }
 
 Status print(const std::string& text) {
-  if (!(std::cout << text << std::flush)) return invalidInput("cannot write to standard output");
-  return {};
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  return flushOutput();
 }
 
 }  // namespace
 
 Status compile(const CompileOptions& options) {
-  if (!options.output.empty()) RL_TRY(checkWritable(options.output));
+  if (!options.output.empty()) {
+    RL_TRY(checkWritable(options.output));
+    RL_TRY(checkSpares(options.output, options.shaders));
+  }
   std::vector<Shader> shaders = RL_TRY(loadAll(options));
 
   std::string text;

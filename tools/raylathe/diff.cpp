@@ -80,8 +80,7 @@ Result<bool> picturesMatch(const DiffOptions& options) {
     return invalidInput("--threshold and --allow take numbers, and not NaN");
   if (!options.output.empty()) {
     RL_TRY(checkPictureName(options.output));
-    for (const std::string& input : {options.first, options.second})
-      if (!checkDistinct({input, options.output})) return invalidInput("-o would replace ", input);
+    RL_TRY(checkSpares(options.output, {options.first, options.second}));
   }
   Picture first = RL_TRY(readPicture(options.first)), second = RL_TRY(readPicture(options.second));
   const auto [width, height] = first.size;
@@ -106,6 +105,7 @@ Result<bool> picturesMatch(const DiffOptions& options) {
     const Picture difference = drawDifference(std::move(first), distances, threshold);
     RL_TRY(writeFiles({RL_TRY(encodePicture(options.output, difference, ToneMap::Clamp))}));
   }
+  RL_TRY(flushOutput());
   return percent <= options.allowedPercent;
 }
 

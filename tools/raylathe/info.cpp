@@ -37,7 +37,7 @@ Status info() {
     const std::string state = other ? other->name() : "compiles only: " + other.error().message;
     std::printf("  %-7s%s\n", target, state.c_str());
   }
-  return {};
+  return flushOutput();
 }
 
 }  // namespace rl::tool

@@ -1,5 +1,6 @@
 #include "inspection.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -9,15 +10,13 @@
 namespace rl::tool {
 namespace {
 
-constexpr size_t kMaxTableSize = 16 << 20;
+bool isThere(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
 
 void set(const char* name, const std::string& value) {
   if (!value.empty()) setenv(name, value.c_str(), 1);
-}
-
-// A program may change its working folder before it opens a device.
-void setPath(const char* name, const std::string& path) {
-  if (std::error_code ignored; !path.empty()) set(name, std::filesystem::absolute(path, ignored));
 }
 
 }  // namespace
@@ -27,11 +26,6 @@ std::vector<Path> reportPathsOf(const InspectOptions& inspect, const CheckOption
                           inspect.profiles ? inspect.heatMap : ""};
   std::erase(paths, Path());
   return paths;
-}
-
-void emptyOldLogs(const InspectOptions& options) {
-  std::error_code ignored;
-  for (const std::string& path : {options.json, options.obj}) std::filesystem::resize_file(path, 0, ignored);
 }
 
 Result<Inspection> Inspection::start(const InspectOptions& options, const CheckOptions& check,
@@ -44,31 +38,49 @@ Result<Inspection> Inspection::start(const InspectOptions& options, const CheckO
 
   set("RAYLATHE_PIXEL", options.pixel);
   set("RAYLATHE_PIXEL_RUNS", options.runs);
-  setPath("RAYLATHE_PIXEL_JSON", options.json);
-  setPath("RAYLATHE_PIXEL_OBJ", options.obj);
   if (options.shuffleSeed) set("RAYLATHE_SHUFFLE", std::to_string(*options.shuffleSeed));
   if (target == "scalar") set("RAYLATHE_TARGET", target);
   if (options.debugs) set("RAYLATHE_DEBUG", "1");
   if (options.writesPerfMap) set("RAYLATHE_PERF_MAP", "1");
 
   Inspection inspection;
-  if (!options.profiles) return inspection;
-  inspection.heatMap_ = options.heatMap;
+  if (!options.profiles && options.json.empty() && options.obj.empty()) return inspection;
   inspection.folder_.emplace(RL_TRY(TemporaryFolder::create()));
-  set("RAYLATHE_PROFILE", "1");
-  set("RAYLATHE_PROFILE_DIR", inspection.folder_->path());
+  inspection.addLog("RAYLATHE_PIXEL_JSON", options.json);
+  inspection.addLog("RAYLATHE_PIXEL_OBJ", options.obj);
+  if (options.profiles) {
+    inspection.heatMap_ = options.heatMap;
+    set("RAYLATHE_PROFILE", "1");
+    set("RAYLATHE_PROFILE_DIR", inspection.folder_->path());
+  }
   return inspection;
 }
 
-Status Inspection::finish(std::optional<Region> part) const {
-  if (!folder_) return {};
-  const Result<std::string> table = readFile(folder_->path() / kProfileTable, kMaxTableSize);
+void Inspection::addLog(const char* setting, const Path& target) {
+  if (target.empty()) return;
+  logs_.push_back({folder_->path() / setting, target});
+  set(setting, logs_.back().draft);
+}
+
+bool Inspection::hasLogs() const { return std::ranges::any_of(logs_, isThere, &Log::draft); }
+
+Status Inspection::saveLogs() const {
+  std::vector<FileContent> files;
+  files.reserve(logs_.size());
+  for (const auto& [draft, target] : logs_)
+    files.push_back({target, isThere(draft) ? RL_TRY(readFile(draft)) : ""});
+  return writeFiles(files);
+}
+
+Status Inspection::showProfile(std::optional<Region> part) const {
+  if (!heatMap_) return {};
+  const Result<std::string> table = readFile(folder_->path() / kProfileTable);
   if (!table) {
     report("there is no profile, since no shader ran");
     return {};
   }
   std::fputs(table->c_str(), stderr);
-  return writeHeatMap(folder_->path() / kProfileHeatMap, heatMap_, part);
+  return writeHeatMap(folder_->path() / kProfileHeatMap, *heatMap_, part);
 }
 
 bool inspectionWantsLines() {

@@ -9,8 +9,10 @@
 namespace rl::tool {
 namespace {
 
+using raylathe::Buffer;
 using raylathe::Color;
 using raylathe::DataType;
+using raylathe::Image;
 
 constexpr size_t kChannels = Picture::kChannels;
 constexpr uint32_t kBandPixels = 4096;
@@ -40,21 +42,24 @@ Film::Film(const raylathe::Device& device, raylathe::Resource pixels, Size size,
 
 Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parameter& parameter, Size size,
                           Region region) {
+  // Shaders address the whole picture, but write only the region.
+  const bool isSparse = region.size != size;
   if (parameter.kind == raylathe::Parameter::Kind::StorageImage) {
     raylathe::ImageDescription description{size.width, size.height};
     if (parameter.format != raylathe::Format::Unknown) description.format = parameter.format;
-    raylathe::Image image = RL_TRY(raylathe::Image::create(device, description));
-    if (image.numbers() == raylathe::Image::Numbers::Integer)
+    const Image image = RL_TRY(isSparse ? Image::createSparse(device, description) : Image::create(device, description));
+    if (image.numbers() == Image::Numbers::Integer)
       return unsupported("the output image cannot have an integer format");
-    return Film(device, image, size, region, image.numbers() == raylathe::Image::Numbers::Float, 0);
+    return Film(device, image, size, region, image.numbers() == Image::Numbers::Float, 0);
   }
   Elements elements = elementsOf(parameter);
   bool holdsLight = arePixelsOf(elements, DataType::Kind::Float, sizeof(float));
   if (!holdsLight && !arePixelsOf(elements, DataType::Kind::Unsigned, 1))
     return invalidInput(
         "a pixel of the picture is three or four floats or unsigned bytes, such as float4 or uchar4");
-  return Film(device, RL_TRY(raylathe::Buffer::create(device, elements.stride * size.width * size.height)),
-              size, region, holdsLight, elements.stride);
+  const uint64_t bytes = elements.stride * size.width * size.height;
+  const Buffer buffer = RL_TRY(isSparse ? Buffer::createSparse(device, bytes) : Buffer::create(device, bytes));
+  return Film(device, buffer, size, region, holdsLight, elements.stride);
 }
 
 Status Film::forEachBand(const Region& region, const std::function<Status(uint32_t, uint32_t)>& work) const {
@@ -65,10 +70,10 @@ Status Film::forEachBand(const Region& region, const std::function<Status(uint32
 }
 
 Result<std::vector<Color>> Film::read(uint32_t firstRow, uint32_t rows) const {
-  if (const auto* image = std::get_if<raylathe::Image>(&pixels_)) return image->readColors(firstRow, rows);
+  if (const auto* image = std::get_if<Image>(&pixels_)) return image->readColors(firstRow, rows);
   std::vector<Color> colors(size_t{rows} * size_.width);
   std::vector<uint8_t> bytes(colors.size() * stride_);
-  RL_TRY(std::get<raylathe::Buffer>(pixels_).readInto(bytes, uint64_t{firstRow} * size_.width * stride_));
+  RL_TRY(std::get<Buffer>(pixels_).readInto(bytes, uint64_t{firstRow} * size_.width * stride_));
   for (size_t i = 0; i < colors.size(); ++i) {
     const uint8_t* pixel = &bytes[i * stride_];
     if (holdsLight_)

@@ -68,7 +68,9 @@ Result<std::vector<std::string>> wordsOfText(const Path& job, std::string_view t
 }  // namespace
 
 Result<std::vector<std::string>> wordsOfJob(const Path& path, const OptionFinder& find) {
-  return aboutFile(path, wordsOfText(path, RL_TRY(readFile(path, kMaxJobFileSize)), find));
+  const std::string text = RL_TRY(readFile(path, kMaxJobFileSize));
+  RL_TRY(checkEncoding(path, text));
+  return aboutFile(path, wordsOfText(path, text, find));
 }
 
 }  // namespace rl::tool

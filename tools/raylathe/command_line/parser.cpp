@@ -13,20 +13,25 @@ namespace rl::tool {
 
 namespace {
 
+constexpr const char* kUsage = "the first word is run, compile, diff, info or exec; --help says what each does";
 constexpr const char* kExecUsage =
     "name the program like this: raylathe exec [OPTION...] -- PROGRAM [ARGUMENT...]";
 constexpr const char* kTargetHelp = "host, avx2, avx512, neon, scalar, or ptx for an NVIDIA GPU";
 
-template <class T>
-T valueOf(const std::string& option, Result<T> parsed) {
-  if (!parsed) throw CLI::ValidationError(option, parsed.error().message);
-  return std::move(*parsed);
+// An option whose text `parse` turns into the value.
+template <class Value, class Parser>
+CLI::Option* addParsed(CLI::App& command, const std::string& option, Value& value, Parser parse,
+                       const std::string& help) {
+  auto take = [option, &value, parse](const std::string& text) {
+    auto parsed = parse(text);
+    if (!parsed) throw CLI::ValidationError(option, parsed.error().message);
+    value = std::move(*parsed);
+  };
+  return command.add_option_function<std::string>(option, take, help);
 }
 
-void addGrid(CLI::App& command, const std::string& option, Sides& sides, const std::string& help) {
-  auto parse = [option, &sides](const std::string& text) { sides = valueOf(option, parseGrid(text)); };
-  command.add_option_function<std::string>(option, parse, help)->type_name("XxYxZ");
-}
+// The help lists the options that are added from now on under this heading.
+void startGroup(CLI::App& command, const std::string& heading) { command.option_defaults()->group(heading); }
 
 // An option of the form NAME=TEXT. `take` returns false if the text is malformed.
 void addNamed(CLI::App& command, RunOptions& options, const std::string& option, const std::string& form,
@@ -51,6 +56,7 @@ void addNamed(CLI::App& command, RunOptions& options, const std::string& option,
 }
 
 void addArguments(CLI::App& command, RunOptions& options) {
+  startGroup(command, "Arguments");
   addNamed(command, options, "--arg", "NAME=VALUE",
            "Numbers joined by commas, or a built-in resource such as rlScene",
            [](ArgumentOptions& given, const std::string& text) { return (given.value = text).has_value(); });
@@ -65,70 +71,93 @@ void addArguments(CLI::App& command, RunOptions& options) {
   addNamed(command, options, "--texture", "NAME=WORDS",
            "Any of linear, nearest, repeat, mirror, clamp, border, raw and volume, joined by commas",
            [](ArgumentOptions& given, const std::string& text) { return !(given.texture = text).empty(); });
-  addGrid(command, "--global", options.global, "The invocations to run. Default: one for each pixel");
-  addGrid(command, "--local", options.local, "The size of a kernel's work-groups");
+  addParsed(command, "--global", options.global, parseGrid, "The invocations to run. Default: one for each pixel")
+      ->type_name("XxYxZ");
+  addParsed(command, "--local", options.local, parseGrid, "The size of a kernel's work-groups")->type_name("XxYxZ");
+}
+
+void addPictureOptions(CLI::App& command, RunOptions& options) {
+  startGroup(command, "Picture");
+  auto takeOutput = [&options](const std::string& path) { options.output = path; };  // even an empty one
+  command.add_option_function<std::string>("-o,--output", takeOutput, "A .png, .exr or .npy file. Default: out.png")->type_name("IMAGE");
+  addParsed(command, "--size", options.size, parseSize, "Default: 800x600")->type_name("WxH");
+  addParsed(command, "--region", options.region, parseRegion, "Render only this rectangle of the picture")
+      ->type_name("WxH+X+Y");
+  command.add_option("--samples", options.samples, "Launch this many times, and average the pictures")
+      ->check(CLI::Range(1, 1 << 24).description(""))
+      ->type_name("N");
+  auto takeToneMap = [&options](const std::string& name) {
+    options.toneMap = name == "filmic" ? ToneMap::Filmic : ToneMap::Clamp;
+  };
+  command.add_option_function<std::string>("--tonemap", takeToneMap, "How light brighter than white is shown. Default: clamp")
+      ->check(CLI::IsMember({"clamp", "filmic"}));
+}
+
+void addSceneOptions(CLI::App& command, RunOptions& options) {
+  startGroup(command, "Scene and pipeline");
+  command.add_option("--scene", options.scene, "glTF, OBJ or another format that Assimp reads")->type_name("FILE");
+  command.add_option("--spheres", options.spheres, "Add a box round each sphere: a centre and a radius")
+      ->type_name("FILE");
+  command.add_option("--aabbs", options.aabbs, "Add boxes: a lower and an upper corner each")->type_name("FILE");
+  command.add_option("--boxes", options.boxes, "Replace the meshes of these materials by their bounds")
+      ->allow_extra_args(false)
+      ->type_name("PATTERN");
+  command.add_option("--hit-group", options.hitGroups, "Hit shaders for the materials that match PATTERN")
+      ->type_name("PATTERN SHADER");
+  command.add_option("--stack-size", options.stackSize, "The ray-tracing pipeline stack size, for callables that nest")
+      ->check(CLI::Range(1u, UINT32_MAX).description(""))
+      ->type_name("BYTES");
 }
 
 void addKernelOptions(CLI::App& command, KernelOptions& options) {
-  const char* group = "OpenCL C";
-  command.add_option("--kernel", options.kernel, "Which kernel, if there are several")
-      ->type_name("NAME")
-      ->group(group);
-  command.add_option("-D", options.defines, "Define a macro")
-      ->allow_extra_args(false)
-      ->type_name("NAME[=VALUE]")
-      ->group(group);
+  startGroup(command, "OpenCL C");
+  command.add_option("--kernel", options.kernel, "Which kernel, if there are several")->type_name("NAME");
+  command.add_option("-D", options.defines, "Define a macro")->allow_extra_args(false)->type_name("NAME[=VALUE]");
   command.add_option("-I", options.includeFolders, "Look for includes here too")
       ->allow_extra_args(false)
-      ->type_name("FOLDER")
-      ->group(group);
+      ->type_name("FOLDER");
   command.add_option("--cl-std", options.version, "The language's version. Default: 3.0")
       ->transform(CLI::IsMember({"1.2", "2.0", "3.0"}))
-      ->transform([](const std::string& name) { return name.starts_with("CL") ? name.substr(2) : name; })
-      ->group(group);
+      ->transform([](const std::string& name) { return name.starts_with("CL") ? name.substr(2) : name; });
 }
 
 void addDxilOptions(CLI::App& command, DxilOptions& options) {
-  const char* group = "DXIL and HLSL (which also takes -D and -I)";
+  startGroup(command, "DXIL and HLSL (which also takes -D and -I)");
   command.add_option("--entry", options.entries, "A shader or a hit group of a library. Default: all")
       ->allow_extra_args(false)
-      ->type_name("NAME")
-      ->group(group);
+      ->type_name("NAME");
   command.add_option("--root-signature", options.rootSignature, "A container with the global root signature")
-      ->type_name("FILE")
-      ->group(group);
+      ->type_name("FILE");
   command.add_option("--dxc", options.compilerFlags, "A further word for dxc, as in --dxc=-Zpr")
       ->allow_extra_args(false)
-      ->type_name("WORD")
-      ->group(group);
-}
-
-void addInspectOptions(CLI::App& command, InspectOptions& options) {
-  auto add = [&](const char* name, auto& value, const char* form, const char* help) {
-    return command.add_option(name, value, help)->type_name(form)->group("Looking inside");
-  };
-  auto flag = [&](const char* name, bool& value, const char* help) {
-    return command.add_flag(name, value, help)->group("Looking inside");
-  };
-  CLI::Option* pixel = add("--pixel", options.pixel, "X,Y", "Print this invocation's tree of rays");
-  add("--pixel-runs", options.runs, "FIRST-LAST", "Which of its runs. Default: the first")->needs(pixel);
-  add("--pixel-json", options.json, "FILE", "Write the tree as JSON too")->needs(pixel);
-  add("--pixel-obj", options.obj, "FILE", "Write the rays as OBJ lines")->needs(pixel);
-  CLI::Option* profile =
-      flag("--profile", options.profiles, "Time each shader, and map the cost of traversal");
-  add("--heat-map", options.heatMap, "IMAGE", "Where that map goes. Default: heat.png")->needs(profile);
-  add("--shuffle", options.shuffleSeed, "SEED", "Offer candidates in another order");
-  flag("--debug", options.debugs, "Compile shaders for gdb");
-  flag("--perf-map", options.writesPerfMap, "Name shaders to perf, in /tmp/perf-PID.map");
+      ->type_name("WORD");
 }
 
 void addCheckOptions(CLI::App& command, CheckOptions& options) {
+  startGroup(command, "Checking");
   command.add_flag("--check", options.checks, "Report faults in shaders, and fail if there are any");
   command.add_option("--check-json", options.reportFile, "Check, and write the reports to this file too")
       ->type_name("FILE");
   command.add_option("--step-limit", options.stepLimit, "Check, and end a shader after this many steps")
       ->check(CLI::Range(1u, UINT32_MAX).description(""))
       ->type_name("N");
+}
+
+void addInspectOptions(CLI::App& command, InspectOptions& options) {
+  startGroup(command, "Looking inside");
+  auto add = [&](const char* name, auto& value, const char* form, const char* help) {
+    return command.add_option(name, value, help)->type_name(form);
+  };
+  CLI::Option* pixel = add("--pixel", options.pixel, "X,Y", "Print this invocation's tree of rays");
+  add("--pixel-runs", options.runs, "FIRST-LAST", "Which of its runs. Default: the first")->needs(pixel);
+  add("--pixel-json", options.json, "FILE", "Write the tree as JSON too")->needs(pixel);
+  add("--pixel-obj", options.obj, "FILE", "Write the rays as OBJ lines")->needs(pixel);
+  CLI::Option* profile =
+      command.add_flag("--profile", options.profiles, "Time each shader, and map the cost of traversal");
+  add("--heat-map", options.heatMap, "IMAGE", "Where that map goes. Default: heat.png")->needs(profile);
+  add("--shuffle", options.shuffleSeed, "SEED", "Offer candidates in another order");
+  command.add_flag("--debug", options.debugs, "Compile shaders for gdb");
+  command.add_flag("--perf-map", options.writesPerfMap, "Name shaders to perf, in /tmp/perf-PID.map");
 }
 
 CLI::App* addRun(CLI::App& app, RunOptions& options) {
@@ -142,51 +171,14 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
       ->type_name("FILE");
   command->add_flag("--watch", options.watches, "Run again whenever a shader is edited");
-  addCheckOptions(*command, options.check);
-  addInspectOptions(*command, options.inspect);
-  command
-      ->add_option_function<std::string>(
-          "--region",
-          [&options](const std::string& text) { options.region = valueOf("--region", parseRegion(text)); },
-          "Render only this rectangle of the picture")
-      ->type_name("WxH+X+Y");
-  command->add_option("--scene", options.scene, "glTF, OBJ or another format that Assimp reads")
-      ->type_name("FILE");
-  command
-      ->add_option_function<std::string>(
-          "--size",
-          [&options](const std::string& text) { options.size = valueOf("--size", parseSize(text)); },
-          "Default: 800x600")
-      ->type_name("WxH");
-  command
-      ->add_option_function<std::string>(
-          "-o,--output", [&options](const std::string& path) { options.output = path; },
-          "A .png, .exr or .npy file. Default: out.png")
-      ->type_name("IMAGE");
-  command->add_option("--samples", options.samples, "Launch this many times, and average the pictures")
-      ->check(CLI::Range(1, 1 << 24).description(""))
-      ->type_name("N");
-  command
-      ->add_option_function<std::string>(
-          "--tonemap",
-          [&options](const std::string& name) {
-            options.toneMap = name == "filmic" ? ToneMap::Filmic : ToneMap::Clamp;
-          },
-          "How light brighter than white is shown. Default: clamp")
-      ->check(CLI::IsMember({"clamp", "filmic"}));
-  command->add_option("--hit-group", options.hitGroups, "Hit shaders for the materials that match PATTERN")
-      ->type_name("PATTERN SHADER");
-  command->add_option("--boxes", options.boxes, "Replace the meshes of these materials by their bounds")
-      ->allow_extra_args(false)
-      ->type_name("PATTERN");
-  command->add_option("--spheres", options.spheres, "Add a box round each sphere: a centre and a radius")
-      ->type_name("FILE");
-  command->add_option("--aabbs", options.aabbs, "Add boxes: a lower and an upper corner each")
-      ->type_name("FILE");
   command->add_option("--target", options.target, kTargetHelp)->type_name("T");
+  addPictureOptions(*command, options);
+  addSceneOptions(*command, options);
   addArguments(*command, options);
   addKernelOptions(*command, options.kernel);
   addDxilOptions(*command, options.dxil);
+  addCheckOptions(*command, options.check);
+  addInspectOptions(*command, options.inspect);
   return command;
 }
 
@@ -224,16 +216,17 @@ CLI::App* addDiff(CLI::App& app, DiffOptions& options) {
   return command;
 }
 
-void addExec(CLI::App& app, ExecOptions& options) {
+CLI::App* addExec(CLI::App& app, ExecOptions& options) {
   CLI::App* command = app.add_subcommand("exec", "Run a Vulkan program on this driver alone");
   command->footer(kExecUsage);
-  addCheckOptions(*command, options.check);
-  addInspectOptions(*command, options.inspect);
   command->add_option("--frames", options.frames, "End the program when it has presented this many frames")
       ->check(CLI::Range(1, INT32_MAX).description(""))
       ->type_name("N");
   command->add_option("--capture", options.capture, "Save each presented frame in this folder, as PNG")
       ->type_name("DIR");
+  addCheckOptions(*command, options.check);
+  addInspectOptions(*command, options.inspect);
+  return command;
 }
 
 // CLI11 would split a word like [a,b], so a program and its arguments do not pass through it.
@@ -254,6 +247,11 @@ std::optional<KnownOption> findOption(const CLI::App& run, const std::string& ke
   return KnownOption{flag, option->get_type_name(), option->get_items_expected_max() > 1, option->results()};
 }
 
+ExitStatus misused(const std::string& message) {
+  report(message);
+  return kBadUsage;
+}
+
 // Parses the command line again, after the job's words.
 Command readJob(const CLI::App& given, std::span<char*> commandLine) {
   const std::string& path = given.get_option("--job")->results().back();
@@ -270,8 +268,7 @@ Command readJob(const CLI::App& given, std::span<char*> commandLine) {
   try {
     addRun(app, options)->parse(*words);
   } catch (const CLI::ParseError& error) {
-    report(path + ": " + error.what());
-    return kBadUsage;
+    return misused(path + ": " + error.what());
   }
   return options;
 }
@@ -290,12 +287,16 @@ Command parseCommandLine(int argc, char** argv) {
   const CLI::App* compileCommand = addCompile(app, compileOptions);
   const CLI::App* diffCommand = addDiff(app, diffOptions);
   const CLI::App* infoCommand = app.add_subcommand("info", "Show the device, the targets and the cache");
-  addExec(app, execOptions);
+  const CLI::App* execCommand = addExec(app, execOptions);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    const auto cause = CLI::ExitCodes(error.get_exit_code());
+    if (cause == CLI::ExitCodes::RequiredError && app.get_subcommands().empty()) return misused(kUsage);
+    if (cause == CLI::ExitCodes::ExtrasError && execCommand->parsed())
+      return misused(std::string(error.what()) + "; " + kExecUsage);
     // An option may need another that only the job gives.
-    if (error.get_exit_code() != int(CLI::ExitCodes::RequiresError) || !runCommand->count("--job"))
+    if (cause != CLI::ExitCodes::RequiresError || !runCommand->count("--job"))
       return app.exit(error) == 0 ? kSuccess : kBadUsage;
   }
   if (runCommand->count("--job")) return readJob(*runCommand, std::span(argv, argc).subspan(2));
@@ -304,8 +305,7 @@ Command parseCommandLine(int argc, char** argv) {
   if (diffCommand->parsed()) return diffOptions;
   if (infoCommand->parsed()) return InfoOptions();
   if (!execOptions.command.empty()) return execOptions;
-  report(kExecUsage);
-  return kBadUsage;
+  return misused(kExecUsage);
 }
 
 }  // namespace rl::tool

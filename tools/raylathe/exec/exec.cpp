@@ -35,8 +35,7 @@ Status selectDriver() {
 }
 
 int replaceProcess(std::vector<std::string> command) {
-  std::vector<char*> arguments(command.size() + 1);
-  for (size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
+  const std::vector<char*> arguments = argumentVector(command);
   execvp(arguments[0], arguments.data());
   int cause = errno;
   report("cannot run " + command[0] + ": " + std::strerror(cause));
@@ -45,7 +44,6 @@ int replaceProcess(std::vector<std::string> command) {
 
 Result<int> runOnDriver(const ExecOptions& options) {
   RL_TRY(selectDriver());
-  for (const auto& [name, value] : options.settings) setenv(name.c_str(), value.c_str(), 1);
   auto program = [&] { return replaceProcess(options.command); };
   return options.frames || options.capture ? watchFrames(options, program) : program();
 }
@@ -64,10 +62,10 @@ Result<int> runChecked(const ExecOptions& options) {
 
 Result<int> runInspected(const ExecOptions& options) {
   const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.check));
-  emptyOldLogs(options.inspect);
   if (!inspection.folder()) return runChecked(options);
   const int status = RL_TRY(runToEnd([&] { return exitStatusOf(runChecked(options)); }));
-  RL_TRY(inspection.finish());
+  RL_TRY(inspection.saveLogs());
+  RL_TRY(inspection.showProfile());
   return status;
 }
 

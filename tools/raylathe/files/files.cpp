@@ -45,6 +45,19 @@ Path followLinks(const Path& path, int linksLeft = 40) {
   return error || linksLeft == 0 ? target : followLinks(target.parent_path() / missing, linksLeft - 1);
 }
 
+// Only while it lives, since a program that the command starts would inherit that.
+class IgnoredSignal {
+ public:
+  explicit IgnoredSignal(int signal) : signal_(signal), previous_(std::signal(signal, SIG_IGN)) {}
+  IgnoredSignal(const IgnoredSignal&) = delete;
+  IgnoredSignal& operator=(const IgnoredSignal&) = delete;
+  ~IgnoredSignal() { std::signal(signal_, previous_); }
+
+ private:
+  int signal_;
+  sighandler_t previous_;
+};
+
 // Files beside their targets, which go unless they replace them.
 class Drafts {
  public:
@@ -94,6 +107,11 @@ Path pathNamedIn(const Path& from, std::string name) {
   return from.parent_path() / name;
 }
 
+Status checkEncoding(const Path& path, std::string_view text) {
+  if (!text.starts_with("\xFF\xFE") && !text.starts_with("\xFE\xFF")) return {};
+  return unsupported(path.string(), " is UTF-16; save it as UTF-8");
+}
+
 Result<std::string> readFile(const Path& path, size_t limit) {
   std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) return systemError("read", path);
@@ -126,10 +144,15 @@ Status checkDistinct(const std::vector<Path>& paths) {
   return {};
 }
 
+Status checkSpares(const Path& output, const std::vector<std::string>& inputs) {
+  for (const std::string& input : inputs)
+    if (!checkDistinct({input, output})) return invalidInput("-o would replace ", input);
+  return {};
+}
+
 Status writeFiles(const std::vector<FileContent>& files) {
   // These would end the command before it could remove its drafts.
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGPIPE, SIG_IGN);
+  const IgnoredSignal tooLarge(SIGXFSZ), brokenPipe(SIGPIPE);
   Drafts drafts;
   for (const FileContent& file : files) {
     if (!isSpecial(file.path))
@@ -138,6 +161,11 @@ Status writeFiles(const std::vector<FileContent>& files) {
       return systemError("write", file.path);
   }
   return drafts.replaceTargets();
+}
+
+Status flushOutput() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout)) return invalidInput("cannot write to standard output");
+  return {};
 }
 
 Path sharedFolder() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -19,14 +20,20 @@ std::string extensionOf(const Path& path);
 // A path that the file `from` names, perhaps in the manner of Windows.
 Path pathNamedIn(const Path& from, std::string name);
 
+// Refuses UTF-16, as PowerShell writes it, which a parser would call a strange character on line 1.
+Status checkEncoding(const Path& path, std::string_view text);
+
 // Refuses a file of more than `limit` bytes.
-Result<std::string> readFile(const Path& path, size_t limit);
+Result<std::string> readFile(const Path& path, size_t limit = SIZE_MAX);
 
 // Lets a long job fail before it starts.
 Status checkWritable(const Path& path);
 
 // Refuses two names for one file.
 Status checkDistinct(const std::vector<Path>& paths);
+
+// Refuses an output that is one of the inputs.
+Status checkSpares(const Path& output, const std::vector<std::string>& inputs);
 
 struct FileContent {
   Path path;
@@ -36,6 +43,9 @@ struct FileContent {
 
 // No file is replaced until all have been written.
 Status writeFiles(const std::vector<FileContent>& files);
+
+// Fails if anything that was printed has not reached standard output.
+Status flushOutput();
 
 // ../share, from the command's own folder.
 Path sharedFolder();

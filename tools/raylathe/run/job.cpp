@@ -198,24 +198,30 @@ Status Job::execute(const std::function<bool()>& isOutdated) {
       RL_TRY(buildWorld(device_, std::move(scene), treatments, {.servesKernels = shaders_.isKernel()}));
   raylathe::Program program = RL_TRY(createProgram(device_, shaders_, world));
   raylathe::Buffer frameBuffer = RL_TRY(raylathe::Buffer::create(device_, sizeof(Frame)));
-  raylathe::Arguments arguments = argumentsFor(program, world, frameBuffer);
+  const raylathe::Arguments arguments = argumentsFor(program, world, frameBuffer);
+  return takeSamples(frame.sampleCount, isOutdated, [&](uint32_t index) -> Status {
+    frame.sampleIndex = index;
+    RL_TRY(frameBuffer.write(std::as_bytes(std::span(&frame, 1))));
+    return launch(program, arguments, index == 0);
+  });
+}
 
+Status Job::takeSamples(uint32_t count, const std::function<bool()>& isOutdated,
+                        const std::function<Status(uint32_t)>& launchSample) {
   std::optional<FaultReport> faults;
   if (shaders_.isKernel()) faults.emplace();
   std::optional<Interruption> interruption;
-  std::optional<Progress> progress(frame.sampleCount);
-  for (; frame.sampleIndex < frame.sampleCount; ++frame.sampleIndex) {
-    if (frame.sampleIndex == 1) interruption.emplace();  // there is now something to save
-    if (frame.sampleIndex > 0 && (Interruption::hasCome() || isOutdated())) break;
-    if (film_) progress->show(frame.sampleIndex);
-    RL_TRY(frameBuffer.write(std::as_bytes(std::span(&frame, 1))));
-    RL_TRY(launch(program, arguments, frame.sampleIndex == 0));
+  std::optional<Progress> progress(count);
+  uint32_t done = 0;
+  for (; done < count; ++done) {
+    if (done == 1) interruption.emplace();  // there is now something to save
+    if (done > 0 && (Interruption::hasCome() || isOutdated())) break;
+    if (film_) progress->show(done);
+    RL_TRY(launchSample(done));
     if (film_) RL_TRY(film_->addSample());
   }
   progress.reset();
-  if (frame.sampleIndex < frame.sampleCount)
-    report("stopped after " + std::to_string(frame.sampleIndex) + " of " + std::to_string(frame.sampleCount) +
-           " samples");
+  if (done < count) report("stopped after " + std::to_string(done) + " of " + std::to_string(count) + " samples");
   return {};
 }
 

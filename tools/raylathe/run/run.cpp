@@ -19,9 +19,29 @@ std::optional<Region> pictureIn(const RunOptions& options) {
   return Region{options.size.value_or(Size())};
 }
 
+using Clock = std::chrono::steady_clock;
+
+void announce(std::span<const FileContent> files, std::chrono::duration<double> elapsed) {
+  std::string names;
+  for (const FileContent& file : files) names.append(names.empty() ? "" : ", ").append(file.path);
+  if (!files.empty()) std::fprintf(stderr, "Wrote %s in %.1f s\n", names.c_str(), elapsed.count());
+}
+
 // What is quick to check comes first, so that a mistake does not wait for a large scene.
+Result<std::vector<raylathe::Report>> render(const RunOptions& options, const std::function<bool()>& isOutdated) {
+  const Clock::time_point start = Clock::now();
+  raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
+  ShaderSet shaders = RL_TRY(loadShaderSet(options));
+  Job job(device, options, shaders, RL_TRY(matchParameters(shaders.all, options)));
+  RL_TRY(job.prepare());
+  RL_TRY(job.execute(isOutdated));
+  const std::vector<FileContent> files = RL_TRY(job.outputs());
+  RL_TRY(writeFiles(files));
+  announce(files, Clock::now() - start);
+  return device.reports();
+}
+
 Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdated) {
-  auto start = std::chrono::steady_clock::now();
   if (options.output) {
     RL_TRY(checkPictureName(*options.output));
     RL_TRY(checkWritable(*options.output));
@@ -29,21 +49,13 @@ Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdate
   const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.check, options.target));
   std::optional<SignalCleanup> cleanup;
   if (inspection.folder()) cleanup.emplace(inspection.folder()->path());
-  raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
-  ShaderSet shaders = RL_TRY(loadShaderSet(options));
-  Job job(device, options, shaders, RL_TRY(matchParameters(shaders.all, options)));
-  RL_TRY(job.prepare());
-  emptyOldLogs(options.inspect);
-  RL_TRY(job.execute(isOutdated));
-
-  std::vector<FileContent> files = RL_TRY(job.outputs());
-  RL_TRY(writeFiles(files));
-  std::string names;
-  for (const FileContent& file : files) names.append(names.empty() ? "" : ", ").append(file.path);
-  std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  if (!files.empty()) std::fprintf(stderr, "Wrote %s in %.1f s\n", names.c_str(), elapsed.count());
-  RL_TRY(inspection.finish(pictureIn(options)));
-  return finishChecking(options.check, device.reports());
+  const Result<std::vector<raylathe::Report>> reports = render(options, isOutdated);
+  // The log of a launch that failed may show why.
+  const Status saved = reports || inspection.hasLogs() ? inspection.saveLogs() : Status();
+  if (!reports) return reports.error();
+  RL_TRY(saved);
+  RL_TRY(inspection.showProfile(pictureIn(options)));
+  return finishChecking(options.check, *reports);
 }
 
 // Ends only by Ctrl-C.

@@ -5,6 +5,7 @@
 #include <assimp/postprocess.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <set>
 
@@ -14,12 +15,14 @@
 namespace rl::tool {
 namespace {
 
-// Assimp skips the first line of an OBJ or MTL file that starts with a byte-order mark.
+// After a byte-order mark, Assimp skips the first line of these formats or refuses the file.
+constexpr std::string_view kTextFormats[] = {".gltf", ".mtl", ".obj", ".off", ".ply"};
+
 class UnmarkedFiles : public Assimp::DefaultIOSystem {
  public:
   Assimp::IOStream* Open(const char* path, const char* mode) override {
     std::unique_ptr<Assimp::IOStream> file(DefaultIOSystem::Open(path, mode));
-    if (!file || (extensionOf(path) != ".obj" && extensionOf(path) != ".mtl")) return file.release();
+    if (!file || !std::ranges::count(kTextFormats, extensionOf(path))) return file.release();
     std::string start(kByteOrderMark.size(), 0);
     if (file->Read(start.data(), start.size(), 1) != 1 || start != kByteOrderMark) {
       file->Seek(0, aiOrigin_SET);
@@ -58,6 +61,13 @@ class ImportLog : public Assimp::LogStream {
   std::set<std::string> errors_;
 };
 
+// Assimp also says that it has no reader if the one for the extension does not recognise the content.
+std::string whyUnread(const Assimp::Importer& importer, const Path& path) {
+  std::string cause = importer.GetErrorString();
+  if (!cause.starts_with("No suitable reader") || !importer.IsExtensionSupported(extensionOf(path))) return cause;
+  return "it is not a valid " + extensionOf(path) + " file; it may be cut short or have a syntax error";
+}
+
 }  // namespace
 
 Result<std::unique_ptr<const aiScene>> importFile(const Path& path) {
@@ -67,7 +77,7 @@ Result<std::unique_ptr<const aiScene>> importFile(const Path& path) {
   Assimp::Importer importer;
   importer.SetIOHandler(new UnmarkedFiles);
   if (!importer.ReadFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate))
-    return invalidInput("cannot read the scene ", path.string(), ": ", importer.GetErrorString());
+    return invalidInput("cannot read the scene ", path.string(), ": ", whyUnread(importer, path));
   for (const std::string& error : log.errors()) report("warning: " + path.string() + ": " + error);
   return std::unique_ptr<const aiScene>(importer.GetOrphanedScene());
 }

@@ -34,7 +34,8 @@ Result<EShLanguage> stageOf(const Path& path) {
     if (name == extension) return stage;
     known.append(" ").append(name);
   }
-  return invalidInput(path.string(), " is not SPIR-V, and its name gives no GLSL stage; use one of", known);
+  return invalidInput(path.string(), " is not SPIR-V, and its name gives no GLSL stage; use one of", known,
+", or --scene for a model");
 }
 
 // Keeps the text of one shader's files for glslang.
@@ -76,8 +77,9 @@ class Sources : public glslang::TShader::Includer {
     auto parent = std::ranges::find(files_, includer, &File::name);
     Path path = pathNamedIn((parent == files_.end() ? files_.front() : *parent).path, unescape(name));
     Result<std::string> text = readFile(path, kMaxShaderFileSize);
-    if (text) return accept(add(path, std::move(*text)));
-    return name == kBuiltinName ? includeSystem(name, includer, depth) : refuse(text.error().message);
+    if (!text) return name == kBuiltinName ? includeSystem(name, includer, depth) : refuse(text.error().message);
+    if (const Status encoding = checkEncoding(path, *text); !encoding) return refuse(encoding.error().message);
+    return accept(add(path, std::move(*text)));
   }
 
   IncludeResult* includeSystem(const char* name, const char*, size_t) override {
@@ -123,6 +125,7 @@ Error compileError(const Path& path, const Sources& sources, const char* log) {
 Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
   [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
   EShLanguage stage = RL_TRY(stageOf(path));
+  RL_TRY(checkEncoding(path, text));
   Sources sources;
   const Sources::File& file = sources.add(path, std::move(text));
   const char* content = file.text.data();

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "child.h"
 #include "files/temporary_folder.h"
 #include "shaders/glsl.h"
 
@@ -35,10 +36,7 @@ std::vector<std::string> argumentsFor(const Path& path, bool isCompute, const Ke
 }
 
 Status execute(std::vector<std::string> words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = argumentVector(words);
   std::signal(SIGCHLD, SIG_DFL);  // if it is ignored, there is no status to wait for
   pid_t process = 0;
   int error = posix_spawnp(&process, arguments[0], nullptr, nullptr, arguments.data(), environ);

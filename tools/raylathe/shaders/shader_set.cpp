@@ -122,40 +122,46 @@ Result<Treatment> treatInPipeline(const ShaderSet& shaders, const std::string& m
   return Treatment{.box = group.intersection.has_value(), .opaque = !group.anyHit, .hitGroup = index};
 }
 
+// Gives the hit shaders among them, which are in no group. `advice` ends an error.
+Result<raylathe::HitGroup> sortByStage(ShaderSet& set, std::span<const Shader> shaders, const std::string& advice) {
+  raylathe::HitGroup loose;
+  for (const Shader& shader : shaders) {
+    if (shader.stage() == Stage::Vertex || shader.stage() == Stage::Fragment)
+      return unsupported(shader.name(),
+                         " draws, and so runs only through the Vulkan driver: see `raylathe exec`");
+    if (std::optional<Shader>* slot = slotInHitGroup(loose, shader.stage()))
+      RL_TRY(fill(*slot, shader, "say which materials use each with --hit-group PATTERN SHADER..." + advice));
+    else if (shader.stage() == Stage::Miss)
+      set.misses.push_back({shader});
+    else if (shader.stage() == Stage::Callable)
+      set.callables.push_back({shader});
+    else
+      RL_TRY(fill(set.entry, shader, "a run has one kernel, compute shader or ray generation shader" + advice));
+  }
+  return loose;
+}
+
 }  // namespace
 
 Result<ShaderSet> loadShaderSet(const RunOptions& options) {
   for (const std::vector<std::string>& words : options.hitGroups)
     if (words.size() < 2 || words[0].empty())
       return invalidInput("--hit-group takes a pattern of material names, and then shaders");
-  ShaderSet shaders;
+  ShaderSet shaders{.stackSize = options.stackSize};
   Loader loader(options, shaders.all);
-  Exports exports = RL_TRY(loader.loadPositional());
-  std::string choose = loader.isOfDxil() ? "; --entry NAME chooses among a library's" : "";
-  raylathe::HitGroup defaults;
-  for (const Shader& shader : exports.shaders) {
-    if (shader.stage() == Stage::Vertex || shader.stage() == Stage::Fragment)
-      return unsupported(shader.name(),
-                         " draws, and so runs only through the Vulkan driver: see `raylathe exec`");
-    if (std::optional<Shader>* slot = slotInHitGroup(defaults, shader.stage()))
-      RL_TRY(fill(*slot, shader, "say which materials use each with --hit-group PATTERN SHADER..." + choose));
-    else if (shader.stage() == Stage::Miss)
-      shaders.misses.push_back({shader});
-    else if (shader.stage() == Stage::Callable)
-      shaders.callables.push_back({shader});
-    else
-      RL_TRY(fill(shaders.entry, shader,
-                  "a run has one kernel, compute shader or ray generation shader" + choose));
-  }
+  const Exports exports = RL_TRY(loader.loadPositional());
+  const raylathe::HitGroup loose = RL_TRY(
+      sortByStage(shaders, exports.shaders, loader.isOfDxil() ? "; --entry NAME chooses among a library's" : ""));
   for (const auto& words : options.hitGroups)
     shaders.hitGroups.push_back(RL_TRY(loadHitGroup(loader, words)));
-  RL_TRY(addDefaultGroups(shaders, defaults, exports.hitGroups));
+  RL_TRY(addDefaultGroups(shaders, loose, exports.hitGroups));
 
   if (!shaders.entry) return invalidInput("a run needs a compute shader or a ray generation shader");
   if (!shaders.isPipeline() && shaders.all.size() > 1)
     return invalidInput(shaders.entry->name(), " is a compute shader, and so runs alone");
-  if (defaults.intersection && options.boxes.empty() && options.spheres.empty() && options.aabbs.empty())
-    return invalidInput(defaults.intersection->name(),
+  if (!shaders.isPipeline() && options.stackSize) return invalidInput("--stack-size is for a ray-tracing pipeline");
+  if (loose.intersection && options.boxes.empty() && options.spheres.empty() && options.aabbs.empty())
+    return invalidInput(loose.intersection->name(),
                         " has no boxes to intersect; name their materials with --boxes PATTERN");
   return shaders;
 }
@@ -188,7 +194,7 @@ Result<raylathe::Program> createProgram(const raylathe::Device& device, const Sh
   options.unsizedArrayLength = std::max<uint32_t>(options.unsizedArrayLength, world.textures.size());
   if (!shaders.isPipeline()) return raylathe::Program::create(device, *shaders.entry, options);
   raylathe::Pipeline pipeline{
-      .rayGeneration = {*shaders.entry}, .miss = shaders.misses, .callable = shaders.callables};
+      .rayGeneration = {*shaders.entry}, .miss = shaders.misses, .callable = shaders.callables, .stackSize = shaders.stackSize};
   for (uint32_t group : world.hitGroups) pipeline.hitGroups.push_back(shaders.hitGroups[group].shaders);
   return raylathe::Program::create(device, pipeline, options);
 }

@@ -21,6 +21,7 @@ struct ShaderSet {
   std::vector<raylathe::ShaderRecord> misses;
   std::vector<raylathe::ShaderRecord> callables;
   std::vector<HitGroup> hitGroups;  // the last two are the defaults for triangles and for boxes
+  uint32_t stackSize = 0;
 
   bool isKernel() const { return entry->stage() == raylathe::Stage::Kernel; }
   bool isPipeline() const { return entry->stage() == raylathe::Stage::RayGeneration; }
