@@ -1,5 +1,7 @@
 """`compile`."""
 
+import os
+
 from command import RAYLATHE, ROOT, CommandTest
 
 # `run` could not bind all of this.
@@ -63,6 +65,15 @@ void main() {{ while (value > 0) value -= table[value]; }}""")
         self.execute("glslangValidator", "--target-env", "vulkan1.0", "table.comp", "-o", "table.spv")
         self.assertIn("frame: 0 bytes", self.execute(RAYLATHE, "compile", "--stats", "table.spv").stdout)
 
+    def test_constants_are_pushed_as_the_setting_says(self) -> None:
+        self.write("b.comp", """#version 460
+layout(binding = 0) uniform Given { vec3 given; }; layout(binding = 1) buffer Data { vec3 value; };
+void main() { value = given; }""")
+        pulled, pushed = (self.execute(RAYLATHE, "compile", "--stats", "b.comp", env=dict(os.environ, RAYLATHE_PUSH=mode))
+                          for mode in ("none", "gather"))
+        self.assertIn("pushed words: 3", pushed.stdout)
+        self.assertNotIn("pushed words: 3", pulled.stdout)
+
     def test_repeated_compiles_give_the_same_text(self) -> None:
         for shader in ("pathtracer/trace.comp", "pipeline/camera.rgen"):
             first, second = (self.execute(RAYLATHE, "compile", ROOT / "examples" / shader).stdout for _ in range(2))
@@ -72,5 +83,6 @@ void main() {{ while (value > 0) value -= table[value]; }}""")
         self.write("a.s", "old")
         self.assertIn("b.comp:1: ", self.refused("compile", "a.comp", self.write("b.comp", "oops oops"), "-o", "a.s"))
         self.assertEqual((self.folder / "a.s").read_text(), "old")
+        self.assertIn("-o would replace a.comp", self.refused("compile", "a.comp", "-o", "./a.comp"))
         self.assertIn("z80", self.refused("compile", "a.comp", "--target", "z80"))
         self.assertIn("--emit", self.refused("compile", "a.comp", "--emit", "elf", status=2))

@@ -3,10 +3,11 @@
 import os
 import signal
 import subprocess
+import unittest
 from typing import Any
 
 import numpy as np
-from command import GREEN, RAYLATHE, RED, ROOT, CommandTest, compute
+from command import GREEN, RAYLATHE, RED, ROOT, SANITIZER, CommandTest, compute
 
 NOISE = "color = sin(vec3(pixel * gl_NumWorkGroups.xy, rlFrame.sampleIndex) * 12.345) * 3;"
 RAY_GENERATION = """#version 460
@@ -35,6 +36,19 @@ class Regions(CommandTest):
         shader = self.write("a.comp", compute("atomicAdd(count, 1);", "layout(binding = 0) buffer C { uint count; };"))
         self.execute(RAYLATHE, "run", shader, "--region", "9x4+8+4", "--out", "count=count.npy")
         self.assertEqual(self.load("count.npy").item(), 16 * 4)
+
+    @unittest.skipIf(SANITIZER, "a sanitizer takes memory for what is only read")
+    def test_take_memory_for_their_own_pixels(self) -> None:
+        def peak_kib(shader: str, size: str) -> int:
+            words = [str(RAYLATHE), "run", shader, "--size", size, "--region", "8x1024+0+0"]
+            with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+                _, status, usage = os.wait4(process.pid, 0)
+            self.assertEqual(status, 0)
+            return usage.ru_maxrss
+
+        for shader in (self.write("a.comp", compute(NOISE)), self.write("a.cl", KERNEL)):
+            whole_kib = 8192 * 1024 * 16 // 1024
+            self.assertLess(peak_kib(shader, "8192x1024") - peak_kib(shader, "16x1024"), whole_kib / 4, shader)
 
     def test_refuse_a_shader_that_writes_other_pixels(self) -> None:
         shader = self.write("a.comp", compute("color = vec3(1); pixel.y = 31 - pixel.y;"))
@@ -90,6 +104,7 @@ class JobFiles(CommandTest):
                                       ("samples = 0", "job.toml: --samples", 2),
                                       ("size = " + "[" * 9999, "line 1", 1)):
             self.assertIn(message, self.refused("run", "--job", self.write("job.toml", text), status=status))
+        self.assertIn("is UTF-16", self.refused("run", "--job", self.write("job.toml", "samples = 1".encode("utf-16"))))
 
 
 def next_run(process: Any) -> str:
@@ -145,6 +160,12 @@ class LongRuns(CommandTest):
 
 
 class Info(CommandTest):
+    def test_output_that_is_lost_is_a_failure(self) -> None:
+        picture, shader = self.save("a.npy", np.zeros((1, 1))), self.write("a.comp", compute(""))
+        for words, status in ((["info"], 1), (["diff", picture, picture], 2), (["compile", shader], 1)):
+            done = self.execute("sh", "-c", '"$@" >/dev/full', "sh", RAYLATHE, *words, status=status)
+            self.assertIn("cannot write to standard output", done.stderr)
+
     def test_shows_the_settings_and_what_the_cache_holds(self) -> None:
         settings = dict(os.environ, RAYLATHE_CACHE_DIR=str(self.folder / "cache"), RAYLATHE_THREADS="3")
         self.assertIn("cache (0 entries", self.execute(RAYLATHE, "info", env=settings).stdout)

@@ -26,10 +26,16 @@ class Exec(CommandTest):
         self.execute(RAYLATHE, "exec", "--", "sh", "-c", "exit 42", status=42)
         self.execute(RAYLATHE, "exec", "--", "sh", "-c", "kill -TERM $$", status=-signal.SIGTERM)
 
+    def test_the_program_ignores_no_more_signals_than_it_would_alone(self) -> None:
+        program = ("grep", "SigIgn", "/proc/self/status")
+        self.assertEqual(self.execute(RAYLATHE, "exec", "--check", "--", *program).stdout, self.execute(*program).stdout)
+
     def test_what_cannot_run_is_named(self) -> None:
         self.assertIn("cannot run ./gone: No such file", self.refused("exec", "--", "./gone", status=127))
         self.assertIn("Permission denied", self.refused("exec", "--", "./" + self.write("text", ""), status=126))
-        self.assertIn("exec [OPTION...] -- PROGRAM", self.refused("exec", status=2))
+        for words in (["exec"], ["exec", "--check", "true"]):
+            self.assertIn("exec [OPTION...] -- PROGRAM", self.refused(*words, status=2))
+        self.assertIn("run, compile, diff, info or exec", self.refused("rnu", status=2))
 
     def test_a_missing_driver_is_named(self) -> None:
         (self.folder / "bin").mkdir()

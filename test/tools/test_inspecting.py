@@ -172,6 +172,21 @@ class RayLog(Layers):
         self.execute(RAYLATHE, "exec", "--pixel", "1,1", "--pixel-json", "log.json", "--", "true")
         self.assertEqual((self.folder / "log.json").read_text(), "")
 
+    def test_a_log_that_cannot_be_written_fails_the_command(self) -> None:
+        for option in ("--pixel-json", "--pixel-obj"):
+            words = ("--pixel", "1,1", option, "/dev/full")
+            self.assertIn("cannot write /dev/full", self.said("query.comp", *words, status=1))
+            self.assertIn("cannot write /dev/full",
+                          self.refused("exec", *words, "--", *self.command("query.comp"), status=125))
+
+    def test_a_failed_launch_leaves_its_log_and_an_earlier_failure_the_old_one(self) -> None:
+        words = ("--pixel", "0,0", "--pixel-json", self.write("log.json", "old"))
+        self.said("gone.comp", *words, status=1)
+        self.assertEqual((self.folder / "log.json").read_text(), "old")
+        self.write("eye.rgen", EXTENSIONS + SHADERS["eye.rgen"].replace("0xff,", "0,"))
+        self.assertIn("miss record 0", self.said("eye.rgen", *words, size="1x1", status=1))
+        self.assertFalse(json.loads((self.folder / "log.json").read_text())["complete"])
+
     def test_two_outputs_in_one_file_are_refused_and_it_is_kept(self) -> None:
         self.write("out.png", "old")
         self.assertIn("two outputs", self.said("query.comp", "--pixel", "1,1", "--pixel-json", "out.png", status=1))

@@ -1,6 +1,6 @@
 """`run` with the shaders of a ray-tracing pipeline."""
 
-from command import HEADER, CommandTest, compute, sketch
+from command import HEADER, RAYLATHE, CommandTest, compute, sketch
 from scenes import THREE_IN_A_ROW, material, squares
 
 PAYLOAD = "layout(location = 0) rayPayloadInEXT vec3 color;"
@@ -31,6 +31,9 @@ SHADERS = {
   vec2 point = gl_ObjectRayOriginEXT.xy + t * gl_ObjectRayDirectionEXT.xy;
   if (point.x > box.lower.x && point.x < 0 && abs(point.y) < box.upper.y) reportIntersectionEXT(t, 0);"""),
     "green.rcall": (CALLABLE_DATA, "color = vec3(0, 1, 0);"),
+    "deep.rgen": ("layout(location = 0) callableDataEXT vec3 color;",
+                  "color = vec3(0, 0, 99); executeCallableEXT(0, 0); imageStore(rlImage, ivec2(0), vec4(color, 1));"),
+    "deep.rcall": (CALLABLE_DATA, "if (--color.b > 0) executeCallableEXT(0, 0); color.g += 1;"),
     "blue.rcall": (CALLABLE_DATA, "color = vec3(0, 0, 1);"),
 }
 
@@ -68,6 +71,11 @@ class Pipelines(CommandTest):
         self.assertEqual(self.middle_rows("second.rgen", "white.rmiss", "green.rcall", "black.rmiss", "blue.rcall",
                                           "red.rchit"), ["BB.BB.BB"] * 2)
 
+    def test_callable_shaders_nest_as_deep_as_the_stack_size_allows(self) -> None:
+        self.assertIn("set a larger ray-tracing pipeline stack size", self.refused("run", "deep.rgen", "deep.rcall"))
+        self.execute(RAYLATHE, "run", "deep.rgen", "deep.rcall", "--size", "1x1", "--stack-size", 16384, "-o", "a.npy")
+        self.assertEqual(self.load("a.npy").tolist(), [[[0, 99, 0]]])
+
     def test_a_miss_shader_that_is_not_there_fails_the_run(self) -> None:
         self.assertIn("miss", self.refused("run", "a.rgen", "--scene", "a.gltf", "--size", "8x4"))
         self.assertFalse((self.folder / "out.png").exists())
@@ -89,6 +97,7 @@ void main() {{
                 ("red.rchit", "needs a compute shader or a ray generation shader"),
                 ("a.rgen stride.rgen", "a.rgen and stride.rgen do not go together"),
                 ("a.comp white.rmiss", "a.comp is a compute shader, and so runs alone"),
+                ("a.comp --stack-size 64", "--stack-size is for a ray-tracing pipeline"),
                 ("a.rgen red.rchit green.rchit", "--hit-group PATTERN SHADER"),
                 ("a.rgen --hit-group oak", "takes a pattern of material names, and then shaders"),
                 ("a.rgen --hit-group oak white.rmiss", "white.rmiss cannot be in a hit group"),

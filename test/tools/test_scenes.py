@@ -23,6 +23,17 @@ vt 0 1
 f 1/1 2/2 3/3 4/4
 l 1 3
 """
+TRIANGLE = "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"
+PLY = """ply
+format ascii 1.0
+element vertex 3
+property float x
+property float y
+property float z
+element face 1
+property list uchar int vertex_indices
+end_header
+""" + TRIANGLE
 
 
 def viewer(color: str) -> str:
@@ -135,13 +146,18 @@ class Materials(SceneTest):
     def test_files_as_windows_saves_them(self) -> None:
         self.write("é [1]/a.mtl", "\ufeffnewmtl paint\r\nKd 0 0 1\r\n")
         self.assertEqual(self.view("\ufeff" + OBJ.replace("\n", "\r\n"), size="1x1", name="é [1]/É.OBJ"), [[BLUE]])
+        for name, text in (("A.GLTF", squares([PURE_RED], [{"mesh": 0}])), ("A.PLY", PLY),
+                           ("A.OFF", "OFF\n3 1 0\n" + TRIANGLE)):
+            clean = self.view(text, name=name.lower(), color="vec3(1)")
+            self.assertIn("W", "".join(sketch(clean)))
+            self.assertEqual(self.view("\ufeff" + text.replace("\n", "\r\n"), name=name, color="vec3(1)"), clean)
 
 
 class BadScenes(CommandTest):
     def test_each_is_named(self) -> None:
         shader = self.write("a.comp", viewer("vec3(1)"))
         for name, content, expected in (
-                ("a.gltf", '{"asset": {"version": "2.0"', "cannot read the scene a.gltf: "),
+                ("a.gltf", '{"asset": {"version": "2.0"', "a.gltf: it is not a valid .gltf file"),
                 ("a.gltf", squares([PURE_RED], [{"mesh": 7}]), "cannot read the scene a.gltf: "),
                 ("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2 3\n", "a.obj has no triangles")):
             self.assertIn(expected, self.refused("run", shader, "--scene", self.write(name, content)))

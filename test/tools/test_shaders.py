@@ -34,7 +34,10 @@ class Sources(CommandTest):
 
     def test_bad_files_are_named(self) -> None:
         self.write("loop.glsl", '#include "loop.glsl"\n#include "loop.glsl"\n')
+        self.write("wide.glsl", "// é".encode("utf-16"))
         for name, content, expected in (
+                ("a.comp", compute("").encode("utf-16"), "a.comp is UTF-16; save it as UTF-8"),
+                ("a.comp", compute("", '#include "wide.glsl"'), "a.comp:3: .*wide.glsl is UTF-16"),
                 ("a.comp", compute("", '#include "gone.glsl"'), "a.comp:3: .*cannot read gone.glsl: No such file"),
                 ("a.comp", compute("", '#include "loop.glsl"'), "loop.glsl:1: .*include itself"),
                 ("a.comp", "#version 460\n", "Missing entry point"),
