@@ -1,10 +1,11 @@
 # What scripts/sanitize and scripts/fuzz share.
 
-# LLVM's headers would poison memory that its uninstrumented libraries then hand out. The driver is loaded by programs
-# that know nothing of sanitizers. Tests ask for too much memory on purpose.
-export ASAN_OPTIONS=allow_user_poisoning=0:verify_asan_link_order=0:allocator_may_return_null=1:${ASAN_OPTIONS:-}
-export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
-export TSAN_OPTIONS=allocator_may_return_null=1:${TSAN_OPTIONS:-}
+# A find aborts, since its usual status of 1 would pass for a refusal. Tests ask for too much memory on purpose.
+options=abort_on_error=1:allocator_may_return_null=1
+# LLVM's headers would poison memory that its uninstrumented libraries then hand out.
+export ASAN_OPTIONS=$options:allow_user_poisoning=0:${ASAN_OPTIONS:-}
+export UBSAN_OPTIONS=$options:print_stacktrace=1:${UBSAN_OPTIONS:-}
+export TSAN_OPTIONS=$options:halt_on_error=1:${TSAN_OPTIONS:-}
 export PATH=$PATH:/usr/lib/llvm-22/bin # for llvm-symbolizer
 
 # Usage: build_sanitized address|thread [TARGET...]

@@ -14,7 +14,6 @@ constexpr uint32_t kCount = 3000;
 class OutOfMemory : public testing::Test {
  protected:
   void SetUp() override {
-    if (!kCanFailAllocations) GTEST_SKIP() << "a sanitizer owns the heap";
   }
 
   // Runs `work` until it succeeds, and `check` after each failure.

@@ -23,7 +23,6 @@ TEST(LiveObjects, AnAccessMustLieWithinOneBuffer) {
 }
 
 TEST(LiveObjects, AnObjectThatMemoryRunsOutForIsNotLive) {
-  if (!kCanFailAllocations) GTEST_SKIP() << "a sanitizer owns the heap";
   for (uint64_t number = 1;; ++number) {
     LiveObjects objects;
     FailingAllocation failing(number);

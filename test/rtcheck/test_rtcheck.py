@@ -74,5 +74,6 @@ class Rtcheck(unittest.TestCase):
         script = ["set breakpoint pending on", f"break primary.glsl:{line}", "run", "print gl_LaunchIDEXT", "print rays",
                   "next", "print rays", "finish", "backtrace 1", "delete", "continue"]
         shown = self.execute("rt-primary", "room", "--debug", "--pixel", "20,14", "--", "gdb", "-batch", "-nx",
-                             *(f"-ex={command}" for command in script), "--args", shaders=shaders).stdout
+                             *(f"-ex={command}" for command in script), "--args", shaders=shaders,
+                             LSAN_OPTIONS="detect_leaks=0").stdout  # that search cannot run under gdb
         self.assertRegex(shown, r"(?s)\$1 = {x = 20, y = 14, z = 0}\n\$2 = 0\n.*\$3 = 1\n.*#0  renderPixel .*exited normally")

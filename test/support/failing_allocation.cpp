@@ -1,7 +1,8 @@
 #include "support/failing_allocation.h"
 
+#include <dlfcn.h>
+
 #include <atomic>
-#include <cstdlib>
 #include <new>
 #include <thread>
 #include <utility>
@@ -15,24 +16,35 @@ thread_local uint64_t untilFailure = 0;
 std::atomic<std::thread::id> sparedThread;
 thread_local bool isRetrying = false;
 
-[[maybe_unused]] void* allocate(size_t size, size_t alignment) {
+void throwIfDue() {
   bool fails = untilFailure != 0 && --untilFailure == 0;
   if (const std::thread::id spared = sparedThread;
       spared != std::thread::id() && spared != std::this_thread::get_id())
     fails = isRetrying = !isRetrying;
-  void* block = fails ? nullptr : std::aligned_alloc(alignment, size);
-  if (!block) throw std::bad_alloc();
-  return block;
+  if (fails) throw std::bad_alloc();
+}
+
+// The C++ library's, or a sanitizer's.
+template <class... Parameters>
+auto usualNew(const char* symbol) {
+  return reinterpret_cast<void* (*)(Parameters...)>(dlsym(RTLD_NEXT, symbol));
 }
 
 }  // namespace
 
-#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
 // NOLINTBEGIN(misc-new-delete-overloads): the usual `delete` frees.
-void* operator new(size_t size) { return allocate(size, __STDCPP_DEFAULT_NEW_ALIGNMENT__); }
-void* operator new(size_t size, std::align_val_t alignment) { return allocate(size, size_t(alignment)); }
+void* operator new(size_t size) {
+  static auto* const kUsual = usualNew<size_t>("_Znwm");
+  throwIfDue();
+  return kUsual(size);
+}
+
+void* operator new(size_t size, std::align_val_t alignment) {
+  static auto* const kUsual = usualNew<size_t, std::align_val_t>("_ZnwmSt11align_val_t");
+  throwIfDue();
+  return kUsual(size, alignment);
+}
 // NOLINTEND(misc-new-delete-overloads)
-#endif
 
 namespace rl::test {
 

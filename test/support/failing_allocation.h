@@ -6,9 +6,6 @@
 
 namespace rl::test {
 
-// The sanitizers need their own `operator new`.
-constexpr bool kCanFailAllocations = !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer);
-
 // While it lives, this thread's allocation of that number, counting from 1, throws std::bad_alloc.
 class FailingAllocation {
  public:

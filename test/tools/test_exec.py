@@ -5,14 +5,14 @@ import re
 import shutil
 import signal
 
-from command import RAYLATHE, CommandTest
+from command import FOR_OTHER_PROGRAMS, RAYLATHE, CommandTest
 
 
 class Exec(CommandTest):
     def test_a_vulkan_program_sees_this_driver_alone(self) -> None:
         (self.folder / "link").symlink_to(RAYLATHE)
         other = self.write("other.json", "{}")
-        settings = dict(os.environ, VK_DRIVER_FILES=other, VK_LOADER_DRIVERS_DISABLE="*")
+        settings = dict(os.environ | FOR_OTHER_PROGRAMS, VK_DRIVER_FILES=other, VK_LOADER_DRIVERS_DISABLE="*")
         listing = self.execute("./link", "exec", "--", "vulkaninfo", "--summary", env=settings).stdout
         [device] = re.findall(r"deviceName\s*= (.*)", listing)
         self.assertIn("Raylathe", device)

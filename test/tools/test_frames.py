@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from typing import Any
 
-from command import RAYLATHE, CommandTest
+from command import FOR_OTHER_PROGRAMS, RAYLATHE, CommandTest
 
 CUBE = ("vkcube", "--width", 48, "--height", 40)
 BACKGROUND = (51, 51, 51)
@@ -21,7 +21,7 @@ class Frames(CommandTest):
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
         cls.addClassCleanup(server.terminate)
         assert server.stdout
-        cls.environment = dict(os.environ, DISPLAY=":" + server.stdout.readline().strip(),
+        cls.environment = dict(os.environ | FOR_OTHER_PROGRAMS, DISPLAY=":" + server.stdout.readline().strip(),
                                VK_LOADER_LAYERS_DISABLE="~implicit~",
                                RAYLATHE_CACHE_DIR=cls.enterClassContext(tempfile.TemporaryDirectory()))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from command import HEADER, RAYLATHE, ROOT, CommandTest
+from command import HEADER, RAYLATHE, ROOT, WITHOUT_LEAK_CHECK, CommandTest
 from scenes import CAMERA, Json, material, squares
 
 EXTENSIONS = HEADER + "#extension GL_EXT_ray_tracing : require\n#extension GL_EXT_debug_printf : require\n"
@@ -237,7 +237,7 @@ class Debugger(Layers):
     def gdb(self, commands: list[str], *arguments: object) -> str:
         script = ["set breakpoint pending on", "set width 0", *commands]
         return self.execute("gdb", "-batch", "-nx", "-q", *(f"-ex={line}" for line in script),
-                            "--args", *self.command(*arguments), timeout=120).stdout
+                            "--args", *self.command(*arguments), timeout=120, env=os.environ | WITHOUT_LEAK_CHECK).stdout
 
     def assert_in_order(self, text: str, *parts: str) -> None:
         self.assertRegex(text, "(?s)" + ".*".join(re.escape(part) for part in parts))

@@ -8,6 +8,10 @@
 #include "support/failing_allocation.h"
 #include "vulkan/workloads.h"
 
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace rl::test {
 namespace {
 
@@ -54,11 +58,6 @@ int failEachAllocation(const std::function<void()>& action) {
 
 class OutOfMemory : public OnTheCpu {
  protected:
-  void SetUp() override {
-    if (!kCanFailAllocations) GTEST_SKIP() << "a sanitizer has its own allocator";
-    OnTheCpu::SetUp();
-  }
-
   void createAndDestroyADevice() {
     const std::array<float, 2> priorities{};
     const VkDeviceQueueCreateInfo queue{
@@ -207,6 +206,7 @@ TEST_F(OutOfMemory, WhileADeviceIsCreated) {
 }
 
 TEST_F(OutOfMemory, ForTheStacksOfADevicesThreads) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer ends the process when it cannot map memory";
   printedBy([&] {
     const Setting threads("RAYLATHE_THREADS", "64");
     for (uint64_t room : {0, 30 << 20, 100 << 20}) {
@@ -218,6 +218,7 @@ TEST_F(OutOfMemory, ForTheStacksOfADevicesThreads) {
 }
 
 TEST_F(OutOfMemory, ForTheCompiler) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer ends the process when it cannot map memory";
   Tracing tracing;
   printedBy([&] {
     for (uint64_t room = 0;; room = 2 * room + 4096) {
@@ -231,6 +232,9 @@ TEST_F(OutOfMemory, ForTheCompiler) {
 }
 
 TEST_F(OutOfMemory, InsideTheCompiler) {
+#if __has_feature(address_sanitizer)
+  const __lsan::ScopedDisabler mayLeak;  // a compilation that was cut short cannot be destroyed
+#endif
   // These fall in the front end and the passes. Not all of LLVM's code generator can be unwound.
   printedBy([&] {
     for (uint64_t number = 1; number < 1500; number += 19) {
