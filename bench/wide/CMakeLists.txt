@@ -18,6 +18,8 @@ add_executable(wide src/main.cpp)
 target_link_libraries(wide PRIVATE on-vulkan)
 add_executable(wide-draw src/draw.cpp src/drawings.cpp)
 target_link_libraries(wide-draw PRIVATE on-vulkan)
+add_executable(wide-chores src/chores.cpp)
+target_link_libraries(wide-chores PRIVATE on-vulkan)
 
 if(RAYLATHE_BUILD)
   add_executable(wide-library src/library.cpp)

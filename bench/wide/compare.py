@@ -23,6 +23,7 @@ sys.path.insert(0, str(SOURCE.parents[1]))
 from bench.rtcheck import compare as rtcheck  # noqa: E402
 
 SHADER_FOLDERS = [SOURCE / "shaders", rtcheck.SOURCE / "shaders"]
+PROGRAMS = {"draw": "wide-draw", "chore": "wide-chores"}
 # The share of pixels that may differ. A ray that grazes an edge may go either way, and takes its path with it.
 MAX_CHANGED_WITH_RAYS, MAX_CHANGED_WITHOUT = 0.02, 0.0002
 
@@ -63,7 +64,7 @@ def build_shaders(cache: Path) -> Path:
 
 def run(args: argparse.Namespace, icd: Path, case: Case) -> Outcome:
     """Runs a fresh process with a cold cache, and a second one if the case asks what the cache saves."""
-    program, shaders = args.programs / ("wide-draw" if case.job == "draw" else "wide"), args.shaders
+    program, shaders = args.programs / PROGRAMS.get(case.job, "wide"), args.shaders
     with tempfile.TemporaryDirectory() as scratch:
         raw = Path(scratch, "image.raw")
         environment = rtcheck.driver_environment(rtcheck.Side("", program, icd), scratch, Path(scratch))
