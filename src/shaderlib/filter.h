@@ -27,9 +27,46 @@ RL_INLINE void addTap(Texel& sum, const abi::TexelLayout& layout, Real weight, c
       layout.encoding == Float ? accumulatedIfWeighted(sum, weight, texel) : accumulated(sum, weight, texel);
 }
 
+// Calls `use(tap, texel)` for four taps. The layout is a constant, and is not compressed.
+RL_INLINE void readSquare(const abi::TexelLayout& layout, const Pointers& address, const Word* position,
+                          auto use) {
+  // Away from the image's edges, one load brings two neighbours.
+  bool areNeighbours = layout.size <= 8 && !any(position[1] - position[0] != layout.size ||
+                                                position[3] - position[2] != layout.size);
+  RL_UNROLL for (uint32_t tap = 0; tap < 4; tap += 2) {
+    Words left, right;
+    if (areNeighbours) {
+      left = loadEach(address, position[tap], 2 * layout.size);
+      right = {left.word[layout.size / 4] >> layout.size % 4 * 8, left.word[3]};
+    } else {
+      left = loadEach(address, position[tap], layout.size);
+      right = loadEach(address, position[tap + 1], layout.size);
+    }
+    [[clang::always_inline]] use(tap, decode(layout, left));
+    [[clang::always_inline]] use(tap + 1, decode(layout, right));
+  }
+}
+
+// For a constant layout that is neither compressed nor of integers.
+RL_INLINE Texel sumSquares(const abi::TexelLayout& layout, const Pointers& address, const Taps& taps) {
+  Texel sum = emptySum();
+  if (taps.count == 1) {
+    addTap(sum, layout, taps.weight[0], readTexel(layout, address, taps.position[0]));
+    return sum;
+  }
+  uint32_t first = 0;
+  RL_ROLLED do {
+    readSquare(layout, address, taps.position + first, [&](uint32_t tap, const Texel& texel) {
+      addTap(sum, layout, taps.weight[first + tap], texel);
+    });
+  } while ((first += 4) < taps.count);
+  return sum;
+}
+
 // Integers are never blended: they come from the first tap.
 [[gnu::noinline]] inline Texel sumAnyTaps(abi::ImageKind kind, const Pointers& address, const Taps& taps) {
   return withLayout(kind, [&](const abi::TexelLayout& layout, bool isConstant) {
+    if (isConstant && kLanes > 1) return sumSquares(layout, address, taps);
     Texel sum = emptySum();
     uint32_t tap = 0;
     RL_ROLLED do {
@@ -42,31 +79,23 @@ RL_INLINE void addTap(Texel& sum, const abi::TexelLayout& layout, Real weight, c
   });
 }
 
-// The same for one or four taps and a constant layout that is neither compressed nor of integers.
-RL_INLINE Texel sumSquare(const abi::TexelLayout& layout, const Pointers& address, const Taps& taps) {
-  Texel sum = emptySum();
-  auto add = [&](uint32_t tap, const Words& words) __attribute__((always_inline)) {
-    addTap(sum, layout, taps.weight[tap], decode(layout, words));
+// One channel of each of the first four taps.
+RL_INLINE Words channelOfSquare(const Images& image, const Taps& taps, uint32_t channel) {
+  Words values;
+  auto read = [&](const abi::TexelLayout& layout, bool isConstant) {
+    auto keep = [&](uint32_t tap, const Texel& texel) {
+      const Word* all = texel.channel;
+      values.word[tap] = channel == 0 ? all[0] : channel == 1 ? all[1] : channel == 2 ? all[2] : all[3];
+    };
+    if (isConstant) return readSquare(layout, image.address, taps.position, keep);
+    RL_ROLLED for (uint32_t tap = 0; tap < 4; ++tap)
+      keep(tap, readByCall(layout, Pointers(image.address), taps.position[tap]));
   };
-  if (taps.count == 1) {
-    add(0, loadEach(address, taps.position[0], layout.size));
-    return sum;
-  }
-  // Away from the image's edges, one load brings two neighbours.
-  bool areNeighbours = layout.size <= 8 && !any(taps.position[1] - taps.position[0] != layout.size);
-  RL_UNROLL for (uint32_t tap = 0; tap < 4; tap += 2) {
-    Words left, right;
-    if (areNeighbours) {
-      left = loadEach(address, taps.position[tap], 2 * layout.size);
-      right = {left.word[layout.size / 4] >> layout.size % 4 * 8, left.word[3]};
-    } else {
-      left = loadEach(address, taps.position[tap], layout.size);
-      right = loadEach(address, taps.position[tap + 1], layout.size);
-    }
-    add(tap, left);
-    add(tap + 1, right);
-  }
-  return sum;
+  if (kLanes > 1)
+    withLayout(image.kind(), read);
+  else
+    read(formatOf(image.kind()).layout, false);
+  return values;
 }
 
 // Images of any kind.
@@ -87,21 +116,20 @@ struct FlatTexels {
 
   RL_INLINE const abi::TexelLayout& layout() const { return known; }
   RL_INLINE Texel sum(const Taps& taps) const {
-    return isConstant ? sumSquare(known, image.address, taps) : AnyTexels{image}.sum(taps);
+    return isConstant ? sumSquares(known, image.address, taps) : AnyTexels{image}.sum(taps);
   }
 };
 
-// Vulkan's "Depth Compare Operation": replaces a texel's depth by 1 if the reference passes, or else by 0.
+// Vulkan's "Depth Compare Operation": 1 if the reference passes, or else 0.
 struct DepthTest {
   uint32_t comparison;
   Real reference;
 
-  RL_INLINE Texel operator()(Texel texel) const {
-    Real depth = floatOf(texel.channel[0]);
+  RL_INLINE Word operator()(Word depthBits) const {
+    Real depth = floatOf(depthBits);
     Word outcome = pick(reference < depth, uint32_t{abi::kPassLess},
                         pick(reference == depth, uint32_t{abi::kPassEqual}, uint32_t{abi::kPassGreater}));
-    texel.channel[0] = pick((outcome & comparison) != 0, bitsOf(1.0f), 0u);
-    return texel;
+    return pick((outcome & comparison) != 0, bitsOf(1.0f), 0u);
   }
 };
 

@@ -28,6 +28,7 @@ enum UsualFormat : uint32_t {
   kRgba8Srgb = 43,
   kBgra8Unorm = 44,
   kBgra8Srgb = 50,
+  kR16Unorm = 70,
   kR16Uint = 74,
   kRgba16Float = 97,
   kR32Uint = 98,
@@ -175,7 +176,8 @@ RL_INLINE auto withLayout(abi::ImageKind kind, Use use) {
       if (kind.format == kBgra8Srgb) return use(formatOf(kBgra8Srgb).layout, true);
       if (kind.format == kR8Unorm) return use(formatOf(kR8Unorm).layout, true);
       if (kind.format == kRg8Unorm) return use(formatOf(kRg8Unorm).layout, true);
-      if (kind.format == kR32Float) return use(formatOf(kR32Float).layout, true);
+      if (kind.format == kR32Float || kind.format == kD32Float) return use(formatOf(kR32Float).layout, true);
+      if (kind.format == kR16Unorm || kind.format == kD16Unorm) return use(formatOf(kR16Unorm).layout, true);
     }
     if (kind.format == kBgra8Unorm) return use(formatOf(kBgra8Unorm).layout, true);
     if (kind.format == kRgba16Float) return use(formatOf(kRgba16Float).layout, true);

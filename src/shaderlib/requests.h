@@ -88,7 +88,14 @@ RL_INLINE Texel write(const WriteRequest& request, const ImageGroup& group) {
 
 [[gnu::noinline]] inline Texel sampleInAnyMode(const Images& image, const SampleMode& mode,
                                                const SampleRequest& request, Real lod) {
-  return Sampler(AnyTexels{image}, mode, request).sample(lod);
+  auto sampleIn = [&](const SampleMode& known) __attribute__((always_inline)) {
+    return Sampler(AnyTexels{image}, known, request).sample(lod);
+  };
+  if (kLanes > 1 && !mode.compares && !mode.hasOffsets) {
+    if (mode.shape == abi::kCube) return sampleIn(mode.asSimple(abi::kCube));
+    if (mode.shape == abi::k3D) return sampleIn(mode.asSimple(abi::k3D));
+  }
+  return sampleIn(mode);
 }
 
 RL_INLINE Texel sample(const SampleRequest& request, const SampleGroup& group) {
@@ -105,6 +112,8 @@ RL_INLINE Texel sample(const SampleRequest& request, const SampleGroup& group) {
 }
 
 RL_INLINE Texel gather(const SampleRequest& request, const SampleGroup& group) {
+  if (kLanes > 1 && group.mode().isPlain())
+    return Sampler(AnyTexels{group.image}, group.mode().asPlain(), request).gather();
   return Sampler(AnyTexels{group.image}, group.mode(), request).gather();
 }
 

@@ -49,6 +49,11 @@ struct SampleMode {
     return plain;
   }
 
+  // Likewise for a mode of this shape that neither compares nor has offsets.
+  RL_INLINE SampleMode asSimple(uint32_t knownShape) const {
+    return {state, {.shape = knownShape, .compares = 0, .component = component}, false};
+  }
+
   abi::SamplerState state;
   uint32_t shape, address[3], component;
   bool compares, hasOffsets, isScaled;
@@ -114,21 +119,22 @@ class Sampler {
 
   // One component of each of the four texels that a linear filter would read in the first level.
   RL_INLINE Texel gather() const {
-    const abi::TexelLayout& layout = texels_.layout();
-    Taps taps = footprint<true>(0, Word(0) == 0);
-    bool onCube = isCube(mode_.shape);
-    Word values[4];
-    Real sum = 0;
-    RL_ROLLED for (uint32_t tap = 0; tap < 4; ++tap) {
-      Texel texel = readByCall(layout, image_.address, taps.position[tap]);
-      if (!onCube) texel = blend(taps.weight[tap] > 0, texel, border());
-      values[tap] = swizzled(image_.kind().swizzles, layout.encoding, tested(texel)).channel[mode_.component];
-      sum += pick(taps.weight[tap] > 0, floatOf(values[tap]), 0.0f);
+    const abi::Encoding encoding = texels_.layout().encoding;
+    const uint32_t source = sourceOf(image_.kind().swizzles, mode_.component);
+    if (source < abi::kSwizzleR) {
+      const Word constant = source == abi::kSwizzleOne ? oneIn(encoding) : 0;
+      return {constant, constant, constant, constant};
     }
-    if (onCube && !isInteger(layout.encoding))
-      for (uint32_t tap = 0; tap < 4; ++tap)
-        values[tap] = pick(taps.weight[tap] > 0, values[tap], bitsOf(sum / 3));
-    return {values[2], values[3], values[1], values[0]};
+    const uint32_t channel = source - abi::kSwizzleR;
+    const Taps taps = footprint<true>(0, Word(0) == 0);
+    Words square = channelOfSquare(image_, taps, channel);
+    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap) {
+      Word& value = square.word[tap];
+      if (hasBorder()) value = pick(taps.weight[tap] > 0, value, border().channel[channel]);
+      if (channel == 0) value = tested(value);
+    }
+    if (isCube(mode_.shape) && !isInteger(encoding)) fillCorner(square, taps);
+    return {square.word[2], square.word[3], square.word[1], square.word[0]};
   }
 
  private:
@@ -182,22 +188,35 @@ class Sampler {
     Texel sum = mode_.compares ? sumTests(taps) : texels_.sum(taps);
     if (!hasBorder()) return sum;
     if (isInteger(texels_.layout().encoding)) return blend(taps.borderWeight > 0, border(), sum);
-    return accumulatedIfWeighted(sum, taps.borderWeight, tested(border()));
+    Texel outside = border();
+    outside.channel[0] = tested(outside.channel[0]);
+    return accumulatedIfWeighted(sum, taps.borderWeight, outside);
   }
 
   RL_INLINE Texel sumTests(const Taps& taps) const {
-    Texel sum = emptySum();
-    RL_ROLLED for (uint32_t tap = 0; tap < taps.count; ++tap)
-      sum = accumulatedIfWeighted(sum, taps.weight[tap],
-                                  tested(readByCall(texels_.layout(), image_.address, taps.position[tap])));
+    const Words depths = channelOfSquare(image_, taps, 0);
+    Texel sum = emptySum(), texel = zeroIn(texels_.layout());
+    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap) {
+      texel.channel[0] = tested(depths.word[tap]);
+      sum = accumulated(sum, taps.weight[tap], texel);
+    }
     return sum;
   }
 
-  RL_INLINE Texel tested(const Texel& texel) const {
-    if (!mode_.compares) return texel;
+  RL_INLINE Word tested(Word depth) const {
+    if (!mode_.compares) return depth;
     Real reference = request_.reference;
     if (texels_.layout().encoding == Unorm) reference = clampTo(reference, 0.0f, 1.0f);
-    return DepthTest{mode_.state.comparison, reference}(texel);
+    return DepthTest{mode_.state.comparison, reference}(depth);
+  }
+
+  // A tap beyond a cube's corner has no texel, and gets the mean of the others.
+  RL_INLINE static void fillCorner(Words& square, const Taps& taps) {
+    Real sum = 0;
+    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap)
+      sum += pick(taps.weight[tap] > 0, floatOf(square.word[tap]), 0.0f);
+    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap)
+      square.word[tap] = pick(taps.weight[tap] > 0, square.word[tap], bitsOf(sum / 3));
   }
 
   RL_INLINE bool hasBorder() const {

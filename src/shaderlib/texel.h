@@ -177,15 +177,19 @@ RL_INLINE Texel decodeFourBytes(uint32_t imageFlags, Word word) {
   return texel;
 }
 
+// The abi::Swizzle of one component, which is never kSwizzleIdentity.
+RL_INLINE uint32_t sourceOf(uint32_t swizzles, uint32_t component) {
+  uint32_t source = swizzles >> component * abi::kSwizzleBits & lowMask(abi::kSwizzleBits);
+  return source == abi::kSwizzleIdentity ? abi::kSwizzleR + component : source;
+}
+
 RL_INLINE Texel swizzled(uint32_t swizzles, abi::Encoding encoding, const Texel& texel) {
   if (swizzles == 0) return texel;
   const Word* in = texel.channel;
-  Word choices[] = {Word(0), Word(0), Word(oneIn(encoding)), in[0], in[1], in[2], in[3]};
+  const Word choices[] = {Word(0), Word(oneIn(encoding)), in[0], in[1], in[2], in[3]};
   Texel result;
-  RL_UNROLL for (uint32_t i = 0; i < 4; ++i) {
-    choices[abi::kSwizzleIdentity] = in[i];
-    result.channel[i] = choices[swizzles >> i * abi::kSwizzleBits & lowMask(abi::kSwizzleBits)];
-  }
+  RL_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    result.channel[i] = choices[sourceOf(swizzles, i) - abi::kSwizzleZero];
   return result;
 }
 

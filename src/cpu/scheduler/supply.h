@@ -53,16 +53,28 @@ class Supply {
         next_ = supply_.next_.fetch_add(supply_.claimSize_, std::memory_order_relaxed);
         end_ = std::min(next_ + supply_.claimSize_, supply_.total_);
         if (next_ >= end_) return false;
+        leftInRow_ = 0;
       }
-      uint64_t rest = next_++;
-      for (size_t axis = 0; axis < id.size(); rest /= supply_.groups_[axis++])
-        id[axis] = supply_.firstGroup_[axis] + rest % supply_.groups_[axis];
+      if (leftInRow_ == 0) findRow();
+      id = {id_[0]++, id_[1], id_[2]};
+      --leftInRow_;
+      ++next_;
       return true;
     }
 
    private:
+    // Once for each row, as dividing costs more than a small group does.
+    void findRow() {
+      uint64_t rest = next_;
+      for (size_t axis = 0; axis < id_.size(); rest /= supply_.groups_[axis++])
+        id_[axis] = supply_.firstGroup_[axis] + rest % supply_.groups_[axis];
+      leftInRow_ = supply_.groups_[0] - (id_[0] - supply_.firstGroup_[0]);
+    }
+
     Supply& supply_;
     uint64_t next_ = 0, end_ = 0;
+    Extent id_{};  // of the group `next_`
+    uint32_t leftInRow_ = 0;
   };
 
  private:

@@ -27,7 +27,7 @@ constexpr uint32_t kStripRuns = 64;
       taps.count = !blit.isLinear ? 1 : isVolume ? 8 : 4;
       spanSquare(taps, level, 0, x[run], y);
       if (isConstant && !isVolume) {
-        texels[run] = sumSquare(layout, source.address, taps);
+        texels[run] = sumSquares(layout, source.address, taps);
         continue;
       }
       Taps all = taps;

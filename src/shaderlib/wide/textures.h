@@ -70,7 +70,7 @@ class Texture {
     Taps taps;
     taps.count = 4;
     spanSquare(taps, level, level.start, x, y);
-    return sumSquare(layout, image.address, taps);
+    return sumSquares(layout, image.address, taps);
   }
 
   [[gnu::noinline]] static Texel sampleAt(const abi::ImageDescriptor* descriptor,
