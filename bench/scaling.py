@@ -3,20 +3,25 @@
 
 Time is the least CPU time of a one-pixel `raylathe run`, which creates the whole pipeline. The last columns give
 the cost of each site or group added since the row above; they stay level where growth is linear.
+
+With --shapes, prints the CPU time and peak memory of `raylathe compile` for shaders that repeat one piece of code.
 """
 
 import argparse
 import os
 import re
-import resource
 import struct
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
+from large_shaders import SHAPES, Shape
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
 HEADER = '#version 460\n#extension GL_EXT_ray_tracing : require\n#extension GL_GOOGLE_include_directive : require\n' \
          '#include "raylathe.glsl"\n'
 
@@ -68,13 +73,21 @@ def write_scene(folder: Path, materials: int) -> Path:
     return scene
 
 
-def cpu_milliseconds(command: Sequence[str | Path]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, capture_output=True, text=True, env=dict(os.environ, RAYLATHE_CACHE_DIR="off"))
-    if done.returncode:
-        raise SystemExit(done.stderr)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+@dataclass
+class Usage:
+    seconds: float
+    mebibytes: int
+
+
+def usage_of(command: Sequence[str | Path]) -> Usage:
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
+                             env=dict(os.environ, RAYLATHE_CACHE_DIR="off"))
+    assert child.stderr
+    errors = child.stderr.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(errors)
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
 
 
 @dataclass
@@ -95,7 +108,8 @@ def measure(raylathe: Path, repeats: int, sites: int, groups: int) -> Cost:
             hit.write_bytes(template.replace(struct.pack("<f", MARKER), struct.pack("<f", MARKER + i)))
             run += ["--hit-group", f"m{i}", hit]
         assembly = subprocess.check_output([raylathe, "compile", *general, *hits], text=True)
-        return Cost(min(cpu_milliseconds(run) for _ in range(repeats)), len(re.findall(r"^\t[a-z]", assembly, re.M)))
+        seconds = min(usage_of(run).seconds for _ in range(repeats))
+        return Cost(1000 * seconds, len(re.findall(r"^\t[a-z]", assembly, re.M)))
 
 
 def print_table(unit: str, counts: Sequence[int], cost_of: Callable[[int], Cost]) -> None:
@@ -111,13 +125,40 @@ def print_table(unit: str, counts: Sequence[int], cost_of: Callable[[int], Cost]
         print(line, flush=True)
 
 
+def write_shader(folder: Path, shape: Shape, pieces: int) -> Path:
+    source = folder / f"large.{shape.suffix}"
+    if shape.suffix not in ("cl", "ll"):
+        return to_spirv(source, shape.source(pieces))
+    source.write_text(shape.source(pieces))
+    if shape.suffix == "cl":
+        return source
+    subprocess.run([sys.executable, ROOT / "examples/dxil/pack.py", source, folder / "large.dxil"], check=True)
+    return folder / "large.dxil"
+
+
+def print_shapes(raylathe: Path, names: Sequence[str], counts: Sequence[int]) -> None:
+    print(f"{'pieces':16}" + "".join(f"{count:20}" for count in counts))
+    for name in names:
+        print(f"{name:16}", end="")
+        for count in counts:
+            with tempfile.TemporaryDirectory() as folder:
+                usage = usage_of([raylathe, "compile", write_shader(Path(folder), SHAPES[name], count)])
+            print(f"{usage.seconds:9.2f} s{usage.mebibytes:5} MiB", end="", flush=True)
+        print()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--raylathe", type=Path, default=BUILD / "bin/raylathe")
     parser.add_argument("--sites", type=int, nargs="*", default=[5, 10, 20, 50])
     parser.add_argument("--groups", type=int, nargs="*", default=[10, 100, 1000])
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--shapes", nargs="*", choices=SHAPES, metavar="SHAPE",
+                        help=f"by default all: {', '.join(SHAPES)}")
+    parser.add_argument("--pieces", type=int, nargs="+", default=[100, 1000])
     options = parser.parse_args()
+    if options.shapes is not None:
+        return print_shapes(options.raylathe, options.shapes or list(SHAPES), options.pieces)
     print_table("sites", sorted(set(options.sites)), lambda sites: measure(options.raylathe, options.repeats, sites, 1))
     print_table("hit groups", sorted(set(options.groups)),
                 lambda groups: measure(options.raylathe, options.repeats, 1, groups))

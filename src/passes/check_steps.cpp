@@ -8,6 +8,7 @@
 #include "ir/shader.h"
 #include "ir/views.h"
 #include "passes/check_builder.h"
+#include "passes/limits.h"
 
 using namespace llvm;
 
@@ -22,10 +23,11 @@ SetVector<BasicBlock*> findLongLoops(Function& shader, FunctionAnalysisManager& 
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> edges;
   FindFunctionBackedges(shader, edges);
   SetVector<BasicBlock*> headers;
+  size_t examined = 0;
   for (auto [from, to] : edges) {
     const Loop* loop = analyses.getResult<LoopAnalysis>(shader).getLoopFor(to);
     unsigned turns = 0;
-    if (loop && loop->getHeader() == to)
+    if (loop && loop->getHeader() == to && ++examined <= kMostOptimisedLoops)
       turns = analyses.getResult<ScalarEvolutionAnalysis>(shader).getSmallConstantMaxTripCount(loop);
     if (!turns || turns > kMostTurnsOfShortLoop) headers.insert(const_cast<BasicBlock*>(to));
   }

@@ -26,13 +26,13 @@ Usage usageOfSlots(const QueryGroup& group, Function& function) {
 
 // Takes the lowest `count` neighbouring slots that are free throughout the lifetime, opening new ones as
 // needed.
-unsigned takeSlots(SmallVectorImpl<BitVector>& busy, unsigned count, const Lifetime& lifetime) {
+unsigned takeSlots(SmallVectorImpl<Spans>& busy, unsigned count, const Lifetime& lifetime) {
   unsigned first = 0;
   for (unsigned slot = 0; slot < first + count; ++slot) {
     if (slot == busy.size()) busy.emplace_back();
-    if (busy[slot].anyCommon(lifetime.span)) first = slot + 1;
+    if (busy[slot].overlaps(lifetime.span)) first = slot + 1;
   }
-  for (BitVector& slot : MutableArrayRef(busy).slice(first, count)) slot |= lifetime.span;
+  for (Spans& slot : MutableArrayRef(busy).slice(first, count)) slot.add(lifetime.span);
   return first;
 }
 
@@ -53,7 +53,7 @@ unsigned lowerFunction(Function& function, SlotKind kind) {
   Liveness liveness(function);
   SmallVector<Lifetime, 1> lifetimes;
   SmallVector<unsigned> firstSlots;
-  SmallVector<BitVector> busy;
+  SmallVector<Spans> busy;
   for (const QueryGroup& group : groups) {
     refuseForeignHandles(group, function);
     lifetimes.push_back(liveness.lifetimeOf(usageOfSlots(group, function)));

@@ -7,7 +7,7 @@ namespace rl::passes {
 // check-calls follows values, so it comes before the others add their own.
 Status instrumentForChecks(PassRunner& runner, const RootSignature& root) {
   RL_TRY(
-      runner.run("inline-all,function(unreachableblockelim,share-tables,sroa<modify-cfg>,"
+      runner.run("inline-all,function(unreachableblockelim,share-tables,promote-variables,sroa<modify-cfg>,"
                  "check-calls,check-steps,check-addresses,check-queries,check-barriers,tag-nans)"));
   return runner.runOnFunctions(CheckResourcesPass{.root = root});
 }

@@ -1,6 +1,6 @@
 #include "passes/liveness.h"
 
-#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -11,12 +11,13 @@ using namespace llvm;
 namespace rl::passes {
 namespace {
 
-using Blocks = df_iterator_default_set<BasicBlock*, 16>;
+using Blocks = SmallPtrSet<BasicBlock*, 16>;
 
-// Adds the blocks that follow `block` without passing one that is in the set already.
-void addFollowers(BasicBlock* block, Blocks& blocks) {
-  for (BasicBlock* successor : successors(block))
-    for ([[maybe_unused]] BasicBlock* added : depth_first_ext(successor, blocks)) continue;
+// Adds the blocks that follow `block` without passing one that is in the set already, or is not allowed.
+void addFollowers(BasicBlock* block, Blocks& blocks, function_ref<bool(BasicBlock*)> isAllowed) {
+  for (SmallVector<BasicBlock*> pending(successors(block)); !pending.empty();)
+    if (BasicBlock* next = pending.pop_back_val(); isAllowed(next) && blocks.insert(next).second)
+      append_range(pending, successors(next));
 }
 
 Blocks findLiveInBlocks(const Usage& usage, BasicBlock* startBlock, const DominatorTree& dominators) {
@@ -33,11 +34,15 @@ Blocks findLiveInBlocks(const Usage& usage, BasicBlock* startBlock, const Domina
 
 }  // namespace
 
-Liveness::Liveness(Function& function) : function_(function), dominators_(function), loops_(dominators_) {
+Liveness::Liveness(Function& function) : dominators_(function), loops_(dominators_) {
   for (Instruction& instruction : instructions(function)) {
-    positions_[&instruction] = stops_.size();
-    stops_.push_back(ir::hasProperty(instruction, ir::kStop));
+    const unsigned position = positions_.size();
+    positions_[&instruction] = position;
+    if (ir::hasProperty(instruction, ir::kStop)) stops_.add(position, position);
   }
+  unsigned number = 0;
+  for (auto component = scc_begin(&function); !component.isAtEnd(); ++component, ++number)
+    for (BasicBlock* block : *component) components_[block] = number;
 }
 
 Instruction* Liveness::above(const BasicBlock* block) const {
@@ -52,7 +57,8 @@ Instruction* Liveness::hoistAboveCarryingCycles(Instruction* start, const Usage&
       dominators_.dominates(usage.allocation, start) ? usage.allocation->getParent() : nullptr;
   Blocks followers;
   followers.insert(fresh);
-  addFollowers(start->getParent(), followers);
+  const unsigned component = components_.at(start->getParent());
+  addFollowers(start->getParent(), followers, [&](BasicBlock* block) { return components_.at(block) == component; });
   while (start->getParent() != fresh && followers.contains(start->getParent()))
     start = above(start->getParent());
   return start;
@@ -75,17 +81,17 @@ Lifetime Liveness::lifetimeOf(Usage usage) const {
   auto isDead = [&](Instruction* use) { return !dominators_.isReachableFromEntry(use->getParent()); };
   erase_if(usage.uses, isDead);
   erase_if(usage.escapes, isDead);
-  Lifetime lifetime{.span = BitVector(stops_.size())};
+  Lifetime lifetime;
   if (usage.uses.empty()) {
     lifetime.start = usage.allocation;
     lifetime.lastUses = {usage.allocation};
-    lifetime.span.set(positions_.at(usage.allocation));
+    lifetime.span.add(positions_.at(usage.allocation), positions_.at(usage.allocation));
     return lifetime;
   }
   lifetime.start = findStart(usage);
 
   Blocks escaped;
-  for (Instruction* escape : usage.escapes) addFollowers(escape->getParent(), escaped);
+  for (Instruction* escape : usage.escapes) addFollowers(escape->getParent(), escaped, [](BasicBlock*) { return true; });
   Blocks liveIn = findLiveInBlocks(usage, lifetime.start->getParent(), dominators_);
   liveIn.insert(escaped.begin(), escaped.end());
 
@@ -96,12 +102,14 @@ Lifetime Liveness::lifetimeOf(Usage usage) const {
     lastUses[escape->getParent()] = escape->getParent()->getTerminator();
   for (BasicBlock* block : escaped) lastUses[block] = block->getTerminator();
 
-  for (BasicBlock& block : function_) {
-    if (!liveIn.contains(&block) && &block != lifetime.start->getParent()) continue;
+  SmallVector<BasicBlock*> blocks(liveIn.begin(), liveIn.end());
+  if (!liveIn.contains(lifetime.start->getParent())) blocks.push_back(lifetime.start->getParent());
+  std::ranges::sort(blocks, {}, [&](BasicBlock* block) { return positions_.at(&block->front()); });
+  for (BasicBlock& block : make_pointee_range(blocks)) {
     bool isLiveOut = any_of(successors(&block), [&](BasicBlock* next) { return liveIn.contains(next); });
     Instruction* first = liveIn.contains(&block) ? &block.front() : lifetime.start;
     Instruction* last = isLiveOut ? block.getTerminator() : lastUses.at(&block);
-    lifetime.span.set(positions_.at(first), positions_.at(last) + 1);
+    lifetime.span.add(positions_.at(first), positions_.at(last));
     if (!isLiveOut) {
       lifetime.lastUses.push_back(last);
       continue;

@@ -3,9 +3,10 @@
 // A lifetime has one start, which dominates every use, and every path from the start meets one end.
 #pragma once
 
-#include <llvm/ADT/BitVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+
+#include "passes/spans.h"
 
 namespace rl::passes {
 
@@ -22,9 +23,7 @@ struct Lifetime {
   // Ends just after each of these instructions, and on each of these edges.
   llvm::SmallVector<llvm::Instruction*> lastUses;
   llvm::SmallVector<std::pair<llvm::BasicBlock*, llvm::BasicBlock*>> endEdges;
-  llvm::BitVector span;  // the function's instructions, in order, from the start to the ends inclusive
-
-  bool overlaps(const Lifetime& other) const { return span.anyCommon(other.span); }
+  Spans span;  // the function's instructions, in order, from the start to the ends inclusive
 };
 
 // Describes the function as it is when this is constructed, so gather all lifetimes before changing it.
@@ -35,18 +34,18 @@ class Liveness {
   Lifetime lifetimeOf(Usage usage) const;
 
   // Whether the invocation can be suspended during the lifetime.
-  bool hasStop(const Lifetime& lifetime) const { return lifetime.span.anyCommon(stops_); }
+  bool hasStop(const Lifetime& lifetime) const { return lifetime.span.overlaps(stops_); }
 
  private:
   llvm::Instruction* findStart(const Usage& usage) const;
   llvm::Instruction* hoistAboveCarryingCycles(llvm::Instruction* start, const Usage& usage) const;
   llvm::Instruction* above(const llvm::BasicBlock* block) const;
 
-  llvm::Function& function_;
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;
   llvm::DenseMap<const llvm::Instruction*, unsigned> positions_;
-  llvm::BitVector stops_;
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> components_;  // strongly connected
+  Spans stops_;
 };
 
 // Brackets lifetimes that do not overlap with llvm.lifetime.start and llvm.lifetime.end of `variable`. An

@@ -6,6 +6,7 @@
 #include "ir/payloads.h"
 #include "ir/shader.h"
 #include "passes/arguments.h"
+#include "passes/variable_fields.h"
 
 using namespace llvm;
 
@@ -19,17 +20,10 @@ constexpr uint64_t kPayloadGranule = 16;
 uint64_t reachOf(Argument& payload, uint64_t whole) {
   const DataLayout& layout = payload.getParent()->getDataLayout();
   uint64_t reach = 0;
-  for (SmallVector<std::pair<Value*, uint64_t>> addresses{{&payload, 0}}; !addresses.empty();) {
-    auto [address, offset] = addresses.pop_back_val();
-    for (User* user : address->users()) {
-      auto* step = dyn_cast<GetElementPtrInst>(user);
-      if (APInt bytes(64, 0); step && step->accumulateConstantOffset(layout, bytes))
-        addresses.emplace_back(step, offset + bytes.getZExtValue());
-      else if (getLoadStorePointerOperand(user) == address)
-        reach = std::max<uint64_t>(reach, offset + layout.getTypeStoreSize(getLoadStoreType(user)));
-      else
-        return whole;
-    }
+  for (auto [use, offset] : usesAtConstantOffsets(payload)) {
+    User* access = use->getUser();
+    if (getLoadStorePointerOperand(access) != use->get()) return whole;
+    reach = std::max<uint64_t>(reach, offset + layout.getTypeStoreSize(getLoadStoreType(access)));
   }
   return reach;
 }

@@ -18,8 +18,19 @@ struct Variable {
   uint64_t offset = 0;  // in its group
 };
 
-// Variables that share the memory of the first, which is the largest. They are in order of offset.
-using Group = SmallVector<Variable*>;
+// Variables that share the memory of the first, which is the largest.
+struct Group {
+  SmallVector<Variable*> members;
+  std::map<std::pair<uint64_t, uint64_t>, Spans> busy;  // when the bytes from one offset up to another are
+
+  const Variable& host() const { return *members.front(); }
+
+  void add(Variable& variable, uint64_t offset) {
+    variable.offset = offset;
+    members.push_back(&variable);
+    busy[{offset, offset + variable.size}].add(variable.lifetime.span);
+  }
+};
 
 // The largest come first.
 std::vector<Variable> findVariables(Function& function) {
@@ -49,24 +60,22 @@ bool canShare(const Variable& host, const Variable& guest) {
 
 // Puts the variable at the lowest offset that is free throughout its lifetime, if there is one.
 bool tryToJoin(Group& group, Variable& variable) {
-  const Variable& host = *group.front();
+  const Variable& host = group.host();
   if (!canShare(host, variable)) return false;
   uint64_t offset = 0;
-  for (const Variable* member : group) {
-    if (offset + variable.size <= member->offset) break;
-    if (!member->lifetime.overlaps(variable.lifetime)) continue;
-    offset = std::max(offset, alignTo(member->offset + member->size, variable.alloca->getAlign()));
+  for (const auto& [bytes, span] : group.busy) {
+    if (offset + variable.size <= bytes.first) break;
+    if (!span.overlaps(variable.lifetime.span)) continue;
+    offset = std::max(offset, alignTo(bytes.second, variable.alloca->getAlign()));
     if (offset + variable.size > host.size) return false;
   }
-  variable.offset = offset;
-  group.insert(partition_point(group, [&](const Variable* member) { return member->offset <= offset; }),
-               &variable);
+  group.add(variable, offset);
   return true;
 }
 
 Type* typeOf(const Group& group) {
-  const Variable& host = *group.front();
-  bool areAlike = all_of(group, [&](const Variable* member) {
+  const Variable& host = group.host();
+  bool areAlike = all_of(group.members, [&](const Variable* member) {
     return member->alloca->getAllocatedType() == host.alloca->getAllocatedType() &&
            !member->alloca->isArrayAllocation();
   });
@@ -75,12 +84,12 @@ Type* typeOf(const Group& group) {
 }
 
 void merge(const Group& group) {
-  const Variable& host = *group.front();
+  const Variable& host = group.host();
   BasicBlock& entry = *host.alloca->getParent();
   IRBuilder<> builder(&entry, entry.begin());
   AllocaInst* memory = builder.CreateAlloca(typeOf(group), host.alloca->getAddressSpace(), nullptr, "merged");
   memory->setMetadata("uniform", host.alloca->getMetadata("uniform"));
-  for (const Variable* member : group) {
+  for (const Variable* member : group.members) {
     AllocaInst* alloca = member->alloca;
     memory->setAlignment(std::max(memory->getAlign(), alloca->getAlign()));
     for (User* user : make_early_inc_range(alloca->users()))
@@ -96,12 +105,12 @@ void merge(const Group& group) {
 PreservedAnalyses MergeAllocasPass::run(Function& function, FunctionAnalysisManager&) {
   if (function.hasOptNone() || ir::collect<AllocaInst>(function).size() < 2) return PreservedAnalyses::all();
   std::vector<Variable> variables = findVariables(function);
-  SmallVector<Group> groups;
+  std::vector<Group> groups;
   for (Variable& variable : variables)
     if (none_of(groups, [&](Group& group) { return tryToJoin(group, variable); }))
-      groups.push_back({&variable});
+      groups.emplace_back().add(variable, 0);
   for (const Group& group : groups)
-    if (group.size() > 1) merge(group);
+    if (group.members.size() > 1) merge(group);
   return preserveControlFlow(groups.size() < variables.size());
 }
 

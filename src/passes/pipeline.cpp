@@ -5,7 +5,7 @@
 #include "passes/bind_resources.h"
 #include "passes/inline_raytracing.h"
 #include "passes/instrument.h"
-#include "passes/loop_depth.h"
+#include "passes/limits.h"
 #include "passes/push_analysis.h"
 #include "passes/push_constants.h"
 #include "passes/split.h"
@@ -14,10 +14,10 @@ namespace rl::passes {
 
 // Nothing here moves code out of loops or merges it far apart, as that would keep values live across stops.
 Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slots) {
-  RL_TRY(checkLoopDepth(runner.module()));
+  RL_TRY(checkLimits(runner.module()));
   const bool checks = ir::wantsChecks(runner.module());
   if (checks) RL_TRY(instrumentForChecks(runner, root));
-  RL_TRY(runner.run("function(share-tables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
+  RL_TRY(runner.run("function(share-tables,promote-variables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
   if (!checks) RL_TRY(runner.run("function(measure-payloads)"));
   RL_TRY(runner.run("function(log-shaders),fuse-any-hit,lower-ray-stages"));
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));
@@ -27,7 +27,7 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   RL_TRY(runner.run("function(log-queries,hoist-derivatives,lower-discards)"));
   RL_TRY(runner.runOnModule(InlineRaytracingPass{.slots = slots}));
   RL_TRY(
-      runner.run("function(sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,"
+      runner.run("function(promote-variables,sroa<modify-cfg>,scalarizer<load-store>,early-cse<memssa>,"
                  "instcombine<no-verify-fixpoint>,loop(loop-rotate),instsimplify,simplifycfg,"
                  "sink-payload-stores,dse,adce,sink-initialisers)"));
   // A slot that shared its memory with an array could not become registers.

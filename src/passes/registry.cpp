@@ -30,6 +30,7 @@
 #include "passes/measure_payloads.h"
 #include "passes/merge_allocas.h"
 #include "passes/print_lifetimes.h"
+#include "passes/promote_variables.h"
 #include "passes/push_analysis.h"
 #include "passes/resolve_ocl_raytracing_builtins.h"
 #include "passes/share_tables.h"

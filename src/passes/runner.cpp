@@ -7,6 +7,7 @@
 #include "ir/inspection.h"
 #include "ir/memory_shortage.h"
 #include "passes/check_each.h"
+#include "passes/limits.h"
 #include "passes/registry.h"
 
 using namespace llvm;
@@ -25,10 +26,17 @@ void keepFirstError(const DiagnosticInfo* diagnostic, void* context) {
 // These take variables out of memory, or code out of its order.
 bool hindersDebugger(StringRef pass) {
   return is_contained(
-      {"ADCEPass", "ClusterAccessesPass", "DSEPass", "EarlyCSEPass", "InstCombinePass", "InstSimplifyPass",
-       "LICMPass", "LoopFullUnrollPass", "LoopRotatePass", "MergeAllocasPass", "SimplifyCFGPass",
+      {"ADCEPass", "ClusterAccessesPass", "CutFunctionsPass", "DSEPass", "EarlyCSEPass", "InstCombinePass", "InstSimplifyPass",
+       "LICMPass", "LoopFullUnrollPass", "LoopRotatePass", "MergeAllocasPass", "PromoteVariablesPass", "SimplifyCFGPass",
        "SinkInitialisersPass", "SinkPayloadStoresPass", "SROAPass"},
       pass.substr(pass.rfind(':') + 1));
+}
+
+void limitOptimisedLoops(PassInstrumentationCallbacks& callbacks) {
+  for (StringRef limited : {"LoopFullUnrollPass", "LoopRotatePass"})
+    callbacks.registerShouldRunOptionalPassCallback([limited, runs = size_t{0}](StringRef pass, const Any&) mutable {
+      return pass != limited || ++runs <= kMostOptimisedLoops;
+    });
 }
 
 }  // namespace
@@ -50,6 +58,7 @@ PassRunner::PassRunner(Module& module, bool checksEachPass)
   if (ir::servesDebugger(module))
     callbacks.registerShouldRunOptionalPassCallback(
         [](StringRef pass, const Any&) { return !hindersDebugger(pass); });
+  limitOptimisedLoops(callbacks);
   registerPasses(builder);
   builder.registerLoopAnalyses(loops);
   builder.registerFunctionAnalyses(functions);

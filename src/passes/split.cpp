@@ -67,7 +67,7 @@ void merge(std::vector<Function*>& bySite, bool keepsSubgroups) {
     Function* function = bySite[site];
     if (std::optional<uint32_t> target = forwardedSite(*function); target > site && !keepsSubgroups)
       bySite[site] = bySite[*target];
-    stable_hash hash = StructuralHash(*function);
+    stable_hash hash = StructuralHash(*function, /*DetailedHash=*/true);
     for (auto& [_, other] : make_range(distinct.equal_range(hash)))
       if (FunctionComparator(function, other, &numbers).compare() == 0) bySite[site] = other;
     if (bySite[site] == function)

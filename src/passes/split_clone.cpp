@@ -1,13 +1,13 @@
 #include "passes/split_clone.h"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "ir/continuations.h"
+#include "passes/promote_variables.h"
+#include "passes/subprograms.h"
 
 using namespace llvm;
 
@@ -26,7 +26,7 @@ class Cloner {
 
   Function* run() {
     cloneRegion(site_ ? split_.stops[site_ - 1].resume : &split_.shader.getEntryBlock());
-    cloneDebugInfo();
+    giveOwnSubprogram(*function_, split_.shader.getSubprogram());
     dominators_.recalculate(*function_);
     for (const Spill& spill : split_.spills) {
       if (!clones_.count(spill.variable)) continue;
@@ -34,7 +34,7 @@ class Cloner {
       store(spill);
       temporaries_.push_back(cast<AllocaInst>(clones_[spill.variable]));
     }
-    PromoteMemToReg(temporaries_, dominators_);
+    promote(temporaries_, dominators_);
     LoopInfo loops(dominators_);
     for (LoadInst* load : fills_) sink(load, loops);
     return function_;
@@ -80,19 +80,6 @@ class Cloner {
     clones_[variable] = inFrame != split_.frameOffsets.end()
                             ? ir::createOffset(builder, frame_, inFrame->second)
                             : builder.Insert(variable->clone(), variable->getName());
-  }
-
-  // No two functions may share a subprogram.
-  void cloneDebugInfo() {
-    DISubprogram* original = split_.shader.getSubprogram();
-    if (!original) return;
-    DISubprogram* own = MDNode::replaceWithDistinct(original->clone());
-    function_->setSubprogram(own);
-    DenseMap<const MDNode*, MDNode*> scopes;
-    for (Instruction& instruction : instructions(function_))
-      if (const DebugLoc& location = instruction.getDebugLoc())
-        instruction.setDebugLoc(
-            DebugLoc::replaceInlinedAtSubprogram(location, *own, own->getContext(), scopes));
   }
 
   // Narrow values fill a word, so that they can move together with their neighbours.

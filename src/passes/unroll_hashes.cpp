@@ -7,6 +7,8 @@
 namespace rl::passes {
 namespace {
 
+#include "passes/limits.h"
+
 using namespace llvm;
 
 constexpr uint64_t kMostUnrolled = 512;
@@ -29,7 +31,7 @@ uint64_t countArithmetic(const Loop& loop) {
 
 PreservedAnalyses UnrollHashesPass::run(Function& function, FunctionAnalysisManager& analyses) {
   LLVMContext& context = function.getContext();
-  for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+  for (Loop* loop : loopsToOptimise(analyses.getResult<LoopAnalysis>(function))) {
     const uint64_t size = loop->isInnermost() && !loop->getLoopID() ? countArithmetic(*loop) : 0;
     if (size == 0) continue;
     const uint64_t rounds =

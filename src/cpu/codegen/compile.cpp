@@ -155,7 +155,7 @@ Result<ShaderLayout> lowerToBatches(Module& module, const RootSignature& root,
       .shape = {isScalar ? 1 : layout.lanes, machine.hasMaskRegisters, Triple(machine.triple).isX86()},
       .rowLanes = rowLanesOf(layout),
       .entryIsFull = entryIsFull(layout)}));
-  RL_TRY(runner.run("function(instsimplify,adce),strip-dead-prototypes"));
+  RL_TRY(runner.run("cut-functions,function(instsimplify,adce),strip-dead-prototypes"));
   return layout;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cpu/codegen/bound_ids.h"
 #include "cpu/codegen/cluster_accesses.h"
+#include "cpu/codegen/cut_functions.h"
 #include "cpu/codegen/exchange_at_stops.h"
 #include "cpu/codegen/expand_memory_intrinsics.h"
 #include "cpu/codegen/lower_continuations.h"
@@ -19,6 +20,7 @@ namespace rl::cpu {
 void registerPasses(llvm::PassBuilder& builder) {
   passes::registerPass<BoundIdsPass>(builder, "bound-ids");
   passes::registerPass<ClusterAccessesPass>(builder, "cluster-accesses");
+  passes::registerPass<CutFunctionsPass>(builder, "cut-functions");
   passes::registerPass<ExchangeAtStopsPass>(builder, "exchange-at-stops");
   passes::registerPass<ExpandMemoryIntrinsicsPass>(builder, "expand-memory-intrinsics");
   passes::registerPass<LowerContinuationsPass>(builder, "lower-continuations");

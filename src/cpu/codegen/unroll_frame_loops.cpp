@@ -8,6 +8,7 @@
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include "cpu/codegen/lower_continuations.h"
+#include "passes/limits.h"
 
 using namespace llvm;
 
@@ -36,7 +37,7 @@ bool walksFrameArray(const Loop& loop, Function& function) {
 PreservedAnalyses UnrollFrameLoopsPass::run(Function& function, FunctionAnalysisManager& analyses) {
   LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
   uint64_t budget = kMostForFunction;
-  for (Loop* loop : loops.getLoopsInPreorder()) {
+  for (Loop* loop : passes::loopsToOptimise(loops)) {
     if (!walksFrameArray(*loop, function)) continue;
     ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     unsigned count = evolution.getSmallConstantTripCount(loop);

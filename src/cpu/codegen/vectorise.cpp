@@ -1,11 +1,11 @@
 #include "cpu/codegen/vectorise.h"
 
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "abi/batch.h"
 #include "cpu/codegen/linearise.h"
 #include "cpu/codegen/lower_continuations.h"
 #include "ir/ops.h"
+#include "passes/promote_variables.h"
 
 using namespace llvm;
 
@@ -94,7 +94,7 @@ void vectorise(Function& continuation, const VectorisePass& options, bool isFull
   builder.CreateRetVoid();
 
   DominatorTree wideDominators(*batch.function);
-  PromoteMemToReg(lineariser.variables(), wideDominators);
+  passes::promote(lineariser.variables(), wideDominators);
   builder.sinkIntoRareBlocks();
 }
 

@@ -1,0 +1,18 @@
+// Turns variables into values in a function of very many blocks. For each variable, LLVM's own way walks all
+// the blocks that follow its first store. This one walks only those in which it is live.
+#pragma once
+
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/PassManager.h>
+
+namespace rl::passes {
+
+// Like llvm::PromoteMemToReg, for variables that are only loaded and stored, in a function of any size.
+void promote(llvm::ArrayRef<llvm::AllocaInst*> variables, llvm::DominatorTree& dominators);
+
+// Goes before SROA, and leaves to it a smaller function, and any variable that is not made of plain fields.
+struct PromoteVariablesPass : llvm::PassInfoMixin<PromoteVariablesPass> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+};
+
+}  // namespace rl::passes
