@@ -72,7 +72,8 @@ bool loopsNestTooDeep(const DominatorTree& tree) {
 Status checkLimits(Module& module) {
   for (Function& function : module) {
     if (count_if(instructions(function), stops) > kMaxStops)
-      return invalidInput("the shader has more than ", kMaxStops, " traces, callables, proceeds and barriers");
+      return invalidInput("the shader has more than ", kMaxStops,
+                          " traces, callables, proceeds and barriers");
     const size_t branches = countBranches(function);
     if (branches > kMaxBranches) return invalidInput("the shader has more than ", kMaxBranches, " branches");
     if (function.size() <= kMaxLoopDepth) continue;

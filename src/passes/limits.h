@@ -16,7 +16,8 @@ Status checkLimits(llvm::Module& module);
 constexpr size_t kMostOptimisedLoops = 512;
 
 inline llvm::SmallVector<llvm::Loop*> loopsToOptimise(const llvm::LoopInfo& loops) {
-  return llvm::SmallVector<llvm::Loop*>(llvm::ArrayRef(loops.getLoopsInPreorder()).take_front(kMostOptimisedLoops));
+  return llvm::SmallVector<llvm::Loop*>(
+      llvm::ArrayRef(loops.getLoopsInPreorder()).take_front(kMostOptimisedLoops));
 }
 
 }  // namespace rl::passes

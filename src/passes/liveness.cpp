@@ -58,7 +58,8 @@ Instruction* Liveness::hoistAboveCarryingCycles(Instruction* start, const Usage&
   Blocks followers;
   followers.insert(fresh);
   const unsigned component = components_.at(start->getParent());
-  addFollowers(start->getParent(), followers, [&](BasicBlock* block) { return components_.at(block) == component; });
+  addFollowers(start->getParent(), followers,
+               [&](BasicBlock* block) { return components_.at(block) == component; });
   while (start->getParent() != fresh && followers.contains(start->getParent()))
     start = above(start->getParent());
   return start;
@@ -91,7 +92,8 @@ Lifetime Liveness::lifetimeOf(Usage usage) const {
   lifetime.start = findStart(usage);
 
   Blocks escaped;
-  for (Instruction* escape : usage.escapes) addFollowers(escape->getParent(), escaped, [](BasicBlock*) { return true; });
+  for (Instruction* escape : usage.escapes)
+    addFollowers(escape->getParent(), escaped, [](BasicBlock*) { return true; });
   Blocks liveIn = findLiveInBlocks(usage, lifetime.start->getParent(), dominators_);
   liveIn.insert(escaped.begin(), escaped.end());
 

@@ -17,7 +17,8 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   RL_TRY(checkLimits(runner.module()));
   const bool checks = ir::wantsChecks(runner.module());
   if (checks) RL_TRY(instrumentForChecks(runner, root));
-  RL_TRY(runner.run("function(share-tables,promote-variables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
+  RL_TRY(runner.run(
+      "function(share-tables,promote-variables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
   if (!checks) RL_TRY(runner.run("function(measure-payloads)"));
   RL_TRY(runner.run("function(log-shaders),fuse-any-hit,lower-ray-stages"));
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));

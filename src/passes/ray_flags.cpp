@@ -23,7 +23,8 @@ Result<TracedFlags> findTracedFlags(Module& module) {
   TracedFlags found;
   if (!module.getFunction(ir::infoOf(ir::Op::Trace).name)) return found;
   RL_TRY(PassRunner(module, /*checksEachPass=*/false)
-             .run("function(promote-variables,sroa<modify-cfg>),inline-all,function(sroa<modify-cfg>,instsimplify)"));
+             .run("function(promote-variables,sroa<modify-cfg>),inline-all,function(sroa<modify-cfg>,"
+                  "instsimplify)"));
   for (Function& function : module) {
     for (ir::TraceOp* trace : ir::collect<ir::TraceOp>(function)) {
       if (auto* known = dyn_cast<ConstantInt>(trace->flags()))

@@ -25,18 +25,19 @@ void keepFirstError(const DiagnosticInfo* diagnostic, void* context) {
 
 // These take variables out of memory, or code out of its order.
 bool hindersDebugger(StringRef pass) {
-  return is_contained(
-      {"ADCEPass", "ClusterAccessesPass", "CutFunctionsPass", "DSEPass", "EarlyCSEPass", "InstCombinePass", "InstSimplifyPass",
-       "LICMPass", "LoopFullUnrollPass", "LoopRotatePass", "MergeAllocasPass", "PromoteVariablesPass", "SimplifyCFGPass",
-       "SinkInitialisersPass", "SinkPayloadStoresPass", "SROAPass"},
-      pass.substr(pass.rfind(':') + 1));
+  return is_contained({"ADCEPass", "ClusterAccessesPass", "CutFunctionsPass", "DSEPass", "EarlyCSEPass",
+                       "InstCombinePass", "InstSimplifyPass", "LICMPass", "LoopFullUnrollPass",
+                       "LoopRotatePass", "MergeAllocasPass", "PromoteVariablesPass", "SimplifyCFGPass",
+                       "SinkInitialisersPass", "SinkPayloadStoresPass", "SROAPass"},
+                      pass.substr(pass.rfind(':') + 1));
 }
 
 void limitOptimisedLoops(PassInstrumentationCallbacks& callbacks) {
   for (StringRef limited : {"LoopFullUnrollPass", "LoopRotatePass"})
-    callbacks.registerShouldRunOptionalPassCallback([limited, runs = size_t{0}](StringRef pass, const Any&) mutable {
-      return pass != limited || ++runs <= kMostOptimisedLoops;
-    });
+    callbacks.registerShouldRunOptionalPassCallback(
+        [limited, runs = size_t{0}](StringRef pass, const Any&) mutable {
+          return pass != limited || ++runs <= kMostOptimisedLoops;
+        });
 }
 
 }  // namespace

@@ -46,8 +46,7 @@ PreservedAnalyses SinkPayloadStoresPass::run(Function& function, FunctionAnalysi
     std::optional<VariableFields> payload = fieldsOf(*variable);
     if (!payload) continue;
     for (const auto& [offset, field] : payload->fields)
-      if (any_of(field.accesses, IsaPred<StoreInst>))
-        copies.push_back(shadow(*variable, *payload, offset));
+      if (any_of(field.accesses, IsaPred<StoreInst>)) copies.push_back(shadow(*variable, *payload, offset));
   }
   if (!copies.empty()) promote(copies, analyses.getResult<DominatorTreeAnalysis>(function));
   return preserveControlFlow(!copies.empty());

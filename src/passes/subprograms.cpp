@@ -14,7 +14,8 @@ void giveOwnSubprogram(Function& function, const DISubprogram* original) {
   DenseMap<const MDNode*, MDNode*> scopes;
   for (Instruction& instruction : instructions(function))
     if (const DebugLoc& location = instruction.getDebugLoc())
-      instruction.setDebugLoc(DebugLoc::replaceInlinedAtSubprogram(location, *own, own->getContext(), scopes));
+      instruction.setDebugLoc(
+          DebugLoc::replaceInlinedAtSubprogram(location, *own, own->getContext(), scopes));
 }
 
 }  // namespace rl::passes

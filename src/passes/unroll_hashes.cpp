@@ -4,10 +4,10 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Instructions.h>
 
+#include "passes/limits.h"
+
 namespace rl::passes {
 namespace {
-
-#include "passes/limits.h"
 
 using namespace llvm;
 

@@ -31,7 +31,8 @@ bool addUse(VariableFields& variable, Instruction* user, const Value* address, u
 bool hasOverlaps(const VariableFields& variable) {
   auto splitsAField = [&](uint64_t offset) {
     auto after = variable.fields.lower_bound(offset);
-    return after != variable.fields.begin() && std::prev(after)->first + std::prev(after)->second.size > offset;
+    return after != variable.fields.begin() &&
+           std::prev(after)->first + std::prev(after)->second.size > offset;
   };
   return any_of(make_first_range(variable.fields), splitsAField) ||
          any_of(variable.clearings, [&](const VariableFields::Clearing& clearing) {

@@ -13,9 +13,6 @@ constexpr uint32_t kCount = 3000;
 
 class OutOfMemory : public testing::Test {
  protected:
-  void SetUp() override {
-  }
-
   // Runs `work` until it succeeds, and `check` after each failure.
   static void failEachAllocation(const std::function<Status()>& work, const std::function<void()>& check) {
     for (uint64_t number = 1;; ++number) {

@@ -124,7 +124,7 @@ Status info();
 
 struct ExecOptions {
   std::vector<std::string> command;
-  uint64_t frames = 0;                          // 0 for all
+  uint64_t frames = 0;  // 0 for all
   std::optional<std::string> capture;
   CheckOptions check;
   InspectOptions inspect;

@@ -11,7 +11,8 @@ namespace rl::tool {
 // The files that the options ask for.
 std::vector<Path> reportPathsOf(const InspectOptions& inspect, const CheckOptions& check);
 
-// The device leaves its files in a temporary folder, so that the command can tell if writing the real ones fails.
+// The device leaves its files in a temporary folder, so that the command can tell if writing the real ones
+// fails.
 class Inspection {
  public:
   // Changes the environment, so it must come before a device is opened.

@@ -39,8 +39,8 @@ class Chores {
 
   Result run() {
     static const std::map<std::string, Frame (Chores::*)()> kChores{
-        {"upload", &Chores::upload},   {"copy", &Chores::copy},       {"clear", &Chores::clear},
-        {"display", &Chores::display}, {"enlarge", &Chores::enlarge}, {"mipmaps", &Chores::mipmaps},
+        {"upload", &Chores::upload},   {"copy", &Chores::copy},        {"clear", &Chores::clear},
+        {"display", &Chores::display}, {"enlarge", &Chores::enlarge},  {"mipmaps", &Chores::mipmaps},
         {"submit", &Chores::submit},   {"allocate", &Chores::allocate}};
     const Frame frame = (this->*kChores.at(case_.options.workload))();
     Result result;
@@ -89,7 +89,8 @@ class Chores {
   Frame display() {
     const Image light = picture(VK_FORMAT_R32G32B32A32_SFLOAT);
     result_ = picture(VK_FORMAT_B8G8R8A8_SRGB);
-    return submitting([=, this](VkCommandBuffer commands) { blit(commands, light, extent_, result_, extent_); });
+    return submitting(
+        [=, this](VkCommandBuffer commands) { blit(commands, light, extent_, result_, extent_); });
   }
 
   Frame enlarge() {
@@ -105,8 +106,10 @@ class Chores {
     resultLevel_ = 2;
     return submitting([=, this](VkCommandBuffer commands) {
       for (uint32_t i = 1; i < levels; ++i) {
-        const VkImageBlit region{level(i - 1), {{}, farCorner(extent_, i - 1)}, level(i), {{}, farCorner(extent_, i)}};
-        vkCmdBlitImage(commands, result_.handle, kLayout, result_.handle, kLayout, 1, &region, VK_FILTER_LINEAR);
+        const VkImageBlit region{
+            level(i - 1), {{}, farCorner(extent_, i - 1)}, level(i), {{}, farCorner(extent_, i)}};
+        vkCmdBlitImage(commands, result_.handle, kLayout, result_.handle, kLayout, 1, &region,
+                       VK_FILTER_LINEAR);
         Gpu::barrier(commands);
       }
     });
@@ -150,8 +153,8 @@ class Chores {
     vkCmdCopyBufferToImage(commands, texels.handle, image.handle, kLayout, 1, &region);
   }
 
-  static void blit(VkCommandBuffer commands, const Image& from, VkExtent3D part, const Image& to, VkExtent3D place,
-                   VkFilter filter = VK_FILTER_NEAREST, uint32_t fromLevel = 0) {
+  static void blit(VkCommandBuffer commands, const Image& from, VkExtent3D part, const Image& to,
+                   VkExtent3D place, VkFilter filter = VK_FILTER_NEAREST, uint32_t fromLevel = 0) {
     const VkImageBlit region{level(fromLevel), {{}, farCorner(part)}, level(0), {{}, farCorner(place)}};
     vkCmdBlitImage(commands, from.handle, kLayout, to.handle, kLayout, 1, &region, filter);
   }

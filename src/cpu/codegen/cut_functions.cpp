@@ -24,7 +24,8 @@ uint64_t roomFor(Type* type, const DataLayout& layout) {
   if (!type->isAggregateType()) return PowerOf2Ceil(layout.getTypeStoreSize(type));
   uint64_t largest = 1;
   for (Type* member : type->subtypes()) largest = std::max(largest, roomFor(member, layout));
-  return PowerOf2Ceil(largest * (type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements()));
+  return PowerOf2Ceil(largest *
+                      (type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements()));
 }
 
 // What the parts share: the function's variables, and the values that pass between them.
@@ -89,8 +90,9 @@ class Cutter {
   void createPart(ArrayRef<BasicBlock*> blocks) {
     SmallVector<Type*> parameters(whole_.getFunctionType()->params());
     parameters.append({builder_.getPtrTy(), builder_.getInt32Ty()});
-    Function* part = Function::Create(FunctionType::get(builder_.getInt32Ty(), parameters, false),
-                                      Function::InternalLinkage, whole_.getName() + ".part", whole_.getParent());
+    Function* part =
+        Function::Create(FunctionType::get(builder_.getInt32Ty(), parameters, false),
+                         Function::InternalLinkage, whole_.getName() + ".part", whole_.getParent());
     part->setDoesNotThrow();
     startBlock(*part, "entry");
     builder_.CreateSwitch(part->getArg(parameters.size() - 1), createBlock(*part, "none"));
@@ -164,7 +166,8 @@ class Cutter {
   // --- Values.
 
   Value* addressAt(uint64_t offset) {
-    return ir::createOffset(builder_, builder_.GetInsertBlock()->getParent()->getArg(whole_.arg_size()), offset);
+    return ir::createOffset(builder_, builder_.GetInsertBlock()->getParent()->getArg(whole_.arg_size()),
+                            offset);
   }
 
   Align alignmentOf(Type* type) const { return commonAlignment(kMemoryAlignment, roomFor(type, layout_)); }
@@ -203,7 +206,8 @@ class Cutter {
       if (!value) {
         builder_.SetInsertPoint(&user);
         value = addressAt(place->second);
-        if (!isVariable) value = builder_.CreateAlignedLoad(use->getType(), value, alignmentOf(use->getType()));
+        if (!isVariable)
+          value = builder_.CreateAlignedLoad(use->getType(), value, alignmentOf(use->getType()));
       }
       use.set(value);
     };

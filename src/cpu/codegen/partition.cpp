@@ -41,7 +41,8 @@ unsigned lastPositionThatNeeds(const Instruction& value, const passes::BlockNest
   for (const Use& use : value.uses()) {
     for (BasicBlock* block : {cast<Instruction>(use.getUser())->getParent(), passes::blockOfUse(use)}) {
       last = std::max(last, nest.positionOf(block));
-      for (Loop* loop = loops.getLoopFor(block); loop && !loop->contains(&value); loop = loop->getParentLoop())
+      for (Loop* loop = loops.getLoopFor(block); loop && !loop->contains(&value);
+           loop = loop->getParentLoop())
         last = std::max(last, nest.endOf(*loop) - 1);
     }
   }
@@ -62,7 +63,8 @@ Partition partition(Function& function, unsigned size) {
   for (Nodes rest = nest.nodes(); !rest.empty();) {
     const size_t length = lengthOfFirstPart(rest, loops, size);
     partAt.insert(partAt.end(), length, result.parts.size());
-    result.parts.emplace_back(map_range(rest.take_front(length), std::mem_fn(&passes::BlockNest::Node::block)));
+    result.parts.emplace_back(
+        map_range(rest.take_front(length), std::mem_fn(&passes::BlockNest::Node::block)));
     rest = rest.drop_front(length);
   }
   for (Instruction& value : instructions(function))

@@ -12,8 +12,8 @@ struct Partition {
   llvm::DenseMap<const llvm::Value*, unsigned> lastPart;
 };
 
-// Long blocks are split first, and unreachable ones removed. A part has from `size` instructions to about twice
-// as many, and ends in as few loops as that allows.
+// Long blocks are split first, and unreachable ones removed. A part has from `size` instructions to about
+// twice as many, and ends in as few loops as that allows.
 Partition partition(llvm::Function& function, unsigned size);
 
 }  // namespace rl::cpu

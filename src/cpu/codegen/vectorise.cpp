@@ -1,6 +1,5 @@
 #include "cpu/codegen/vectorise.h"
 
-
 #include "abi/batch.h"
 #include "cpu/codegen/linearise.h"
 #include "cpu/codegen/lower_continuations.h"

@@ -54,7 +54,8 @@ Result<ShaderInterface> read(std::span<const uint32_t> code, const std::string& 
   if (shape.partialAxes && ir::wantsChecks(into)) shader.addFnAttr(ir::kPartialWorkgroups);
   RL_TRY(ir::lint(into));
   passes::PassRunner runner(into, false);
-  RL_TRY(runner.run("inline-all,function(scalarizer<load-store>,promote-variables,sroa<preserve-cfg>),globaldce"));
+  RL_TRY(runner.run(
+      "inline-all,function(scalarizer<load-store>,promote-variables,sroa<preserve-cfg>),globaldce"));
   finishArithmetic(shader);
   lowerWorkItems(shader, shape);
   declareLocalMemory(shader, [&](unsigned parameter) { return constant(kLocalSizeId + parameter); });

@@ -47,7 +47,8 @@ Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parame
   if (parameter.kind == raylathe::Parameter::Kind::StorageImage) {
     raylathe::ImageDescription description{size.width, size.height};
     if (parameter.format != raylathe::Format::Unknown) description.format = parameter.format;
-    const Image image = RL_TRY(isSparse ? Image::createSparse(device, description) : Image::create(device, description));
+    const Image image =
+        RL_TRY(isSparse ? Image::createSparse(device, description) : Image::create(device, description));
     if (image.numbers() == Image::Numbers::Integer)
       return unsupported("the output image cannot have an integer format");
     return Film(device, image, size, region, image.numbers() == Image::Numbers::Float, 0);
@@ -58,7 +59,8 @@ Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parame
     return invalidInput(
         "a pixel of the picture is three or four floats or unsigned bytes, such as float4 or uchar4");
   const uint64_t bytes = elements.stride * size.width * size.height;
-  const Buffer buffer = RL_TRY(isSparse ? Buffer::createSparse(device, bytes) : Buffer::create(device, bytes));
+  const Buffer buffer =
+      RL_TRY(isSparse ? Buffer::createSparse(device, bytes) : Buffer::create(device, bytes));
   return Film(device, buffer, size, region, holdsLight, elements.stride);
 }
 

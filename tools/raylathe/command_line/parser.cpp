@@ -13,7 +13,8 @@ namespace rl::tool {
 
 namespace {
 
-constexpr const char* kUsage = "the first word is run, compile, diff, info or exec; --help says what each does";
+constexpr const char* kUsage =
+    "the first word is run, compile, diff, info or exec; --help says what each does";
 constexpr const char* kExecUsage =
     "name the program like this: raylathe exec [OPTION...] -- PROGRAM [ARGUMENT...]";
 constexpr const char* kTargetHelp = "host, avx2, avx512, neon, scalar, or ptx for an NVIDIA GPU";
@@ -71,15 +72,20 @@ void addArguments(CLI::App& command, RunOptions& options) {
   addNamed(command, options, "--texture", "NAME=WORDS",
            "Any of linear, nearest, repeat, mirror, clamp, border, raw and volume, joined by commas",
            [](ArgumentOptions& given, const std::string& text) { return !(given.texture = text).empty(); });
-  addParsed(command, "--global", options.global, parseGrid, "The invocations to run. Default: one for each pixel")
+  addParsed(command, "--global", options.global, parseGrid,
+            "The invocations to run. Default: one for each pixel")
       ->type_name("XxYxZ");
-  addParsed(command, "--local", options.local, parseGrid, "The size of a kernel's work-groups")->type_name("XxYxZ");
+  addParsed(command, "--local", options.local, parseGrid, "The size of a kernel's work-groups")
+      ->type_name("XxYxZ");
 }
 
 void addPictureOptions(CLI::App& command, RunOptions& options) {
   startGroup(command, "Picture");
   auto takeOutput = [&options](const std::string& path) { options.output = path; };  // even an empty one
-  command.add_option_function<std::string>("-o,--output", takeOutput, "A .png, .exr or .npy file. Default: out.png")->type_name("IMAGE");
+  command
+      .add_option_function<std::string>("-o,--output", takeOutput,
+                                        "A .png, .exr or .npy file. Default: out.png")
+      ->type_name("IMAGE");
   addParsed(command, "--size", options.size, parseSize, "Default: 800x600")->type_name("WxH");
   addParsed(command, "--region", options.region, parseRegion, "Render only this rectangle of the picture")
       ->type_name("WxH+X+Y");
@@ -89,22 +95,28 @@ void addPictureOptions(CLI::App& command, RunOptions& options) {
   auto takeToneMap = [&options](const std::string& name) {
     options.toneMap = name == "filmic" ? ToneMap::Filmic : ToneMap::Clamp;
   };
-  command.add_option_function<std::string>("--tonemap", takeToneMap, "How light brighter than white is shown. Default: clamp")
+  command
+      .add_option_function<std::string>("--tonemap", takeToneMap,
+                                        "How light brighter than white is shown. Default: clamp")
       ->check(CLI::IsMember({"clamp", "filmic"}));
 }
 
 void addSceneOptions(CLI::App& command, RunOptions& options) {
   startGroup(command, "Scene and pipeline");
-  command.add_option("--scene", options.scene, "glTF, OBJ or another format that Assimp reads")->type_name("FILE");
+  command.add_option("--scene", options.scene, "glTF, OBJ or another format that Assimp reads")
+      ->type_name("FILE");
   command.add_option("--spheres", options.spheres, "Add a box round each sphere: a centre and a radius")
       ->type_name("FILE");
-  command.add_option("--aabbs", options.aabbs, "Add boxes: a lower and an upper corner each")->type_name("FILE");
+  command.add_option("--aabbs", options.aabbs, "Add boxes: a lower and an upper corner each")
+      ->type_name("FILE");
   command.add_option("--boxes", options.boxes, "Replace the meshes of these materials by their bounds")
       ->allow_extra_args(false)
       ->type_name("PATTERN");
   command.add_option("--hit-group", options.hitGroups, "Hit shaders for the materials that match PATTERN")
       ->type_name("PATTERN SHADER");
-  command.add_option("--stack-size", options.stackSize, "The ray-tracing pipeline stack size, for callables that nest")
+  command
+      .add_option("--stack-size", options.stackSize,
+                  "The ray-tracing pipeline stack size, for callables that nest")
       ->check(CLI::Range(1u, UINT32_MAX).description(""))
       ->type_name("BYTES");
 }
@@ -112,7 +124,9 @@ void addSceneOptions(CLI::App& command, RunOptions& options) {
 void addKernelOptions(CLI::App& command, KernelOptions& options) {
   startGroup(command, "OpenCL C");
   command.add_option("--kernel", options.kernel, "Which kernel, if there are several")->type_name("NAME");
-  command.add_option("-D", options.defines, "Define a macro")->allow_extra_args(false)->type_name("NAME[=VALUE]");
+  command.add_option("-D", options.defines, "Define a macro")
+      ->allow_extra_args(false)
+      ->type_name("NAME[=VALUE]");
   command.add_option("-I", options.includeFolders, "Look for includes here too")
       ->allow_extra_args(false)
       ->type_name("FOLDER");

@@ -221,7 +221,8 @@ Status Job::takeSamples(uint32_t count, const std::function<bool()>& isOutdated,
     if (film_) RL_TRY(film_->addSample());
   }
   progress.reset();
-  if (done < count) report("stopped after " + std::to_string(done) + " of " + std::to_string(count) + " samples");
+  if (done < count)
+    report("stopped after " + std::to_string(done) + " of " + std::to_string(count) + " samples");
   return {};
 }
 

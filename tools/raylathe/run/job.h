@@ -26,7 +26,7 @@ class Job {
                                             const ArgumentOptions& given);
   Status launch(const raylathe::Program& program, const raylathe::Arguments& arguments, bool isFirst) const;
   Status takeSamples(uint32_t count, const std::function<bool()>& isOutdated,
- const std::function<Status(uint32_t index)>& launchSample);
+                     const std::function<Status(uint32_t index)>& launchSample);
   Result<Scene> loadWholeScene() const;
   raylathe::Arguments argumentsFor(const raylathe::Program& program, const World& world,
                                    const raylathe::Buffer& frame) const;

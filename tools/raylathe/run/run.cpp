@@ -28,7 +28,8 @@ void announce(std::span<const FileContent> files, std::chrono::duration<double> 
 }
 
 // What is quick to check comes first, so that a mistake does not wait for a large scene.
-Result<std::vector<raylathe::Report>> render(const RunOptions& options, const std::function<bool()>& isOutdated) {
+Result<std::vector<raylathe::Report>> render(const RunOptions& options,
+                                             const std::function<bool()>& isOutdated) {
   const Clock::time_point start = Clock::now();
   raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
   ShaderSet shaders = RL_TRY(loadShaderSet(options));

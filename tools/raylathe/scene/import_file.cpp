@@ -64,7 +64,8 @@ class ImportLog : public Assimp::LogStream {
 // Assimp also says that it has no reader if the one for the extension does not recognise the content.
 std::string whyUnread(const Assimp::Importer& importer, const Path& path) {
   std::string cause = importer.GetErrorString();
-  if (!cause.starts_with("No suitable reader") || !importer.IsExtensionSupported(extensionOf(path))) return cause;
+  if (!cause.starts_with("No suitable reader") || !importer.IsExtensionSupported(extensionOf(path)))
+    return cause;
   return "it is not a valid " + extensionOf(path) + " file; it may be cut short or have a syntax error";
 }
 

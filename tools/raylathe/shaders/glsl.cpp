@@ -35,7 +35,7 @@ Result<EShLanguage> stageOf(const Path& path) {
     known.append(" ").append(name);
   }
   return invalidInput(path.string(), " is not SPIR-V, and its name gives no GLSL stage; use one of", known,
-", or --scene for a model");
+                      ", or --scene for a model");
 }
 
 // Keeps the text of one shader's files for glslang.
@@ -77,8 +77,10 @@ class Sources : public glslang::TShader::Includer {
     auto parent = std::ranges::find(files_, includer, &File::name);
     Path path = pathNamedIn((parent == files_.end() ? files_.front() : *parent).path, unescape(name));
     Result<std::string> text = readFile(path, kMaxShaderFileSize);
-    if (!text) return name == kBuiltinName ? includeSystem(name, includer, depth) : refuse(text.error().message);
-    if (const Status encoding = checkEncoding(path, *text); !encoding) return refuse(encoding.error().message);
+    if (!text)
+      return name == kBuiltinName ? includeSystem(name, includer, depth) : refuse(text.error().message);
+    if (const Status encoding = checkEncoding(path, *text); !encoding)
+      return refuse(encoding.error().message);
     return accept(add(path, std::move(*text)));
   }
 

@@ -123,7 +123,8 @@ Result<Treatment> treatInPipeline(const ShaderSet& shaders, const std::string& m
 }
 
 // Gives the hit shaders among them, which are in no group. `advice` ends an error.
-Result<raylathe::HitGroup> sortByStage(ShaderSet& set, std::span<const Shader> shaders, const std::string& advice) {
+Result<raylathe::HitGroup> sortByStage(ShaderSet& set, std::span<const Shader> shaders,
+                                       const std::string& advice) {
   raylathe::HitGroup loose;
   for (const Shader& shader : shaders) {
     if (shader.stage() == Stage::Vertex || shader.stage() == Stage::Fragment)
@@ -136,7 +137,8 @@ Result<raylathe::HitGroup> sortByStage(ShaderSet& set, std::span<const Shader> s
     else if (shader.stage() == Stage::Callable)
       set.callables.push_back({shader});
     else
-      RL_TRY(fill(set.entry, shader, "a run has one kernel, compute shader or ray generation shader" + advice));
+      RL_TRY(
+          fill(set.entry, shader, "a run has one kernel, compute shader or ray generation shader" + advice));
   }
   return loose;
 }
@@ -150,8 +152,8 @@ Result<ShaderSet> loadShaderSet(const RunOptions& options) {
   ShaderSet shaders{.stackSize = options.stackSize};
   Loader loader(options, shaders.all);
   const Exports exports = RL_TRY(loader.loadPositional());
-  const raylathe::HitGroup loose = RL_TRY(
-      sortByStage(shaders, exports.shaders, loader.isOfDxil() ? "; --entry NAME chooses among a library's" : ""));
+  const raylathe::HitGroup loose = RL_TRY(sortByStage(
+      shaders, exports.shaders, loader.isOfDxil() ? "; --entry NAME chooses among a library's" : ""));
   for (const auto& words : options.hitGroups)
     shaders.hitGroups.push_back(RL_TRY(loadHitGroup(loader, words)));
   RL_TRY(addDefaultGroups(shaders, loose, exports.hitGroups));
@@ -159,7 +161,8 @@ Result<ShaderSet> loadShaderSet(const RunOptions& options) {
   if (!shaders.entry) return invalidInput("a run needs a compute shader or a ray generation shader");
   if (!shaders.isPipeline() && shaders.all.size() > 1)
     return invalidInput(shaders.entry->name(), " is a compute shader, and so runs alone");
-  if (!shaders.isPipeline() && options.stackSize) return invalidInput("--stack-size is for a ray-tracing pipeline");
+  if (!shaders.isPipeline() && options.stackSize)
+    return invalidInput("--stack-size is for a ray-tracing pipeline");
   if (loose.intersection && options.boxes.empty() && options.spheres.empty() && options.aabbs.empty())
     return invalidInput(loose.intersection->name(),
                         " has no boxes to intersect; name their materials with --boxes PATTERN");
@@ -193,8 +196,10 @@ Result<raylathe::Program> createProgram(const raylathe::Device& device, const Sh
   raylathe::ProgramOptions options;
   options.unsizedArrayLength = std::max<uint32_t>(options.unsizedArrayLength, world.textures.size());
   if (!shaders.isPipeline()) return raylathe::Program::create(device, *shaders.entry, options);
-  raylathe::Pipeline pipeline{
-      .rayGeneration = {*shaders.entry}, .miss = shaders.misses, .callable = shaders.callables, .stackSize = shaders.stackSize};
+  raylathe::Pipeline pipeline{.rayGeneration = {*shaders.entry},
+                              .miss = shaders.misses,
+                              .callable = shaders.callables,
+                              .stackSize = shaders.stackSize};
   for (uint32_t group : world.hitGroups) pipeline.hitGroups.push_back(shaders.hitGroups[group].shaders);
   return raylathe::Program::create(device, pipeline, options);
 }

@@ -18,7 +18,9 @@ inline int32_t toOrdered(float value) { return flipNegative(__builtin_bit_cast(i
 inline float fromOrdered(int32_t ordered) { return __builtin_bit_cast(float, flipNegative(ordered)); }
 
 inline uint32_t indexOf(const Range& range) { return range.begin / kSmallRange; }
-inline uint32_t copiesOf(const Range& range) { return __builtin_elementwise_max(range.size / kItemsPerCopy, 1u); }
+inline uint32_t copiesOf(const Range& range) {
+  return __builtin_elementwise_max(range.size / kItemsPerCopy, 1u);
+}
 
 // Neighbouring items share a copy, so that a warp reads few lines.
 inline uint32_t copyFor(const Range& range, uint32_t item) {
@@ -39,7 +41,8 @@ inline void openTask(const Job& job, const Range& range) {
     empty.keys.highest[axis] = INT32_MIN;
   }
 #pragma nounroll
-  for (uint32_t copy = 0; copy < copiesOf(range); ++copy) taskAt(job, range.depth, indexOf(range) + copy) = empty;
+  for (uint32_t copy = 0; copy < copiesOf(range); ++copy)
+    taskAt(job, range.depth, indexOf(range) + copy) = empty;
 }
 
 // `placed` counts the items of a small range.
@@ -54,7 +57,8 @@ inline void joinRange(Team& team, const Job& job, const Range& range, uint32_t& 
   Span<kNumberAxis + 1> keys;
 #pragma unroll
   for (uint32_t axis = 0; axis <= kNumberAxis; ++axis)
-    keys.lowest[axis] = keys.highest[axis] = axis == kNumberAxis ? bvh::numberOf(item) : toOrdered(item.key()[axis]);
+    keys.lowest[axis] = keys.highest[axis] =
+        axis == kNumberAxis ? bvh::numberOf(item) : toOrdered(item.key()[axis]);
   widenAtomically(taskAt(job, range.depth, copyFor(range, index)).keys, keys);
   team.askForMore();
 }
@@ -139,7 +143,8 @@ void forEachBin(Team& team, uint32_t depth, const Work& work) {
 inline void fillBins(Team& team, uint32_t depth) {
   forEachBin(team, depth, [&](const Job& job, const Task& task, uint32_t slot, bool isCopy) {
     job.bins[slot] = binWith({}, 0);
-    if (isCopy && slot % kSmallRange == 0) widenAtomically(taskAt(job, depth, indexOf(task.range)).keys, task.keys);
+    if (isCopy && slot % kSmallRange == 0)
+      widenAtomically(taskAt(job, depth, indexOf(task.range)).keys, task.keys);
   });
   team.forEachItem([&](const Job& job, uint32_t index) { addToBins(job, index, depth); });
   forEachBin(team, depth, [](const Job& job, const Task& task, uint32_t slot, bool isCopy) {

@@ -34,9 +34,11 @@ void widenAtomically(Span<Axes>& span, const Span<Axes>& part) {
 #pragma unroll
   for (uint32_t axis = 0; axis < Axes; ++axis) {
     if (part.lowest[axis] < seen.lowest[axis])
-      __scoped_atomic_fetch_min(&span.lowest[axis], part.lowest[axis], __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+      __scoped_atomic_fetch_min(&span.lowest[axis], part.lowest[axis], __ATOMIC_RELAXED,
+                                __MEMORY_SCOPE_DEVICE);
     if (part.highest[axis] > seen.highest[axis])
-      __scoped_atomic_fetch_max(&span.highest[axis], part.highest[axis], __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+      __scoped_atomic_fetch_max(&span.highest[axis], part.highest[axis], __ATOMIC_RELAXED,
+                                __MEMORY_SCOPE_DEVICE);
   }
 }
 
