@@ -13,7 +13,7 @@ namespace rl::passes {
 namespace {
 
 constexpr unsigned kMaxBranches = 65536;
-constexpr unsigned kMaxStops = 4096;
+constexpr int kMaxStops = 4096;
 constexpr unsigned kMaxBranchDepth = 2048;
 constexpr unsigned kMaxLoopDepth = 256;
 

@@ -1,5 +1,6 @@
 #include "passes/promote_variables.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 

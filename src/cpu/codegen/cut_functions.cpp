@@ -1,5 +1,6 @@
 #include "cpu/codegen/cut_functions.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -238,7 +239,6 @@ Expected<CutFunctionsPass> CutFunctionsPass::parse(StringRef parameters) {
   CutFunctionsPass pass;
   if (!parameters.empty() && (parameters.getAsInteger(10, pass.partSize) || pass.partSize == 0))
     return createStringError("the parameter must be a number of instructions");
-  if (const char* e = getenv("RL_PART")) pass.partSize = atoi(e);  // TEMP
   return pass;
 }
 
