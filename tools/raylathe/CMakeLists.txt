@@ -6,6 +6,7 @@ find_package(SPIRV-Tools-link REQUIRED)
 find_package(glslang REQUIRED)
 find_package(tinyexr REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_library(SPNG_LIBRARY spng REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
 # The command holds raylathe.glsl. The copies under share/ are for clang and other compilers.
@@ -26,7 +27,7 @@ add_library(rl_command STATIC ${sources})
 target_compile_options(rl_command PRIVATE ${rl_coverage_options})
 target_include_directories(rl_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(rl_command PUBLIC Raylathe::raylathe rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
-  glslang::glslang-default-resource-limits tinyexr::tinyexr tomlplusplus::tomlplusplus ${STB_LIBRARY})
+  glslang::glslang-default-resource-limits tinyexr::tinyexr tomlplusplus::tomlplusplus ${SPNG_LIBRARY} ${STB_LIBRARY})
 add_executable(raylathe main.cpp)
 target_link_libraries(raylathe PRIVATE rl_command)
 # CLI11 and toml++ take several times as long to optimise as to compile, and run once.

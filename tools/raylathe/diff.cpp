@@ -18,12 +18,11 @@ Result<Picture> readPicture(const Path& path) {
   if (texels.shape[0] != 1)
     return invalidInput(path.string(), " has ", texels.shape[0], " layers, and not one");
   Picture picture{{uint32_t(texels.shape[2]), uint32_t(texels.shape[1])},
-                  texels.type.kind == raylathe::DataType::Kind::Float};
-  const std::vector<float> rgba = rgbaOf(texels);
-  if (!picture.holdsLight && std::ranges::any_of(rgba, [](float x) { return std::abs(x) >= kExactIntegers; }))
+                  texels.type.kind == raylathe::DataType::Kind::Float,
+                  colorsOf(texels, kChannels)};
+  if (!picture.holdsLight &&
+      std::ranges::any_of(picture.values, [](float x) { return std::abs(x) >= kExactIntegers; }))
     return unsupported(path.string(), " has integers of over 24 bits, which cannot be compared exactly");
-  for (auto texel = rgba.begin(); texel != rgba.end(); texel += 4)
-    picture.values.insert(picture.values.end(), texel, texel + kChannels);
   return picture;
 }
 

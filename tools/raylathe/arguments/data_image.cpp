@@ -46,7 +46,7 @@ std::optional<Format> formatFor(const Array& texels, Format declared) {
 }
 
 Array asFloats(const Array& texels) {
-  const std::vector<float> values = rgbaOf(texels);
+  const std::vector<float> values = colorsOf(texels, 4);
   Array floats{{Kind::Float, sizeof(float)}, texels.shape};
   floats.shape.back() = 4;
   floats.bytes.assign(reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes());

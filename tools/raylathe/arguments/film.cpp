@@ -37,8 +37,7 @@ Film::Film(const raylathe::Device& device, raylathe::Resource pixels, Size size,
       size_(size),
       region_(region),
       holdsLight_(holdsLight),
-      stride_(stride),
-      sums_(kChannels * region.size.width * region.size.height) {}
+      stride_(stride) {}
 
 Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parameter& parameter, Size size,
                           Region region) {
@@ -87,17 +86,23 @@ Result<std::vector<Color>> Film::read(uint32_t firstRow, uint32_t rows) const {
   return colors;
 }
 
-Status Film::addSample() {
-  ++samples_;
+template <class Use>
+Status Film::forEachValue(const Use& use) const {
   return forEachBand(region_, [&](uint32_t firstRow, uint32_t rows) -> Status {
-    double* sum = &sums_[kChannels * region_.size.width * (firstRow - region_.top)];
+    size_t index = kChannels * region_.size.width * (firstRow - region_.top);
     const std::vector<Color> colors = RL_TRY(read(firstRow, rows));
     for (size_t row = 0; row < rows; ++row)
       for (const Color& color :
            std::span(colors).subspan(row * size_.width + region_.left, region_.size.width))
-        for (size_t channel = 0; channel < kChannels; ++channel) *sum++ += color[channel];
+        for (size_t channel = 0; channel < kChannels; ++channel) use(index++, color[channel]);
     return {};
   });
+}
+
+Status Film::keepSample() {
+  sums_.resize(valueCount());
+  ++kept_;
+  return forEachValue([&](size_t index, float value) { sums_[index] += value; });
 }
 
 Status Film::checkWrittenOnlyIn(const raylathe::GridPart& part) const {
@@ -114,9 +119,11 @@ Status Film::checkWrittenOnlyIn(const raylathe::GridPart& part) const {
   });
 }
 
-Picture Film::mean() const {
-  Picture picture{region_.size, holdsLight_, std::vector<float>(sums_.size())};
-  std::ranges::transform(sums_, picture.values.begin(), [&](double sum) { return float(sum / samples_); });
+Result<Picture> Film::mean() const {
+  Picture picture{region_.size, holdsLight_, std::vector<float>(valueCount())};
+  RL_TRY(forEachValue([&](size_t index, float value) {
+    picture.values[index] = float(((kept_ ? sums_[index] : 0) + value) / (kept_ + 1));
+  }));
   return picture;
 }
 

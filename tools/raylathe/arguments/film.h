@@ -18,13 +18,14 @@ class Film {
 
   const raylathe::Resource& pixels() const { return pixels_; }
 
-  Status addSample();
+  // Call this before a launch overwrites the last one's pixels.
+  Status keepSample();
 
   // Fails if a pixel has been written whose own invocation is not among these.
   Status checkWrittenOnlyIn(const raylathe::GridPart& part) const;
 
-  // Floating-point pixels hold linear light.
-  Picture mean() const;
+  // Of the kept samples and the present pixels. Floating-point pixels hold linear light.
+  Result<Picture> mean() const;
 
  private:
   Film(const raylathe::Device& device, raylathe::Resource pixels, Size size, Region region, bool holdsLight,
@@ -34,6 +35,10 @@ class Film {
   Status forEachBand(const Region& region,
                      const std::function<Status(uint32_t firstRow, uint32_t rows)>& work) const;
   Result<std::vector<raylathe::Color>> read(uint32_t firstRow, uint32_t rows) const;
+  // Calls `use` with the index in a Picture's values, and the value, of each channel of the region.
+  template <class Use>
+  Status forEachValue(const Use& use) const;
+  size_t valueCount() const { return Picture::kChannels * region_.size.width * region_.size.height; }
 
   raylathe::Device device_;
   raylathe::Resource pixels_;
@@ -41,8 +46,8 @@ class Film {
   Region region_;
   bool holdsLight_;
   uint32_t stride_;           // of a buffer's pixels
-  std::vector<double> sums_;  // of red, green and blue
-  uint32_t samples_ = 0;
+  std::vector<double> sums_;  // of red, green and blue; empty until a sample is kept
+  uint32_t kept_ = 0;
 };
 
 }  // namespace rl::tool

@@ -29,8 +29,11 @@ std::vector<uint8_t> screenValuesOf(const Picture& picture, ToneMap toneMap);
 // A file's texels, in the shape of layers, rows, columns and one to four channels.
 Result<Array> readTexels(const Path& path);
 
-// Unsigned numbers of one or two bytes are normalised. Missing colours repeat a single channel or are 0, and
-// alpha is 1.
-std::vector<float> rgbaOf(const Array& texels);
+// The same shape, with four channels of a byte each, from a format that stb_image knows.
+Result<Array> decodeAsRgbaBytes(std::string_view file);
+
+// The first `channels` of red, green, blue and alpha. Unsigned numbers of one or two bytes are normalised.
+// Missing colours repeat a single channel or are 0, and alpha is 1.
+std::vector<float> colorsOf(const Array& texels, size_t channels);
 
 }  // namespace rl::tool

@@ -16,6 +16,10 @@ constexpr size_t kMaxFileSize = INT32_MAX;
 constexpr std::string_view kExrMagic = "\x76\x2f\x31\x01";
 constexpr uint64_t kRgba = 4;
 
+std::span<const unsigned char> bytesOf(std::string_view file) {
+  return {reinterpret_cast<const unsigned char*>(file.data()), file.size()};
+}
+
 Status checkSides(int64_t width, int64_t height) {
   if (std::max(width, height) <= raylathe::kMaxImageSide) return {};
   return unsupported("more than ", raylathe::kMaxImageSide, " texels on a side");
@@ -41,18 +45,23 @@ Result<Array> decodeExr(std::span<const unsigned char> file) {
   return adopt(texels, Kind::Float, sizeof(float), width, height);
 }
 
-Result<Array> decodeWithStb(std::span<const unsigned char> file) {
+template <class Decoder>
+Result<Array> decodeWith(Decoder* decoder, Kind kind, std::span<const unsigned char> file) {
   int width = 0, height = 0;
   const int size = int(file.size());
   if (stbi_info_from_memory(file.data(), size, &width, &height, nullptr)) RL_TRY(checkSides(width, height));
-  auto decode = [&](auto* decoder, Kind kind) -> Result<Array> {
-    auto* texels = decoder(file.data(), size, &width, &height, nullptr, kRgba);
-    if (!texels) return invalidInput("not a readable image (", stbi_failure_reason(), ")");
-    return adopt(texels, kind, sizeof *texels, width, height);
-  };
-  if (stbi_is_hdr_from_memory(file.data(), size)) return decode(stbi_loadf_from_memory, Kind::Float);
-  if (stbi_is_16_bit_from_memory(file.data(), size)) return decode(stbi_load_16_from_memory, Kind::Unsigned);
-  return decode(stbi_load_from_memory, Kind::Unsigned);
+  auto* texels = decoder(file.data(), size, &width, &height, nullptr, kRgba);
+  if (!texels) return invalidInput("not a readable image (", stbi_failure_reason(), ")");
+  return adopt(texels, kind, sizeof *texels, width, height);
+}
+
+Result<Array> decodeWithStb(std::span<const unsigned char> file) {
+  const int size = int(file.size());
+  if (stbi_is_hdr_from_memory(file.data(), size))
+    return decodeWith(stbi_loadf_from_memory, Kind::Float, file);
+  if (stbi_is_16_bit_from_memory(file.data(), size))
+    return decodeWith(stbi_load_16_from_memory, Kind::Unsigned, file);
+  return decodeWith(stbi_load_from_memory, Kind::Unsigned, file);
 }
 
 Result<Array> decodeNumpy(std::string file) {
@@ -70,30 +79,25 @@ Result<Array> decodeNumpy(std::string file) {
 
 Result<Array> decode(std::string file) {
   if (file.starts_with(kNpyMagic)) return decodeNumpy(std::move(file));
-  const std::span bytes(reinterpret_cast<const unsigned char*>(file.data()), file.size());
-  return file.starts_with(kExrMagic) ? decodeExr(bytes) : decodeWithStb(bytes);
+  return file.starts_with(kExrMagic) ? decodeExr(bytesOf(file)) : decodeWithStb(bytesOf(file));
 }
 
-template <class T>
-float load(const char* bytes) {
-  T number;
-  std::memcpy(&number, bytes, sizeof number);
-  return float(number);
-}
-
-float numberAt(const char* bytes, const raylathe::DataType& type) {
-  const bool isSigned = type.kind == Kind::Signed, isFloat = type.kind == Kind::Float;
-  switch (type.size) {
-    case 1:
-      return isSigned ? load<int8_t>(bytes) : load<uint8_t>(bytes) / float(UINT8_MAX);
-    case 2:
-      if (isFloat) return load<_Float16>(bytes);
-      return isSigned ? load<int16_t>(bytes) : load<uint16_t>(bytes) / float(UINT16_MAX);
-    case 4:
-      return isFloat ? load<float>(bytes) : isSigned ? load<int32_t>(bytes) : load<uint32_t>(bytes);
-    default:
-      return isFloat ? load<double>(bytes) : isSigned ? load<int64_t>(bytes) : load<uint64_t>(bytes);
+// Each number is divided by `One`.
+template <class Number, int One = 1>
+std::vector<float> convert(const Array& texels, size_t channels) {
+  const size_t given = texels.shape.back(), count = texels.bytes.size() / (given * sizeof(Number));
+  std::vector<float> values(count * channels);
+  for (size_t texel = 0; texel < count; ++texel) {
+    for (size_t channel = 0; channel < channels; ++channel) {
+      const bool isAlpha = channel == kRgba - 1;
+      const size_t source = given == 1 && !isAlpha ? 0 : channel;
+      auto number = Number(isAlpha ? One : 0);
+      if (source < given)
+        std::memcpy(&number, &texels.bytes[(texel * given + source) * sizeof number], sizeof number);
+      values[texel * channels + channel] = float(number) / One;
+    }
   }
+  return values;
 }
 
 }  // namespace
@@ -104,17 +108,23 @@ Result<Array> readTexels(const Path& path) {
   return texels;
 }
 
-std::vector<float> rgbaOf(const Array& texels) {
-  const size_t channels = texels.shape.back(), size = texels.type.size;
-  std::vector<float> values;
-  values.reserve(texels.bytes.size() / (channels * size) * kRgba);
-  for (size_t start = 0; start < texels.bytes.size(); start += channels * size) {
-    std::array<float, kRgba> texel{0, 0, 0, 1};
-    for (size_t i = 0; i < channels; ++i) texel[i] = numberAt(&texels.bytes[start + i * size], texels.type);
-    if (channels == 1) texel[1] = texel[2] = texel[0];
-    values.insert(values.end(), texel.begin(), texel.end());
+Result<Array> decodeAsRgbaBytes(std::string_view file) {
+  return decodeWith(stbi_load_from_memory, Kind::Unsigned, bytesOf(file));
+}
+
+std::vector<float> colorsOf(const Array& texels, size_t channels) {
+  const bool isSigned = texels.type.kind == Kind::Signed, isFloat = texels.type.kind == Kind::Float;
+  switch (texels.type.size) {
+    case 1:
+      return (isSigned ? convert<int8_t> : convert<uint8_t, UINT8_MAX>)(texels, channels);
+    case 2:
+      if (isFloat) return convert<_Float16>(texels, channels);
+      return (isSigned ? convert<int16_t> : convert<uint16_t, UINT16_MAX>)(texels, channels);
+    case 4:
+      return (isFloat ? convert<float> : isSigned ? convert<int32_t> : convert<uint32_t>)(texels, channels);
+    default:
+      return (isFloat ? convert<double> : isSigned ? convert<int64_t> : convert<uint64_t>)(texels, channels);
   }
-  return values;
 }
 
 }  // namespace rl::tool

@@ -144,7 +144,7 @@ Status Job::prepare() {
 Result<Scene> Job::loadWholeScene() const {
   float aspect = float(size_.width) / size_.height;
   Scene scene;
-  if (!options_.scene.empty()) scene = RL_TRY(loadScene(options_.scene, aspect));
+  if (!options_.scene.empty()) scene = RL_TRY(loadScene(device_, options_.scene, aspect));
   RL_TRY(addProceduralMeshes(scene, options_));
   if (options_.scene.empty() && options_.hasScene()) scene.camera = frameScene(scene, aspect);
   return scene;
@@ -217,8 +217,8 @@ Status Job::takeSamples(uint32_t count, const std::function<bool()>& isOutdated,
     if (done == 1) interruption.emplace();  // there is now something to save
     if (done > 0 && (Interruption::hasCome() || isOutdated())) break;
     if (film_) progress->show(done);
+    if (film_ && done > 0) RL_TRY(film_->keepSample());
     RL_TRY(launchSample(done));
-    if (film_) RL_TRY(film_->addSample());
   }
   progress.reset();
   if (done < count)
@@ -229,7 +229,7 @@ Status Job::takeSamples(uint32_t count, const std::function<bool()>& isOutdated,
 Result<std::vector<FileContent>> Job::outputs() const {
   std::vector<FileContent> files;
   const ToneMap toneMap = options_.toneMap.value_or(ToneMap::Clamp);
-  if (film_) files.push_back(RL_TRY(encodePicture(options_.picturePath(), film_->mean(), toneMap)));
+  if (film_) files.push_back(RL_TRY(encodePicture(options_.picturePath(), RL_TRY(film_->mean()), toneMap)));
   for (const DataImage& image : images_) RL_TRY(image.save(files, toneMap));
   for (const DataBuffer& buffer : buffers_) RL_TRY(buffer.save(files));
   return files;

@@ -62,10 +62,11 @@ Bounds Mesh::bounds() const {
   return bounds;
 }
 
-Result<Scene> loadScene(const Path& path, float aspect) {
+Result<Scene> loadScene(const raylathe::Device& device, const Path& path, float aspect) {
   std::unique_ptr<const aiScene> file = RL_TRY(importFile(path));
   Scene scene;
-  std::vector<uint32_t> uvSets = importMaterials(*file, path, scene);
+  const std::vector<int32_t> textures = RL_TRY(importTextures(device, *file, path, scene));
+  const std::vector<uint32_t> uvSets = importMaterials(*file, textures, scene);
   for (const aiMesh* mesh : std::span(file->mMeshes, file->mNumMeshes))
     scene.meshes.push_back(importMesh(*mesh, uvSets[mesh->mMaterialIndex]));
   importNodes(*file->mRootNode, scene);

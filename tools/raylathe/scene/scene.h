@@ -43,6 +43,8 @@ struct Mesh {
   Bounds bounds() const;
 };
 
+constexpr int32_t kNoTexture = -1;
+
 struct alignas(16) Material {
   aiColor4D baseColor{0.8f, 0.8f, 0.8f, 1};
   aiColor3D emission;
@@ -51,13 +53,13 @@ struct alignas(16) Material {
   float transmission = 0;
   float ior = 1.5f;
   float alphaCutoff = 0;
-  int32_t baseColorTexture = -1;
+  int32_t baseColorTexture = kNoTexture;
 };
 
 struct Texture {
   uint32_t width = 0;
   uint32_t height = 0;
-  std::vector<uint8_t> texels;  // red, green and blue in sRGB, then alpha
+  std::string texels;  // red, green and blue in sRGB, then alpha
   raylathe::Sampler sampler;
 };
 
@@ -79,6 +81,6 @@ struct Scene {
 };
 
 // `aspect` is the picture's width over its height. A texture that cannot be read is reported and left out.
-Result<Scene> loadScene(const Path& path, float aspect);
+Result<Scene> loadScene(const raylathe::Device& device, const Path& path, float aspect);
 
 }  // namespace rl::tool

@@ -108,12 +108,13 @@ Tables tablesOf(std::span<const Model> models, std::span<const Treatment> treatm
 }
 
 Result<std::vector<raylathe::Texture>> uploadTextures(const raylathe::Device& device,
-                                                      std::span<const Texture> textures) {
+                                                      std::vector<Texture> textures) {
   std::vector<raylathe::Texture> uploaded;
-  for (const Texture& texture : textures) {
+  for (Texture& texture : textures) {
     raylathe::Image image =
         RL_TRY(raylathe::Image::create(device, {texture.width, texture.height, raylathe::Format::Rgba8Srgb}));
-    RL_TRY(image.write(texture.texels));
+    const std::string texels = std::move(texture.texels);  // so that only one is ever held twice
+    RL_TRY(image.write(texels));
     uploaded.push_back({image, texture.sampler});
   }
   return uploaded;
@@ -140,7 +141,7 @@ Result<World> buildWorld(const raylathe::Device& device, Scene scene, std::span<
                indices,
                geometries,
                materials,
-               RL_TRY(uploadTextures(device, scene.textures)),
+               RL_TRY(uploadTextures(device, std::move(scene.textures))),
                std::move(tables.hitGroups)};
 }
 
