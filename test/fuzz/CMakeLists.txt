@@ -38,11 +38,6 @@ rl_fuzzer(micromap USES rl_bvh)
 rl_fuzzer(cache USES rl_cache rl_abi)
 
 if(NOT RAYLATHE_LIBRARY_ONLY)
-  find_package(tomlplusplus REQUIRED)
-  set(command ${PROJECT_SOURCE_DIR}/tools/raylathe)
-  rl_fuzzer(job SOURCES ${command}/command_line/job_file.cpp USES rl_support tomlplusplus::tomlplusplus)
-  rl_fuzzer(npy SOURCES ${command}/files/npy.cpp ${command}/files/python_literal.cpp
-    ${PROJECT_SOURCE_DIR}/src/library/parameter.cpp USES rl_support)
-  target_include_directories(fuzz-job PRIVATE ${command})
-  target_include_directories(fuzz-npy PRIVATE ${command})
+  rl_fuzzer(job USES rl_command)
+  rl_fuzzer(npy USES rl_command)
 endif()
