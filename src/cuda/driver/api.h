@@ -23,17 +23,12 @@ enum DeviceAttribute : int {
   kMultiprocessorCount = 16,
   kCapabilityMajor = 75,
   kCapabilityMinor = 76,
-  kMaxSharedMemoryOptIn = 97,
 };
 
-enum FunctionAttribute : int {
-  kMaxDynamicSharedBytes = 8,
-  kPreferredSharedCarveout = 9,
-};
+enum FunctionAttribute : int { kMaxDynamicSharedBytes = 8 };
 
 enum JitOption : int { kJitMaxRegisters = 0, kJitErrorLog = 5, kJitErrorLogSize = 6 };
 
-constexpr int kLimitStackSize = 0;
 constexpr unsigned kStreamNonBlocking = 1;
 constexpr unsigned kHostAllocDeviceMap = 2;
 
@@ -52,8 +47,6 @@ using Handle = void*;
   X(cuDevicePrimaryCtxRelease, "_v2", int)                                                             \
   X(cuCtxPushCurrent, "_v2", Handle)                                                                   \
   X(cuCtxPopCurrent, "_v2", Handle*)                                                                   \
-  X(cuCtxGetLimit, "", size_t*, int)                                                                   \
-  X(cuCtxSetLimit, "", int, size_t)                                                                    \
   X(cuStreamCreate, "", Handle*, unsigned)                                                             \
   X(cuStreamDestroy, "_v2", Handle)                                                                    \
   X(cuStreamSynchronize, "", Handle)                                                                   \

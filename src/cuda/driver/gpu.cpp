@@ -27,7 +27,6 @@ Result<GpuInfo> describe(const Context& context) {
   info.architecture = 10 * RL_TRY(attribute(api::kCapabilityMajor));
   info.architecture += RL_TRY(attribute(api::kCapabilityMinor));
   info.multiprocessors = RL_TRY(attribute(api::kMultiprocessorCount));
-  info.maxSharedBytes = RL_TRY(attribute(api::kMaxSharedMemoryOptIn));
   return info;
 }
 
@@ -52,11 +51,6 @@ Result<uint32_t> Kernel::residentBlocks(uint32_t blockSize, uint32_t sharedBytes
 Status Kernel::allowSharedBytes(uint32_t bytes) const {
   return context_->call("give a kernel its shared memory", &Context::cuFuncSetAttribute, function_,
                         api::kMaxDynamicSharedBytes, int(bytes));
-}
-
-Status Kernel::preferSharedPercent(uint32_t percent) const {
-  return context_->call("divide a kernel's cache", &Context::cuFuncSetAttribute, function_,
-                        api::kPreferredSharedCarveout, int(percent));
 }
 
 Result<Kernel> Module::kernel(const std::string& name) const {
@@ -128,14 +122,6 @@ Result<Module> Gpu::load(std::string_view ptx, const JitOptions& options) const 
   module.context_ = context_.get();
   module.module_ = own(*context_, &Context::cuModuleUnload, handle);
   return module;
-}
-
-Status Gpu::reserveCallStack(uint32_t bytes) const {
-  constexpr std::string_view kPurpose = "reserve the GPU's call stacks";
-  size_t current = 0;
-  RL_TRY(context_->call(kPurpose, &Context::cuCtxGetLimit, &current, api::kLimitStackSize));
-  if (bytes <= current) return {};
-  return context_->call(kPurpose, &Context::cuCtxSetLimit, api::kLimitStackSize, bytes);
 }
 
 Status Gpu::copy(uint64_t to, uint64_t from, uint64_t size) const {

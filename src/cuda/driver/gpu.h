@@ -22,7 +22,6 @@ struct GpuInfo {
   uint64_t memorySize = 0;
   uint32_t architecture = 0;  // 90 for sm_90
   uint32_t multiprocessors = 0;
-  uint32_t maxSharedBytes = 0;  // of one block, after Kernel::allowSharedBytes
 };
 
 // Gives a resource back to the driver.
@@ -50,8 +49,6 @@ class Kernel {
   Result<uint32_t> residentBlocks(uint32_t blockSize, uint32_t sharedBytes = 0) const;
   // Needed for more than 48 KiB of dynamic shared memory.
   Status allowSharedBytes(uint32_t bytes) const;
-  // The part of the L1 cache that should serve as shared memory.
-  Status preferSharedPercent(uint32_t percent) const;
 
  private:
   friend class Module;
@@ -96,8 +93,6 @@ class Gpu {
   Result<Allocation> allocateMapped(uint64_t size) const;
 
   Result<Module> load(std::string_view ptx, const JitOptions& options = {}) const;
-  // Raises the stack of each thread, which code with indirect or recursive calls needs. It never shrinks.
-  Status reserveCallStack(uint32_t bytes) const;
 
   // These queue work, which runs in order. A fault in it is DeviceLost from some later call.
   Status copy(uint64_t to, uint64_t from, uint64_t size) const;
