@@ -1,6 +1,7 @@
 // In place of PTX, an object file for the host.
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include <map>
 
@@ -66,6 +67,21 @@ void computeExactly(IntrinsicInst& call) {
   ir::replace(&call, inverts ? builder.CreateFDiv(ConstantFP::get(value->getType(), 1), value) : value);
 }
 
+// A GPU faults where an address is less aligned than its access claims. Here that access goes to kMisaligned.
+void faultIfMisaligned(Instruction& access) {
+  constexpr uint64_t kMisaligned = 0xa11, kWidestAccess = 16;
+  Value* address = getLoadStorePointerOperand(&access);
+  if (!address) return;
+  const Align claimed = std::min(getLoadStoreAlignment(&access), Align(kWidestAccess));
+  if (getKnownAlignment(address, access.getDataLayout()) >= claimed) return;
+  IRBuilder<> builder(&access);
+  Value* rest = builder.CreateAnd(builder.CreatePtrToInt(address, builder.getInt64Ty()), claimed.value() - 1);
+  Value* nowhere = builder.CreateIntToPtr(builder.getInt64(kMisaligned), address->getType());
+  access.setOperand(
+      isa<LoadInst>(access) ? LoadInst::getPointerOperandIndex() : StoreInst::getPointerOperandIndex(),
+      builder.CreateSelect(builder.CreateIsNull(rest), address, nowhere));
+}
+
 void retarget(Function& function) {
   // A kernel gets its parameters by address. Other functions must go on matching their calls.
   if (function.getCallingConv() == CallingConv::PTX_Kernel) {
@@ -78,6 +94,7 @@ void retarget(Function& function) {
   uint32_t position = 0;
   for (BasicBlock* block : ReversePostOrderTraversal(&function)) {
     for (Instruction& instruction : make_early_inc_range(*block)) {
+      faultIfMisaligned(instruction);
       auto* call = dyn_cast<IntrinsicInst>(&instruction);
       if (!call) continue;
       if (std::optional<Emulated> emulation = emulationOf(call->getIntrinsicID()))
