@@ -14,17 +14,8 @@ Status DescriptorTable::fill(rl::Transfers& transfers, std::vector<BoundArgument
 }
 
 Result<DescriptorTable> DescriptorTables::borrow(rl::Device& device, uint64_t size) {
-  if (std::scoped_lock lock(mutex_); !spare_.empty()) {
-    DescriptorTable table = std::move(spare_.back());
-    spare_.pop_back();
-    return table;
-  }
+  if (std::optional<DescriptorTable> table = spare_.take()) return std::move(*table);
   return DescriptorTable{RL_TRY(device.allocate(size, rl::MemoryKind::Local))};
-}
-
-void DescriptorTables::giveBack(DescriptorTable table) {
-  std::scoped_lock lock(mutex_);
-  spare_.push_back(std::move(table));
 }
 
 }  // namespace raylathe

@@ -1,10 +1,9 @@
 // Allocating a table of descriptors takes longer than a small launch, so a program keeps those it has used.
 #pragma once
 
-#include <mutex>
-
 #include "device/device.h"
 #include "library/binding.h"
+#include "support/spares.h"
 
 namespace raylathe {
 
@@ -20,11 +19,10 @@ struct DescriptorTable {
 class DescriptorTables {
  public:
   Result<DescriptorTable> borrow(rl::Device& device, uint64_t size);
-  void giveBack(DescriptorTable table);
+  void giveBack(DescriptorTable table) { spare_.put(std::move(table)); }
 
  private:
-  std::mutex mutex_;
-  std::vector<DescriptorTable> spare_;
+  Spares<DescriptorTable> spare_;
 };
 
 }  // namespace raylathe

@@ -13,7 +13,9 @@ Result<Pages> Pages::map(size_t size, bool wantsHugePages) {
   void* mapped = size > SIZE_MAX - slack ? MAP_FAILED
                                          : mmap(nullptr, size + slack, PROT_READ | PROT_WRITE,
                                                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) return makeError(ErrorKind::OutOfMemory, "cannot allocate ", size, " bytes");
+  // No stream: that allocates inside the C++ library, where a queue cannot wait for memory.
+  if (mapped == MAP_FAILED)
+    return Error{ErrorKind::OutOfMemory, "cannot allocate " + std::to_string(size) + " bytes"};
   Pages pages;
   pages.mapping_ = {static_cast<std::byte*>(mapped), Unmap{size + slack}};
   pages.data_ = pages.mapping_.get();

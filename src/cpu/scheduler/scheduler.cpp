@@ -46,6 +46,22 @@ uint32_t invocationsInFlight(const Program& program) {
   return std::max<uint32_t>(count, volumeOf(shader->workgroupSize) + abi::kSubgroupSize);
 }
 
+bool runsInLockstep(const Program& program) {
+  return program.computeShader() && program.computeShader()->runsInLockstep;
+}
+
+uint64_t memorySizeOf(const LaunchState& state) {
+  return kDiscardRoom + (runsInLockstep(state.program) ? Lockstep::memorySize(*state.program.computeShader())
+                                                       : state.plan.memorySize());
+}
+
+Status work(LaunchState& state, std::byte* memory) {
+  ShaderGlobals globals(state, memory);
+  if (!runsInLockstep(state.program)) return Worker(state, globals, memory + kDiscardRoom).run();
+  Lockstep(state, globals, memory + kDiscardRoom).run();
+  return {};
+}
+
 }  // namespace
 
 WorkerPlan planWorkers(const Program& program, uint32_t stackSize) {
@@ -71,46 +87,31 @@ Result<Pages> mapWorkerMemory(size_t size) {
 }
 
 Result<Pages> Scheduler::borrowMemory(size_t size) {
-  Pages memory;
-  if (std::scoped_lock lock(mutex_); !spareMemory_.empty()) {
-    memory = std::move(spareMemory_.back());
-    spareMemory_.pop_back();
-  }
-  if (memory.size() >= size) return memory;
+  if (std::optional<Pages> spare = spareMemory_.take(); spare && spare->size() >= size)
+    return std::move(*spare);
   return mapWorkerMemory(size);
 }
 
-void Scheduler::returnMemory(Pages memory) {
-  std::scoped_lock lock(mutex_);
-  spareMemory_.push_back(std::move(memory));
-}
-
-Status Scheduler::work(LaunchState& state) {
-  const ShaderLayout* shader = state.program.computeShader();
-  bool inLockstep = shader && shader->runsInLockstep;
-  const uint64_t size = inLockstep ? Lockstep::memorySize(*shader) : state.plan.memorySize();
-  Pages memory = RL_TRY(borrowMemory(kDiscardRoom + size));
-  ShaderGlobals globals(state, memory.data());
-  Status status;
-  if (inLockstep)
-    Lockstep(state, globals, memory.data() + kDiscardRoom).run();
-  else
-    status = Worker(state, globals, memory.data() + kDiscardRoom).run();
-  returnMemory(std::move(memory));
-  return status;
-}
-
+// Only this thread must get memory. A helper that gets none leaves the work to the others.
 Result<LaunchHistory::Duration> Scheduler::shareWork(LaunchState& state, size_t mostThreads) {
+  const uint64_t size = memorySizeOf(state);
+  const std::thread::id caller = std::this_thread::get_id();
+  Pages callersMemory = RL_TRY(untilAllocated([&] { return borrowMemory(size); }));
+  std::mutex mutex;
   Status result;
   LaunchHistory::Duration spent{};
   workers_.share(mostThreads, [&] {
     const auto start = Supply::Clock::now();
-    Status status = work(state);
+    Result<Pages> memory =
+        std::this_thread::get_id() == caller ? Result<Pages>(std::move(callersMemory)) : borrowMemory(size);
+    if (!memory) return;
+    Status status = work(state, memory->data());
+    spareMemory_.put(std::move(*memory));
     const auto end = Supply::Clock::now();
     if (!status) state.supply.cancel();
-    std::scoped_lock lock(mutex_);
+    std::scoped_lock lock(mutex);
     spent += end - start;
-    if (result) result = status;
+    if (result) result = std::move(status);
   });
   RL_TRY(result);
   return spent;
@@ -146,9 +147,8 @@ Status Scheduler::launch(const Program& program, const Launch& launch) {
   }
   if (!state.supply.isEmpty()) shared = RL_TRY(shareWork(state, state.supply.claims()));
   if (canShare) program.history().note(volumeOf(groups), alone, shared);
-  const ShaderLayout* shader = program.computeShader();
-  if (debug::Profile* profile = profileOf(program.debugging()); profile && shader && shader->runsInLockstep)
-    noteLockstep(*profile, *shader, volumeOf(groups), volumeOf(groupSize), alone + shared);
+  if (debug::Profile* profile = profileOf(program.debugging()); profile && runsInLockstep(program))
+    noteLockstep(*profile, *program.computeShader(), volumeOf(groups), volumeOf(groupSize), alone + shared);
   return {};
 }
 

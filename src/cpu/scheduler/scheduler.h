@@ -1,11 +1,10 @@
 // Runs launches on the worker pool.
 #pragma once
 
-#include <mutex>
-
 #include "cpu/scheduler/program.h"
 #include "cpu/traversal/traversal.h"
 #include "support/pages.h"
+#include "support/spares.h"
 
 namespace rl::cpu {
 
@@ -20,15 +19,12 @@ class Scheduler {
 
  private:
   Result<Pages> borrowMemory(size_t size);
-  void returnMemory(Pages memory);
-  Status work(LaunchState& state);
   // Gives the sum of the threads' times.
   Result<LaunchHistory::Duration> shareWork(LaunchState& state, size_t mostThreads);
 
   WorkerPool& workers_;
   Traverser traverse_;
-  std::mutex mutex_;
-  std::vector<Pages> spareMemory_;  // kept between launches, so that its pages stay mapped
+  Spares<Pages> spareMemory_;  // kept between launches, so that its pages stay mapped
 };
 
 }  // namespace rl::cpu

@@ -28,6 +28,17 @@ class ShaderGlobals {
   }
 
  private:
+  // The default resource allocates inside the C++ library, where a queue cannot wait for memory.
+  class Heap : public std::pmr::memory_resource {
+    void* do_allocate(size_t size, size_t alignment) override {
+      return ::operator new(size, std::align_val_t(alignment));
+    }
+    void do_deallocate(void* block, size_t, size_t alignment) override {
+      ::operator delete(block, std::align_val_t(alignment));
+    }
+    bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+  };
+
   abi::DispatchGlobals* copy(size_t pushedWords);
   const abi::DispatchGlobals* gather(uint32_t block);
 
@@ -36,7 +47,8 @@ class ShaderGlobals {
   std::optional<debug::Watcher> watcher_;
   const abi::DispatchGlobals* plain_ = nullptr;
   std::array<std::byte, 2048> room_;  // so that a small dispatch allocates nothing
-  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+  Heap heap_;
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size(), &heap_};
   std::pmr::vector<const abi::DispatchGlobals*> blocks_{&memory_};
 };
 

@@ -1,6 +1,7 @@
 #include "cpu/scheduler/stage_runner.h"
 
 #include "cpu/scheduler/worker.h"
+#include "support/shortage.h"
 
 namespace rl::cpu {
 namespace {
@@ -82,7 +83,7 @@ class StageRunner::Thread {
   Status reserve(size_t size) {
     if (memory_.size() >= kWorkStart + size) return {};
     stream_.reset();
-    memory_ = RL_TRY(mapWorkerMemory(kWorkStart + size));
+    memory_ = RL_TRY(untilAllocated([&] { return mapWorkerMemory(kWorkStart + size); }));
     return {};
   }
 
