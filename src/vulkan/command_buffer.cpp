@@ -33,6 +33,7 @@ void CommandBuffer::endLabel() {
 }
 
 Error CommandBuffer::named(Error error, VkPipeline pipeline) const {
+  const ShortageScope neverWaits(nullptr);  // destroying any object takes the lock of the annotations
   const std::string name = device_.annotations().nameOf(pipeline);
   if (!name.empty()) error.message.insert(0, name + ": ");
   return error;

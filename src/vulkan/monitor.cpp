@@ -30,6 +30,16 @@ VkResult Monitor::waitOnHost(const Condition& condition, uint64_t nanoseconds) {
   return report(std::bad_alloc());
 }
 
+VkResult Monitor::waitOrLose(const Condition& condition) {
+  {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return isLost_ || condition() || shortage_ != Shortage::None; });
+    if (!isLost_ && condition()) return VK_SUCCESS;
+  }
+  lose({ErrorKind::OutOfMemory, "out of memory"});  // says nothing if it is lost already
+  return waitOnHost(condition);
+}
+
 void Monitor::awaitMemory() {
   std::unique_lock lock(mutex_);
   if (shortage_ == Shortage::None) shortage_ = Shortage::Unreported;

@@ -37,11 +37,15 @@ class Monitor final : public ShortageHandler {
     return waitOnHost([] { return true; });
   }
 
+  // For a call that cannot ask the application to wait again. If a queue is paused meanwhile, the device is
+  // lost. The work does not go on, since the application may have given up and destroyed what it uses.
+  VkResult waitOrLose(const Condition& condition);
+
   // For queues. Fails as soon as the device is lost.
   Status waitOnQueue(const Condition& condition);
 
   // Vulkan lets a wait fail, but only a lost device may drop work that was submitted. So the work pauses, a
-  // wait tells the application why, and its next wait lets the work try again.
+  // wait tells the application why, and its next wait or submission lets the work try again.
   void awaitMemory() override;
 
   // A queue calls these under the lock, when it takes a submission and when it lets go of it.

@@ -6,9 +6,15 @@
 namespace rl::vulkan {
 namespace {
 
-VkResult poll(VkDevice device, const Flag& flag, VkResult ifSet, VkResult ifClear) {
-  const VkResult result = device->monitor().waitOnHost([&] { return flag.isSet; }, 0);
-  return result == VK_SUCCESS ? ifSet : result == VK_TIMEOUT ? ifClear : result;
+// The program may be polling for any value, so it hears of a paused queue whatever it reads.
+template <class Read>
+VkResult poll(VkDevice device, Read read) {
+  auto readInVain = [&] {
+    read();
+    return false;
+  };
+  const VkResult result = device->monitor().waitOnHost(readInVain, 0);
+  return result == VK_TIMEOUT ? VK_SUCCESS : result;
 }
 
 template <class IsReady>
@@ -61,7 +67,8 @@ VkResult vkResetFences(VkDevice device, uint32_t count, const VkFence* fences) {
 }
 
 VkResult vkGetFenceStatus(VkDevice device, VkFence fence) {
-  return poll(device, *fence, VK_SUCCESS, VK_NOT_READY);
+  const VkResult result = device->monitor().waitOnHost([&] { return fence->isSet; }, 0);
+  return result == VK_TIMEOUT ? VK_NOT_READY : result;
 }
 
 VkResult vkWaitForFences(VkDevice device, uint32_t count, const VkFence* fences, VkBool32 needsAll,
@@ -80,10 +87,7 @@ VkResult vkCreateSemaphore(VkDevice, const VkSemaphoreCreateInfo* info, const Vk
 void vkDestroySemaphore(VkDevice, VkSemaphore semaphore, const VkAllocationCallbacks*) { delete semaphore; }
 
 VkResult vkGetSemaphoreCounterValue(VkDevice device, VkSemaphore semaphore, uint64_t* value) {
-  return device->monitor().waitOnHost([&] {
-    *value = semaphore->value;
-    return true;
-  });
+  return poll(device, [&] { *value = semaphore->value; });
 }
 
 VkResult vkSignalSemaphore(VkDevice device, const VkSemaphoreSignalInfo* info) {
@@ -103,7 +107,10 @@ VkResult vkCreateEvent(VkDevice, const VkEventCreateInfo*, const VkAllocationCal
 void vkDestroyEvent(VkDevice, VkEvent event, const VkAllocationCallbacks*) { delete event; }
 
 VkResult vkGetEventStatus(VkDevice device, VkEvent event) {
-  return poll(device, *event, VK_EVENT_SET, VK_EVENT_RESET);
+  bool isSet = false;
+  if (const VkResult result = poll(device, [&] { isSet = event->isSet; }); result != VK_SUCCESS)
+    return result;
+  return isSet ? VK_EVENT_SET : VK_EVENT_RESET;
 }
 
 VkResult vkSetEvent(VkDevice device, VkEvent event) {

@@ -4,8 +4,10 @@
 
 #include <fstream>
 #include <numeric>
+#include <thread>
 
 #include "support/failing_allocation.h"
+#include "vulkan/presenter.h"
 #include "vulkan/workloads.h"
 
 #if __has_feature(address_sanitizer)
@@ -165,6 +167,44 @@ class DeepLaunch : public RayPipeline {
   VkResult finish() { return wait(done_); }
   Words sums() const { return sums_.read(); }
 
+  // Starts, and polls for a semaphore that is signalled after the launch.
+  VkResult startAndPoll() {
+    VkSemaphore after = timeline();
+    const uint64_t goal = 1;
+    const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                               .signalSemaphoreValueCount = 1,
+                                               .pSignalSemaphoreValues = &goal};
+    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .pNext = &values,
+                            .signalSemaphoreCount = 1,
+                            .pSignalSemaphores = &after};
+    start();
+    VkResult result = vkQueueSubmit(queues[0], 1, &info, VK_NULL_HANDLE);
+    for (uint64_t value = 0; result == VK_SUCCESS && value < goal; std::this_thread::yield())
+      result = vkGetSemaphoreCounterValue(device, after, &value);
+    return result;
+  }
+
+  void createSwapchain() {
+    const VkHeadlessSurfaceCreateInfoEXT info{VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
+    VkSurfaceKHR surface;
+    CHECK_VK(vkCreateHeadlessSurfaceEXT(instance, &info, nullptr, &surface));
+    atEnd(surface, [=, this] { vkDestroySurfaceKHR(instance, surface, nullptr); });
+    swapchain_ = make(vkCreateSwapchainKHR, vkDestroySwapchainKHR, Presenter::describe(surface, {8, 8}));
+  }
+
+  void present() {
+    uint32_t index;
+    CHECK_VK(vkAcquireNextImageKHR(device, swapchain_, 0, VK_NULL_HANDLE, fence(), &index));
+    const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                                .swapchainCount = 1,
+                                .pSwapchains = &swapchain_,
+                                .pImageIndices = &index};
+    CHECK_VK(vkQueuePresentKHR(queues[0], &info));
+  }
+
+  void destroySwapchain() { destroy(swapchain_); }
+
  private:
   static constexpr uint32_t kRays = 100'000;
 
@@ -173,9 +213,11 @@ class DeepLaunch : public RayPipeline {
   Buffer sums_ = zeros(kRays);
   VkCommandBuffer commands_;
   VkFence done_ = VK_NULL_HANDLE;
+  VkSwapchainKHR swapchain_ = VK_NULL_HANDLE;
 };
 
 TEST_F(OutOfMemory, ForALaunchFailsEachWaitUntilOneWorkerHasRoom) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer ends the process when it cannot map memory";
   const Setting threads("RAYLATHE_THREADS", "3");
   DeepLaunch launch;
   {
@@ -191,7 +233,34 @@ TEST_F(OutOfMemory, ForALaunchFailsEachWaitUntilOneWorkerHasRoom) {
   EXPECT_THAT(launch.sums(), Each(55));
 }
 
+TEST_F(OutOfMemory, ForALaunchEndsAProgramsPolling) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer ends the process when it cannot map memory";
+  DeepLaunch launch;
+  printedBy([&] {
+    const MemoryCap cap(1 << 20);
+    EXPECT_EQ(launch.startAndPoll(), VK_ERROR_OUT_OF_HOST_MEMORY);
+  });
+  CHECK_VK(launch.finish());
+  EXPECT_THAT(launch.sums(), Each(55));
+}
+
+TEST_F(OutOfMemory, ASwapchainThatIsDestroyedBehindPausedWorkDoesNotResumeIt) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer ends the process when it cannot map memory";
+  DeepLaunch launch;
+  launch.createSwapchain();
+  printedBy([&] {
+    const MemoryCap cap(1 << 20);
+    launch.start();
+    launch.present();
+    EXPECT_EQ(launch.finish(), VK_ERROR_OUT_OF_HOST_MEMORY);
+  });
+  EXPECT_THAT(printedBy([&] { launch.destroySwapchain(); }), IsOneErrorAbout("out of memory"));
+  EXPECT_EQ(launch.finish(), VK_ERROR_DEVICE_LOST);
+  EXPECT_THAT(launch.sums(), Each(0));
+}
+
 TEST_F(OutOfMemory, AProgramMayGiveUpAndDestroyItsDevice) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer ends the process when it cannot map memory";
   std::optional<DeepLaunch> launch(std::in_place);
   const MemoryCap cap(1 << 20);
   launch->start();

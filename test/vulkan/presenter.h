@@ -15,11 +15,13 @@ struct Chain {
 Words patternOf(VkExtent2D extent, uint32_t frame);
 
 class Presenter : public Gpu {
+ public:
+  static VkSwapchainCreateInfoKHR describe(VkSurfaceKHR surface, VkExtent2D extent);
+
  protected:
   VkSurfaceKHR keep(VkSurfaceKHR surface);
   VkSurfaceKHR headlessSurface();
 
-  static VkSwapchainCreateInfoKHR describe(VkSurfaceKHR surface, VkExtent2D extent);
   Chain swapchain(const VkSwapchainCreateInfoKHR& info);
 
   // Waits for the image, if there is one.

@@ -92,14 +92,8 @@ VkResult Swapchain::acquire(uint64_t timeout, VkSemaphore semaphore, VkFence fen
   return state;
 }
 
-// The callers cannot ask the application to wait again.
 VkResult Swapchain::awaitQueued() {
-  Monitor& monitor = device_.monitor();
-  auto isDone = [&] { return queued_ == 0; };
-  const VkResult result = monitor.waitOnHost(isDone);
-  if (result != VK_ERROR_OUT_OF_HOST_MEMORY) return result;
-  monitor.lose({ErrorKind::OutOfMemory, "out of memory"});
-  return monitor.waitOnHost(isDone);
+  return device_.monitor().waitOrLose([&] { return queued_ == 0; });
 }
 
 void Swapchain::beginPresenting() {
