@@ -22,7 +22,7 @@ class DescriptorTables {
   void giveBack(DescriptorTable table) { spare_.put(std::move(table)); }
 
  private:
-  Spares<DescriptorTable> spare_;
+  rl::Spares<DescriptorTable> spare_;
 };
 
 }  // namespace raylathe
