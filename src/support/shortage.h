@@ -9,8 +9,8 @@ namespace rl {
 
 class ShortageHandler {
  public:
-  // Called by a thread whose allocation has failed. Blocks until it should try again, or gives up by throwing
-  // std::bad_alloc.
+  // Called by a thread whose allocation has failed. Blocks until it should try again, or gives up by
+  // throwing.
   virtual void awaitMemory() = 0;
 
  protected:

@@ -5,6 +5,15 @@
 #include "vulkan/errors.h"
 
 namespace rl::vulkan {
+namespace {
+
+// Not a std::bad_alloc: those who catch that tidy up in commands and resources, which a program that has
+// given up has destroyed.
+struct WorkDropped : std::exception {
+  const char* what() const noexcept override { return "device lost"; }
+};
+
+}  // namespace
 
 VkResult Monitor::waitOnHost(const Condition& condition, uint64_t nanoseconds) {
   constexpr uint64_t kForEver = INT64_MAX / 2;  // leaves room to add the present time
@@ -45,8 +54,7 @@ void Monitor::awaitMemory() {
   if (shortage_ == Shortage::None) shortage_ = Shortage::Unreported;
   changed_.notify_all();
   changed_.wait(lock, [&, seen = retries_] { return isLost_ || retries_ != seen; });
-  // Unwinding reads no command or resource, which a program that has given up may have destroyed.
-  if (isLost_) throw std::bad_alloc();
+  if (isLost_) throw WorkDropped();
 }
 
 Status Monitor::waitOnQueue(const Condition& condition) {

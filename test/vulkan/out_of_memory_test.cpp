@@ -149,6 +149,33 @@ TEST_F(OutOfMemory, OnAQueueFailsAWaitAndLosesNoWork) {
   expectAQueueToOutliveEachFailure<Querying>(20);
 }
 
+struct GivingUp : Building {
+  explicit GivingUp(int patience) : patience(patience) {}
+
+  VkResult wait(VkFence fence, uint64_t nanoseconds) override {
+    VkResult result = Building::wait(fence, nanoseconds);
+    while (result == VK_ERROR_OUT_OF_HOST_MEMORY && patience-- > 0)
+      result = Building::wait(fence, nanoseconds);
+    return result;
+  }
+
+  int patience;
+};
+
+// The program frees the structure's memory first, as it must before it destroys its device.
+TEST_F(OutOfMemory, AProgramMayGiveUpInTheMiddleOfABuild) {
+  const Setting threads("RAYLATHE_THREADS", "1");
+  int patience = 0;
+  auto attempt = [&] {
+    const FailingOnOtherThreads failing;
+    EXPECT_TRUE(compilesAndRuns(GivingUp(patience)));
+  };
+  printedBy([&] {
+    while (runsOutOfMemory(attempt)) patience = 2 * patience + 1;
+  });
+  EXPECT_GT(patience, 15);
+}
+
 // Each worker of its launch maps a few hundred stacks of 1 MiB.
 class DeepLaunch : public RayPipeline {
  public:
