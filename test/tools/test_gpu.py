@@ -6,18 +6,29 @@ import subprocess
 
 from command import RAYLATHE, ROOT, CommandTest, compute
 
-SHADERS = sorted(path for pattern in ("*.comp", "*.r*") for path in ROOT.glob(f"examples/*/{pattern}"))
+SHADERS = sorted(path for pattern in ("*.comp", "*.r*", "*.cl") for path in ROOT.glob(f"examples/*/{pattern}"))
 
 
 class WithoutGpu(CommandTest):
-    def test_every_example_compiles_and_ptxas_accepts_it_if_installed(self) -> None:
+    def check_ptx(self, file: object) -> None:
+        """Each of the file's shaders gives a module, which ptxas accepts if it is installed."""
+        listing = self.execute(RAYLATHE, "compile", "--target", "ptx", file).stdout
+        modules = listing.split("\n.version")[1:]
+        self.assertTrue(modules)
+        for module in modules:
+            self.assertIn(".entry", module)
+            if shutil.which("ptxas"):
+                self.execute("ptxas", "-O0", "-arch=sm_90", self.write("a.ptx", ".version" + module))
+
+    def test_every_example_compiles(self) -> None:
         self.assertGreater(len(SHADERS), 5)
-        for shader in SHADERS:
+        self.execute(ROOT / "examples/dxil/pack.py", ROOT / "examples/dxil/triangles.ll", "triangles.dxil")
+        for shader in (*SHADERS, self.folder / "triangles.dxil"):
             with self.subTest(shader.name):
-                self.execute(RAYLATHE, "compile", "--target", "ptx", shader, "-o", "a.ptx")
-                self.assertIn(".entry", (self.folder / "a.ptx").read_text())
-                if shutil.which("ptxas"):
-                    self.execute("ptxas", "-O0", "-arch=sm_90", "a.ptx")
+                self.check_ptx(shader)
+
+    def test_printing_compiles(self) -> None:
+        self.check_ptx(ROOT / "test/vulkan/shaders/print.comp")
 
     def test_a_missing_gpu_is_named_in_one_line(self) -> None:
         message = self.refused("run", "--target", "ptx", self.write("a.comp", compute("")),
