@@ -1,10 +1,10 @@
 #include "raster/rasteriser.h"
 
 #include <bit>
-#include <mutex>
 
 #include "raster/checks.h"
 #include "raster/crew.h"
+#include "support/spares.h"
 
 namespace rl::raster {
 namespace {
@@ -28,25 +28,19 @@ class Rasteriser : public Drawing {
   Status run(std::span<Job> jobs, const TileGrid& grid) {
     std::unique_ptr<Crew> crew = borrowCrew();
     Status status = crew->run(jobs, grid);
-    std::scoped_lock lock(mutex_);
-    idleCrews_.push_back(std::move(crew));
+    idleCrews_.put(std::move(crew));
     return status;
   }
 
  private:
   std::unique_ptr<Crew> borrowCrew() {
-    std::scoped_lock lock(mutex_);
-    if (idleCrews_.empty())
-      return std::make_unique<Crew>(workers_, kernelsFor(set_), cpu::traverserFor(set_));
-    std::unique_ptr<Crew> crew = std::move(idleCrews_.back());
-    idleCrews_.pop_back();
-    return crew;
+    if (std::optional<std::unique_ptr<Crew>> idle = idleCrews_.take()) return std::move(*idle);
+    return std::make_unique<Crew>(workers_, kernelsFor(set_), cpu::traverserFor(set_));
   }
 
   WorkerPool& workers_;
   cpu::InstructionSet set_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Crew>> idleCrews_;
+  Spares<std::unique_ptr<Crew>> idleCrews_;
 };
 
 class DeferredPass : public draw::Pass {
