@@ -226,9 +226,13 @@ VkResult makePipelines(VkDevice logical, VkPipelineCache cache, std::span<const 
     if (hasStopped) delete std::exchange(pipelines[i], VK_NULL_HANDLE);
     hasStopped |= !pipelines[i] && (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT);
   }
-  if (!status)
-    return logical->instance().messengers().report(
+  if (!status) {
+    const VkResult result = logical->instance().messengers().report(
         status.error(), replayFailed ? VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS : VK_ERROR_UNKNOWN);
+    // A GPU had no room for the kernel. The host's failed allocations come as exceptions.
+    return result == VK_ERROR_OUT_OF_HOST_MEMORY && device.discrete() ? VK_ERROR_OUT_OF_DEVICE_MEMORY
+                                                                      : result;
+  }
   return std::count(pipelines, pipelines + infos.size(), VK_NULL_HANDLE) ? VK_PIPELINE_COMPILE_REQUIRED
                                                                          : VK_SUCCESS;
 }

@@ -107,7 +107,7 @@ TEST_F(Cuda, ExhaustedMemoryLeavesTheDeviceUsable) {
 
 TEST_F(Cuda, APipelineWithNoRoomMayBeTriedAgain) {
   mock_cuda::fail("cuModuleLoadDataEx", kOutOfMemory);
-  EXPECT_THAT(complaintOf(VK_ERROR_OUT_OF_HOST_MEMORY, [&] { return tryToMakePipeline(); }),
+  EXPECT_THAT(complaintOf(VK_ERROR_OUT_OF_DEVICE_MEMORY, [&] { return tryToMakePipeline(); }),
               IsOneErrorAbout("cannot load PTX"));
   mock_cuda::reset();
   EXPECT_EQ(tryToMakePipeline(), VK_SUCCESS);
