@@ -53,7 +53,7 @@ class Kernel {
  private:
   friend class Module;
   friend class Gpu;
-  const Context* context_ = nullptr;
+  [[maybe_unused]] const Context* context_ = nullptr;  // the tests' emulator needs none
   void* function_ = nullptr;
 };
 
@@ -65,7 +65,7 @@ class Module {
 
  private:
   friend class Gpu;
-  const Context* context_ = nullptr;
+  [[maybe_unused]] const Context* context_ = nullptr;
   Owner module_;
 };
 

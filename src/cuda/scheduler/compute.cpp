@@ -53,14 +53,13 @@ class QueryRunner {
   }
 
   void traverse(Stack& stack) {
-    uint32_t leastLanes = leastToGoOn(site_ == kTraversingSite);
     forgetCandidate(thread_.slot);
     if (site_ != kTraversingSite) return;
     hasLeft_ = false;
     left_ = {};
     if (control() != abi::kControlDone) {
       if (!rl_plan.yields) presumeNewRay(query());
-      if (rl_traverse_with_candidates(&thread_.slot, &stack, this, leastLanes)) return;
+      rl_traverse_with_candidates(&thread_.slot, &stack, this);
     }
     if (hasLeft_) {
       query().state = left_.state;

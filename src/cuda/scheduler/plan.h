@@ -31,9 +31,7 @@ struct Plan {
   uint32_t workgroupSize[3];
   uint32_t blockSize;
   uint32_t hasLocalStack;  // otherwise Parameters::stacks
-  uint32_t regroups;       // only without a local stack, and without pauses
-  // Traversal pauses, so that finished lanes can go on, when this many 32nds of its lanes are left.
-  uint32_t leastTraversing;
+  uint32_t regroups;       // only without a local stack
 };
 
 // What an invocation takes with it to another thread, through shared memory.

@@ -191,13 +191,12 @@ class Tracer {
   }
 
   void traverse(Stack& traversalStack) {
-    uint32_t leastLanes = leastToGoOn(site_ == kTraversingSite);
     forgetCandidate(thread_.slot);
     forgetRecord();
     if (site_ != kTraversingSite) return;
     presumeNewRay(trace());
-    bool hasPaused = rl_traverse_with_candidates(&thread_.slot, &traversalStack, this, leastLanes);
-    if (!hasPaused && !hasFailed()) enter(findAfterTrace());
+    rl_traverse_with_candidates(&thread_.slot, &traversalStack, this);
+    if (!hasFailed()) enter(findAfterTrace());
   }
 
   uint32_t findAfterTrace() {

@@ -8,7 +8,6 @@ namespace rl::cuda {
 constexpr uint32_t kAllLanes = ~0u;
 
 inline uint32_t lanesWhere(bool condition) { return __nvvm_vote_ballot_sync(kAllLanes, condition); }
-inline uint32_t countWhere(bool condition) { return __builtin_popcount(lanesWhere(condition)); }
 inline uint32_t fromLane(uint32_t value, uint32_t lane) {
   return __nvvm_shfl_sync_idx_i32(kAllLanes, value, lane, kWarpSize - 1);
 }
@@ -77,12 +76,7 @@ inline void setControl(abi::QueryRecord& query, abi::Control control) {
   query.state = (query.state & ~abi::kStateControlMask) | control;
 }
 
-// The traversal pauses when fewer lanes are left in it.
-inline uint32_t leastToGoOn(bool enters) { return countWhere(enters) * rl_plan.leastTraversing / kWarpSize; }
-
-// Without pauses, the traversal's own state then takes no registers while shaders run.
-inline void presumeNewRay(abi::QueryRecord& query) {
-  if (rl_plan.leastTraversing == 0) setControl(query, abi::kControlInitial);
-}
+// The traversal's own state then takes no registers while shaders run.
+inline void presumeNewRay(abi::QueryRecord& query) { setControl(query, abi::kControlInitial); }
 
 }  // namespace rl::cuda

@@ -47,9 +47,9 @@ RL_INLINE void advanceToLeaf(Slot& slot, Stack& stack) {
   }
 }
 
-// `onCandidate` returns whether to go on. Returns whether the ray has paused.
+// `onCandidate` returns whether to go on.
 template <class OnCandidate>
-RL_INLINE bool traverse(Slot& slot, Stack& stack, uint32_t leastLanes, const OnCandidate& onCandidate) {
+RL_INLINE void traverse(Slot& slot, Stack& stack, const OnCandidate& onCandidate) {
   controlOf(slot) == abi::kControlInitial ? start(slot) : resume(slot);
   presumeDone(slot);
   bool goesOn;
@@ -61,9 +61,7 @@ RL_INLINE bool traverse(Slot& slot, Stack& stack, uint32_t leastLanes, const OnC
     goesOn = true;
     if (isAtLeaf(slot)) visitLeaf(slot, [&] { goesOn = onCandidate(); });
     goesOn &= slot.visit != kVisitEnd;
-  } while (goesOn && (leastLanes == 0 || lanesHere() >= leastLanes));
-  if (goesOn) slot.query.state = (slot.query.state & ~abi::kStateControlMask) | abi::kControlContinue;
-  return goesOn;
+  } while (goesOn);
 }
 
 }  // namespace
@@ -72,15 +70,12 @@ RL_INLINE bool traverse(Slot& slot, Stack& stack, uint32_t leastLanes, const OnC
 using rl::cuda::Slot;
 using rl::cuda::Stack;
 
-[[gnu::always_inline]] uint32_t rl_traverse_or_pause(Slot* slot, Stack* stack, uint32_t leastLanes) {
-  return rl::cuda::traverse(*slot, *stack, leastLanes, [] { return false; });
+[[gnu::always_inline]] void rl_traverse(Slot* slot, Stack* stack) {
+  rl::cuda::traverse(*slot, *stack, [] { return false; });
 }
 
-[[gnu::always_inline]] void rl_traverse(Slot* slot, Stack* stack) { rl_traverse_or_pause(slot, stack, 0); }
-
-[[gnu::always_inline]] uint32_t rl_traverse_with_candidates(Slot* slot, Stack* stack, void* context,
-                                                            uint32_t leastLanes) {
-  return rl::cuda::traverse(*slot, *stack, leastLanes, [&] {
+[[gnu::always_inline]] void rl_traverse_with_candidates(Slot* slot, Stack* stack, void* context) {
+  rl::cuda::traverse(*slot, *stack, [&] {
     rl_on_candidate(slot, context);
     rl::cuda::resume(*slot);
     rl::cuda::presumeDone(*slot);

@@ -14,15 +14,8 @@ extern "C" {
 // Runs to the next candidate or to the end.
 void rl_traverse(rl::cuda::Slot* slot, rl::cuda::Stack* stack);
 
-// The same, but pauses once fewer than `leastLanes` lanes are still inside the call, after some progress.
-// Returns 1 if it paused. The control is then kControlContinue with no candidate: call again with the slot
-// as it is.
-uint32_t rl_traverse_or_pause(rl::cuda::Slot* slot, rl::cuda::Stack* stack, uint32_t leastLanes);
-
 // Runs to the end, and calls rl_on_candidate from inside its loop, so other lanes do not wait for long.
-// Pauses as above; with `leastLanes` 0 it never does.
-uint32_t rl_traverse_with_candidates(rl::cuda::Slot* slot, rl::cuda::Stack* stack, void* context,
-                                     uint32_t leastLanes);
+void rl_traverse_with_candidates(rl::cuda::Slot* slot, rl::cuda::Stack* stack, void* context);
 
 // The caller defines this, and it has one call site. It finds the record as rl_traverse leaves it at a
 // candidate, and leaves it as a shader would before resuming. kControlDone ends the traversal.

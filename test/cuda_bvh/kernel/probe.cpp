@@ -36,8 +36,6 @@ void respond(abi::QueryRecord& record, const Shader& shader) {
 }
 
 void run(Shader shader) {
-  constexpr uint32_t kLeastLanes = 20;
-  Form form = shader.launch.form;
   Probe& probe = shader.launch.probes[shader.index];
   cuda::Slot slot;
   cuda::Stack stack;
@@ -45,14 +43,10 @@ void run(Shader shader) {
       .ray = probe.ray, .structure = shader.launch.structure, .flags = probe.flags, .mask = probe.mask};
   auto isDone = [&] { return (slot.query.state & abi::kStateControlMask) == abi::kControlDone; };
   while (!isDone()) {
-    if (form == Form::Calling || form == Form::CallingAndPausing) {
-      rl_traverse_with_candidates(&slot, &stack, &shader, form == Form::Calling ? 0 : kLeastLanes);
-      continue;
-    }
-    if (form == Form::Stopping)
+    if (shader.launch.form == Form::Calling)
+      rl_traverse_with_candidates(&slot, &stack, &shader);
+    else
       rl_traverse(&slot, &stack);
-    else if (rl_traverse_or_pause(&slot, &stack, kLeastLanes))
-      continue;
     if (!isDone()) respond(slot.query, shader);
   }
   probe.status = (slot.query.state & abi::kStateStatusMask) >> abi::kStateStatusShift;

@@ -7,7 +7,7 @@
 namespace rl::test {
 
 // The entry point that a probe uses.
-enum class Form : uint32_t { Stopping, Pausing, Calling, CallingAndPausing };
+enum class Form : uint32_t { Stopping, Calling };
 
 enum class Policy : uint32_t {
   Ignore,
