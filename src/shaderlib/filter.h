@@ -79,17 +79,17 @@ RL_INLINE Texel sumSquares(const abi::TexelLayout& layout, const Pointers& addre
   });
 }
 
-// One channel of each of the first four taps.
-RL_INLINE Words channelOfSquare(const Images& image, const Taps& taps, uint32_t channel) {
+// One channel of each of four taps.
+RL_INLINE Words channelOfSquare(const Images& image, const Word* position, uint32_t channel) {
   Words values;
   auto read = [&](const abi::TexelLayout& layout, bool isConstant) {
     auto keep = [&](uint32_t tap, const Texel& texel) {
       const Word* all = texel.channel;
       values.word[tap] = channel == 0 ? all[0] : channel == 1 ? all[1] : channel == 2 ? all[2] : all[3];
     };
-    if (isConstant) return readSquare(layout, image.address, taps.position, keep);
+    if (isConstant) return readSquare(layout, image.address, position, keep);
     RL_ROLLED for (uint32_t tap = 0; tap < 4; ++tap)
-      keep(tap, readByCall(layout, Pointers(image.address), taps.position[tap]));
+      keep(tap, readByCall(layout, Pointers(image.address), position[tap]));
   };
   if (kLanes > 1)
     withLayout(image.kind(), read);

@@ -74,7 +74,7 @@ struct Taps {
   Word position[8];
   Real weight[8];
   Real borderWeight;
-  uint32_t count;
+  uint32_t count;  // 1, 4 or 8
 };
 
 RL_INLINE void spanSquare(Taps& taps, const Level& level, Word start, const Span& x, const Span& y) {

@@ -127,7 +127,7 @@ class Sampler {
     }
     const uint32_t channel = source - abi::kSwizzleR;
     const Taps taps = footprint<true>(0, Word(0) == 0);
-    Words square = channelOfSquare(image_, taps, channel);
+    Words square = channelOfSquare(image_, taps.position, channel);
     RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap) {
       Word& value = square.word[tap];
       if (hasBorder()) value = pick(taps.weight[tap] > 0, value, border().channel[channel]);
@@ -166,7 +166,7 @@ class Sampler {
     Span x = wrap(u, level.width, mode_.address[0], mode_.hasOffsets);
     Span y = wrap(v, level.height, mode_.address[1], mode_.hasOffsets);
     Taps taps;
-    taps.count = any(isLinear) ? 1 << dimensionsOf(shape) : 1;
+    taps.count = !any(isLinear) ? 1 : shape == abi::k3D ? 8 : 4;
     spanSquare(taps, level,
                isCube(shape) ? faces_.start(level, face_) : level.start + level.ofBytes(layerOffset_), x, y);
 
@@ -194,11 +194,13 @@ class Sampler {
   }
 
   RL_INLINE Texel sumTests(const Taps& taps) const {
-    const Words depths = channelOfSquare(image_, taps, 0);
     Texel sum = emptySum(), texel = zeroIn(texels_.layout());
-    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap) {
-      texel.channel[0] = tested(depths.word[tap]);
-      sum = accumulated(sum, taps.weight[tap], texel);
+    RL_ROLLED for (uint32_t first = 0; first < taps.count; first += 4) {
+      const Words depths = channelOfSquare(image_, taps.position + first, 0);
+      RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap) {
+        texel.channel[0] = tested(depths.word[tap]);
+        sum = accumulated(sum, taps.weight[first + tap], texel);
+      }
     }
     return sum;
   }
