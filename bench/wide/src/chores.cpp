@@ -102,7 +102,7 @@ class Chores {
 
   Frame mipmaps() {
     const uint32_t levels = std::bit_width(std::max(extent_.width, extent_.height));
-    result_ = picture(VK_FORMAT_R8G8B8A8_SRGB, levels);
+    result_ = picture(VK_FORMAT_R8G8B8A8_UNORM, levels);
     resultLevel_ = 2;
     return submitting([=, this](VkCommandBuffer commands) {
       for (uint32_t i = 1; i < levels; ++i) {
