@@ -71,7 +71,7 @@ TEST_F(Resources, AnImageMustHaveTheFormThatItsShaderDeclares) {
     layout(binding = 0) uniform sampler2DArray sheets;
     layout(binding = 1) uniform sampler3D volume;
     layout(binding = 2) uniform samplerCube cube;
-    layout(binding = 3) uniform samplerCube cubes[];
+    layout(binding = 3) uniform samplerCube cubes[2];
     layout(binding = 4) buffer Out { int size; };
     void main() {
       size = textureSize(sheets, 0).z + textureSize(volume, 0).z + textureSize(cube, 0).x + textureSize(cubes[0], 0).x;

@@ -116,6 +116,7 @@ class ManualTest(CommandTest):
         self.write("CTestTestfile.cmake", "add_test(mine my-ray-tracer)")
         self.write("suite/CTestTestfile.cmake", f'subdirs("{BUILD}")')
         self.script("bin/my-ray-tracer", '[[ ${DISPLAY:-} ]] || exec xvfb-run "$0"\nvkcube --c 5 --width 48 --height 40')
+        (self.folder / "my-ray-tracer").symlink_to("bin/my-ray-tracer")
         self.script("bin/xvfb-run", f'exec {shutil.which("xvfb-run")} --auto-servernum "$@"')
         self.script("bin/rtcheck", 'exec raylathe exec -- build/test/rtcheck/program/rtcheck "$@"')
         for program in ("vkcube", "vulkaninfo"):
