@@ -9,6 +9,7 @@
 #include "ir/continuations.h"
 #include "ir/payloads.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 #include "ir/views.h"
 #include "passes/arguments.h"
 #include "passes/check_ray.h"
@@ -32,8 +33,6 @@ SmallVector<Value*> ownersOf(CallInst& stop) {
 }
 
 StringRef typeOf(const CallInst& stop) { return stop.getFnAttr(ir::kPayloadType).getValueAsString(); }
-
-uint64_t sizeOf(const AllocaInst& variable) { return *variable.getAllocationSize(variable.getDataLayout()); }
 
 class CallChecker {
  public:
@@ -66,7 +65,7 @@ class CallChecker {
   void addShadow(Value* owner, const CallInst& typed) {
     if (auto* variable = dyn_cast<AllocaInst>(owner))
       shadows_.insert(
-          {variable, {.size = uint32_t(sizeOf(*variable)), .fields = ir::decodeFields(typeOf(typed))}});
+          {variable, {.size = uint32_t(ir::sizeOf(*variable)), .fields = ir::decodeFields(typeOf(typed))}});
   }
 
   // The caller knows where the shadow is.

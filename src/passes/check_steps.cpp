@@ -8,7 +8,7 @@
 #include "ir/shader.h"
 #include "ir/views.h"
 #include "passes/check_builder.h"
-#include "passes/limits.h"
+#include "passes/loop_budget.h"
 
 using namespace llvm;
 
@@ -23,11 +23,11 @@ SetVector<BasicBlock*> findLongLoops(Function& shader, FunctionAnalysisManager& 
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> edges;
   FindFunctionBackedges(shader, edges);
   SetVector<BasicBlock*> headers;
-  size_t examined = 0;
+  LoopBudget budget;
   for (auto [from, to] : edges) {
     const Loop* loop = analyses.getResult<LoopAnalysis>(shader).getLoopFor(to);
     unsigned turns = 0;
-    if (loop && loop->getHeader() == to && ++examined <= kMostOptimisedLoops)
+    if (loop && loop->getHeader() == to && budget.payFor(*loop))
       turns = analyses.getResult<ScalarEvolutionAnalysis>(shader).getSmallConstantMaxTripCount(loop);
     if (!turns || turns > kMostTurnsOfShortLoop) headers.insert(const_cast<BasicBlock*>(to));
   }

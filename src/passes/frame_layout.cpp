@@ -6,6 +6,7 @@
 
 #include "ir/ops.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 
 using namespace llvm;
 
@@ -16,18 +17,16 @@ namespace {
 constexpr uint64_t kMaxStackVariables = 8 << 10;
 constexpr uint64_t kWord = 4;
 
-uint64_t sizeOf(const AllocaInst& variable) { return *variable.getAllocationSize(variable.getDataLayout()); }
-
 using ByFallingAlignment = std::multimap<Align, AllocaInst*, std::greater<>>;
 
 ByFallingAlignment frameVariables(Function& shader, const Crossings& spilled) {
   ByFallingAlignment variables;
   uint64_t onStack = 0;
   for (AllocaInst* variable : ir::collect<AllocaInst>(shader)) {
-    if (onStack + sizeOf(*variable) > kMaxStackVariables || outlastsStop(*variable, spilled))
+    if (onStack + ir::sizeOf(*variable) > kMaxStackVariables || outlastsStop(*variable, spilled))
       variables.emplace(variable->getAlign(), variable);
     else
-      onStack += sizeOf(*variable);
+      onStack += ir::sizeOf(*variable);
   }
   return variables;
 }
@@ -61,8 +60,8 @@ FrameLayout layOutFrame(Function& shader, const Crossings& spilled) {
   FrameLayout layout;
   layout.size = layout.argumentSize = ir::numberOf(shader, ir::kArgumentSize);
   for (auto [alignment, variable] : frameVariables(shader, spilled)) {
-    layout.variables.push_back({variable, alignTo(layout.size, alignment), sizeOf(*variable)});
-    layout.size = layout.variables.back().offset + sizeOf(*variable);
+    layout.variables.push_back({variable, alignTo(layout.size, alignment), ir::sizeOf(*variable)});
+    layout.size = layout.variables.back().offset + ir::sizeOf(*variable);
   }
   placeSpills(spilled, layout);
   layout.size = alignTo(layout.size, 16);

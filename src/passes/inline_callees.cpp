@@ -7,6 +7,7 @@
 #include "ir/continuations.h"
 #include "ir/payloads.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 #include "passes/rewrite.h"
 
 using namespace llvm;
@@ -33,14 +34,11 @@ struct Callee {
   uint32_t payloadSize;  // 0 if it has none
 };
 
-bool usesSubgroups(Function& function) {
-  return any_of(instructions(function), [](Instruction& i) { return ir::hasProperty(i, ir::kCrossLane); });
-}
+bool usesSubgroups(Function& function) { return any_of(instructions(function), ir::isCrossLane); }
 
 uint64_t variableBytesOf(Function& function) {
   uint64_t bytes = 0;
-  for (AllocaInst* variable : ir::collect<AllocaInst>(function))
-    bytes += *variable->getAllocationSize(function.getDataLayout());
+  for (AllocaInst* variable : ir::collect<AllocaInst>(function)) bytes += ir::sizeOf(*variable);
   return bytes;
 }
 

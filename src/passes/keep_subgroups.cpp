@@ -5,13 +5,12 @@
 
 #include "ir/continuations.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 
 using namespace llvm;
 
 namespace rl::passes {
 namespace {
-
-bool isCrossLane(const Instruction& instruction) { return ir::hasProperty(instruction, ir::kCrossLane); }
 
 bool partsLanes(const Instruction& instruction) {
   return ir::hasProperty(instruction, ir::kStop) && ir::opOf(instruction) != ir::Op::Barrier;
@@ -27,7 +26,7 @@ void meetInBlock(BasicBlock& block) {
   bool areTogether = false;
   for (Instruction& instruction : block) {
     if (partsLanes(instruction)) areTogether = false;
-    if (isCrossLane(instruction) && !std::exchange(areTogether, true)) yieldBefore(&instruction);
+    if (ir::isCrossLane(instruction) && !std::exchange(areTogether, true)) yieldBefore(&instruction);
   }
 }
 
@@ -35,11 +34,11 @@ bool crossesLanesAfterStop(Function& function) {
   SmallSetVector<BasicBlock*, 16> later;
   for (BasicBlock& block : function) {
     auto stop = find_if(block, partsLanes);
-    if (std::any_of(stop, block.end(), isCrossLane)) return true;
+    if (std::any_of(stop, block.end(), ir::isCrossLane)) return true;
     if (stop != block.end()) later.insert_range(successors(&block));
   }
   for (size_t next = 0; next < later.size(); ++next) {
-    if (any_of(*later[next], isCrossLane)) return true;
+    if (any_of(*later[next], ir::isCrossLane)) return true;
     later.insert_range(successors(later[next]));
   }
   return false;
@@ -48,7 +47,7 @@ bool crossesLanesAfterStop(Function& function) {
 }  // namespace
 
 PreservedAnalyses KeepSubgroupsPass::run(Function& function, FunctionAnalysisManager& analyses) const {
-  if (none_of(instructions(function), isCrossLane)) return PreservedAnalyses::all();
+  if (none_of(instructions(function), ir::isCrossLane)) return PreservedAnalyses::all();
   if (!alwaysMeet && ir::stageOf(function) == Stage::Fragment && !crossesLanesAfterStop(function))
     return PreservedAnalyses::all();
   function.addFnAttr(ir::kKeepsSubgroups);
@@ -57,7 +56,7 @@ PreservedAnalyses KeepSubgroupsPass::run(Function& function, FunctionAnalysisMan
   const LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
   SetVector<Loop*> crossingLoops;
   for (BasicBlock& block : function) {
-    if (none_of(block, isCrossLane)) continue;
+    if (none_of(block, ir::isCrossLane)) continue;
     meetInBlock(block);
     for (Loop* loop = loops.getLoopFor(&block); loop; loop = loop->getParentLoop())
       crossingLoops.insert(loop);

@@ -13,7 +13,7 @@ namespace rl::passes {
 namespace {
 
 constexpr unsigned kMaxBranches = 65536;
-constexpr int kMaxStops = 4096;
+constexpr unsigned kMaxStops = 4096;
 constexpr unsigned kMaxBranchDepth = 2048;
 constexpr unsigned kMaxLoopDepth = 256;
 
@@ -71,7 +71,7 @@ bool loopsNestTooDeep(const DominatorTree& tree) {
 
 Status checkLimits(Module& module) {
   for (Function& function : module) {
-    if (count_if(instructions(function), stops) > kMaxStops)
+    if (size_t(count_if(instructions(function), stops)) > kMaxStops)
       return invalidInput("the shader has more than ", kMaxStops,
                           " traces, callables, proceeds and barriers");
     const size_t branches = countBranches(function);

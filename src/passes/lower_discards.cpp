@@ -12,6 +12,7 @@
 #include "abi/graphics.h"
 #include "ir/shader.h"
 #include "ir/stage_inputs.h"
+#include "ir/values.h"
 #include "ir/views.h"
 
 using namespace llvm;
@@ -24,13 +25,11 @@ using TerminateOp = ir::OpCall<ir::Op::Terminate>;
 using IsHelperOp = ir::OpCall<ir::Op::IsHelper>;
 using Blocks = SmallPtrSet<BasicBlock*, 16>;
 
-bool isCrossLane(const Instruction& instruction) { return ir::hasProperty(instruction, ir::kCrossLane); }
-
 // The blocks that have a cross-lane operation or lead to one. Each block's last such operation ends it.
 Blocks isolateCrossLaneBlocks(Function& shader) {
   SmallVector<BasicBlock*> pending;
   for (BasicBlock* block : to_vector(make_pointer_range(shader))) {
-    auto last = find_if(reverse(*block), isCrossLane);
+    auto last = find_if(reverse(*block), ir::isCrossLane);
     if (last == block->rend()) continue;
     block->splitBasicBlock(last->getNextNode());
     pending.push_back(block);

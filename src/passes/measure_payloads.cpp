@@ -5,6 +5,7 @@
 #include "ir/ops.h"
 #include "ir/payloads.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 #include "passes/arguments.h"
 #include "passes/variable_fields.h"
 
@@ -29,7 +30,7 @@ uint64_t reachOf(Argument& payload, uint64_t whole) {
 }
 
 uint64_t pad(AllocaInst& variable) {
-  uint64_t size = alignTo(*variable.getAllocationSize(variable.getDataLayout()), kPayloadGranule);
+  uint64_t size = alignTo(ir::sizeOf(variable), kPayloadGranule);
   variable.setAllocatedType(ArrayType::get(Type::getInt8Ty(variable.getContext()), size));
   return size;
 }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "ir/values.h"
 #include "passes/rewrite.h"
 #include "passes/variable_usage.h"
 
@@ -40,8 +41,7 @@ std::vector<Variable> findVariables(Function& function) {
     if (!alloca->isStaticAlloca()) continue;
     Lifetime lifetime = liveness.lifetimeOf(usageOf(*alloca));
     bool hasStop = liveness.hasStop(lifetime);
-    variables.push_back(
-        {alloca, *alloca->getAllocationSize(function.getDataLayout()), std::move(lifetime), hasStop});
+    variables.push_back({alloca, ir::sizeOf(*alloca), std::move(lifetime), hasStop});
   }
   sort(variables, [](const Variable& a, const Variable& b) {
     return a.size != b.size ? a.size > b.size : a.alloca->comesBefore(b.alloca);

@@ -12,11 +12,6 @@ using namespace llvm;
 namespace rl::passes {
 namespace {
 
-bool isHuge(const Function& function) {
-  constexpr unsigned kLeastBlocks = 500;
-  return hasNItemsOrMore(function, kLeastBlocks);
-}
-
 void promoteWhereLive(AllocaInst& variable) {
   const auto accesses = map_to_vector(variable.users(), CastTo<Instruction>);
   SSAUpdater values;
@@ -27,12 +22,20 @@ void promoteWhereLive(AllocaInst& variable) {
 }  // namespace
 
 void promote(ArrayRef<AllocaInst*> variables, DominatorTree& dominators) {
-  if (!isHuge(*dominators.getRoot()->getParent())) return PromoteMemToReg(variables, dominators);
+  if (!hasNItemsOrMore(*dominators.getRoot()->getParent(), PromoteVariablesPass::kLeastBlocks))
+    return PromoteMemToReg(variables, dominators);
   for (AllocaInst* variable : variables) promoteWhereLive(*variable);
 }
 
-PreservedAnalyses PromoteVariablesPass::run(Function& function, FunctionAnalysisManager&) {
-  if (!isHuge(function)) return PreservedAnalyses::all();
+Expected<PromoteVariablesPass> PromoteVariablesPass::parse(StringRef parameters) {
+  PromoteVariablesPass pass;
+  if (!parameters.empty() && parameters.getAsInteger(10, pass.leastBlocks))
+    return createStringError("the parameter must be a number of blocks");
+  return pass;
+}
+
+PreservedAnalyses PromoteVariablesPass::run(Function& function, FunctionAnalysisManager&) const {
+  if (!hasNItemsOrMore(function, leastBlocks)) return PreservedAnalyses::all();
   SmallVector<AllocaInst*> extracted;
   for (AllocaInst* variable : ir::collect<AllocaInst>(function)) {
     const std::optional<VariableFields> fields = fieldsOf(*variable);

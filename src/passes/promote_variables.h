@@ -10,9 +10,16 @@ namespace rl::passes {
 // Like llvm::PromoteMemToReg, for variables that are only loaded and stored, in a function of any size.
 void promote(llvm::ArrayRef<llvm::AllocaInst*> variables, llvm::DominatorTree& dominators);
 
-// Goes before SROA, and leaves to it a smaller function, and any variable that is not made of plain fields.
+// Goes before SROA. It leaves to that the functions of fewer blocks, and any variable that is not made of
+// plain fields.
 struct PromoteVariablesPass : llvm::PassInfoMixin<PromoteVariablesPass> {
-  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+  static constexpr unsigned kLeastBlocks = 500;
+  unsigned leastBlocks = kLeastBlocks;
+
+  // Takes nothing, or that number.
+  static llvm::Expected<PromoteVariablesPass> parse(llvm::StringRef parameters);
+
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) const;
 };
 
 }  // namespace rl::passes

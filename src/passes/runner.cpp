@@ -7,7 +7,7 @@
 #include "ir/inspection.h"
 #include "ir/memory_shortage.h"
 #include "passes/check_each.h"
-#include "passes/limits.h"
+#include "passes/loop_budget.h"
 #include "passes/registry.h"
 
 using namespace llvm;
@@ -35,8 +35,8 @@ bool hindersDebugger(StringRef pass) {
 void limitOptimisedLoops(PassInstrumentationCallbacks& callbacks) {
   for (StringRef limited : {"LoopFullUnrollPass", "LoopRotatePass"})
     callbacks.registerShouldRunOptionalPassCallback(
-        [limited, runs = size_t{0}](StringRef pass, const Any&) mutable {
-          return pass != limited || ++runs <= kMostOptimisedLoops;
+        [limited, budget = LoopBudget()](StringRef pass, const Any& loop) mutable {
+          return pass != limited || budget.payFor(*any_cast<const Loop*>(loop));
         });
 }
 

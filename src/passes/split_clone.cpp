@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "ir/continuations.h"
+#include "ir/values.h"
 #include "passes/promote_variables.h"
 #include "passes/subprograms.h"
 
@@ -64,7 +65,6 @@ class Cloner {
       for (PHINode& phi : block->phis())
         phi.removeIncomingValueIf([&](unsigned i) { return !clones_.count(phi.getIncomingBlock(i)); }, false);
       for (Instruction& instruction : *block) {
-        instruction.dropDbgRecords();
         instruction.setMetadata(LLVMContext::MD_loop, nullptr);
         for (Value* operand : instruction.operand_values())
           if (auto* variable = dyn_cast<AllocaInst>(operand)) cloneVariable(variable);
@@ -120,7 +120,8 @@ class Cloner {
     if (value->hasOneUse() && isa<TruncInst>(value->user_back())) sink(value->user_back(), loops);
     BasicBlock* target = nullptr;
     for (Use& use : value->uses())
-      target = target ? dominators_.findNearestCommonDominator(target, blockOfUse(use)) : blockOfUse(use);
+      target =
+          target ? dominators_.findNearestCommonDominator(target, ir::blockOfUse(use)) : ir::blockOfUse(use);
     if (!target) return;
     while (loops.getLoopFor(target)) target = dominators_[target]->getIDom()->getBlock();
     if (target != value->getParent()) value->moveBefore(target->getFirstNonPHIIt());

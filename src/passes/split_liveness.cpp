@@ -4,6 +4,8 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "ir/values.h"
+
 using namespace llvm;
 
 namespace rl::passes {
@@ -12,7 +14,7 @@ namespace {
 Crossing livenessOf(Instruction& value, ArrayRef<Stop> stops) {
   unsigned blocks = value.getFunction()->getMaxBlockNumber();
   Crossing crossing{BitVector(stops.size()), BitVector(blocks), BitVector(blocks)};
-  SmallVector<BasicBlock*> pending(map_range(value.uses(), blockOfUse));
+  SmallVector<BasicBlock*> pending(map_range(value.uses(), ir::blockOfUse));
   while (!pending.empty()) {
     BasicBlock* block = pending.pop_back_val();
     if (block == value.getParent() || crossing.liveIn[block->getNumber()]) continue;
@@ -32,7 +34,7 @@ bool overwritesAll(const Instruction& access, const AllocaInst& variable) {
   if (access.isLifetimeStartOrEnd()) return true;
   const auto* fill = dyn_cast<MemSetInst>(&access);
   return fill && fill->getRawDest() == &variable && fill->getLengthInBytes() &&
-         fill->getLengthInBytes()->uge(*variable.getAllocationSize(variable.getDataLayout()));
+         fill->getLengthInBytes()->uge(ir::sizeOf(variable));
 }
 
 // The instructions that use the variable's memory; nothing if its address escapes or crosses a stop.
@@ -56,11 +58,6 @@ std::optional<SmallVector<Instruction*>> accessesTo(AllocaInst& variable, const 
 }
 
 }  // namespace
-
-BasicBlock* blockOfUse(const Use& use) {
-  auto* phi = dyn_cast<PHINode>(use.getUser());
-  return phi ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent();
-}
 
 Crossings findCrossings(Function& shader, ArrayRef<Stop> stops) {
   Crossings crossings;

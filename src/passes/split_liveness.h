@@ -24,7 +24,4 @@ Crossings findCrossings(llvm::Function& shader, llvm::ArrayRef<Stop> stops);
 // Whether another continuation or shader may see the variable.
 bool outlastsStop(llvm::AllocaInst& variable, const Crossings& spilled);
 
-// A phi uses its input at the end of the incoming block.
-llvm::BasicBlock* blockOfUse(const llvm::Use& use);
-
 }  // namespace rl::passes

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "ir/values.h"
 #include "ir/views.h"
 #include "passes/split_liveness.h"
 
@@ -111,7 +112,7 @@ class Rematerialiser {
   void repeatAtUses(Instruction* value, const Crossing& crossing, const Recipe& recipe) {
     SmallPtrSet<BasicBlock*, 16> after = blocksAfterStops(crossing);
     for (Use* use : to_vector(make_pointer_range(value->uses()))) {
-      BasicBlock* block = blockOfUse(*use);
+      BasicBlock* block = ir::blockOfUse(*use);
       if (after.contains(block)) use->set(repeatIn(block, recipe));
     }
   }

@@ -4,7 +4,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Instructions.h>
 
-#include "passes/limits.h"
+#include "passes/loop_budget.h"
 
 namespace rl::passes {
 namespace {
@@ -31,9 +31,10 @@ uint64_t countArithmetic(const Loop& loop) {
 
 PreservedAnalyses UnrollHashesPass::run(Function& function, FunctionAnalysisManager& analyses) {
   LLVMContext& context = function.getContext();
-  for (Loop* loop : loopsToOptimise(analyses.getResult<LoopAnalysis>(function))) {
+  LoopBudget budget;
+  for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
     const uint64_t size = loop->isInnermost() && !loop->getLoopID() ? countArithmetic(*loop) : 0;
-    if (size == 0) continue;
+    if (size == 0 || !budget.payFor(*loop)) continue;
     const uint64_t rounds =
         analyses.getResult<ScalarEvolutionAnalysis>(function).getSmallConstantTripCount(loop);
     if (rounds == 0 || rounds * size > kMostUnrolled) continue;

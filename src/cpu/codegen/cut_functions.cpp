@@ -8,7 +8,7 @@
 
 #include "cpu/codegen/partition.h"
 #include "ir/ops.h"
-#include "passes/split_liveness.h"
+#include "ir/values.h"
 #include "passes/subprograms.h"
 
 using namespace llvm;
@@ -62,7 +62,7 @@ class Cutter {
     BasicBlock* start = &whole_.getEntryBlock();
     const SmallVector variables = ir::collect<AllocaInst>(whole_);
     for (AllocaInst* variable : variables) {
-      offsets_[variable] = memory_.add(*variable->getAllocationSize(layout_), variable->getAlign());
+      offsets_[variable] = memory_.add(ir::sizeOf(*variable), variable->getAlign());
       alignment_ = std::max(alignment_, variable->getAlign());
     }
     if (!whole_.getReturnType()->isVoidTy())
@@ -188,7 +188,7 @@ class Cutter {
     for (Instruction* value : ir::collect<Instruction>(part)) {
       const auto last = partition_.lastPart.find(value);
       if (last == partition_.lastPart.end() || isa<AllocaInst>(value) ||
-          all_of(value->uses(), [&](const Use& use) { return isAtHand(*value, *passes::blockOfUse(use)); }))
+          all_of(value->uses(), [&](const Use& use) { return isAtHand(*value, *ir::blockOfUse(use)); }))
         continue;
       offsets_[value] = memory_.lend(roomFor(value->getType(), layout_), index, last->second);
       store(value, offsets_[value], *value->getInsertionPointAfterDef());

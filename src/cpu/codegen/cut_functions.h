@@ -6,7 +6,8 @@
 //        B: use %x       =>    @f.part:  1: %x = ...; store %x, memory + 0; ret 2
 //           ret                @f.part:  2: use (load memory + 0); ret 0
 //
-// Each edge between two parts gets a number. Cuts avoid loops where they can. Functions must be reducible.
+// Each edge between two parts gets a number. Cuts avoid loops where they can. Functions must be reducible,
+// and have no lifetime markers.
 #pragma once
 
 #include <llvm/IR/PassManager.h>

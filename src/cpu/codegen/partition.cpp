@@ -2,7 +2,7 @@
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "passes/split_liveness.h"
+#include "ir/values.h"
 
 using namespace llvm;
 
@@ -39,7 +39,7 @@ unsigned lastPositionThatNeeds(const Instruction& value, const passes::BlockNest
                                const LoopInfo& loops) {
   unsigned last = 0;
   for (const Use& use : value.uses()) {
-    for (BasicBlock* block : {cast<Instruction>(use.getUser())->getParent(), passes::blockOfUse(use)}) {
+    for (BasicBlock* block : {cast<Instruction>(use.getUser())->getParent(), ir::blockOfUse(use)}) {
       last = std::max(last, nest.positionOf(block));
       for (Loop* loop = loops.getLoopFor(block); loop && !loop->contains(&value);
            loop = loop->getParentLoop())

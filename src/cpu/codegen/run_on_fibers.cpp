@@ -8,6 +8,7 @@
 #include "ir/continuations.h"
 #include "ir/inspection.h"
 #include "ir/payloads.h"
+#include "ir/values.h"
 #include "passes/block_nest.h"
 
 using namespace llvm;
@@ -29,7 +30,7 @@ uint64_t stackNeedOf(const Function& body) {
   uint64_t size = 1024;
   for (const Instruction& instruction : instructions(body)) {
     if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
-      size += *variable->getAllocationSize(data) + variable->getAlign().value();
+      size += ir::sizeOf(*variable) + variable->getAlign().value();
     else if (Type* type = instruction.getType(); type->isSized())
       size += alignTo(data.getTypeAllocSize(type).getFixedValue(), 8) * (isa<PHINode>(instruction) ? 2 : 1);
   }

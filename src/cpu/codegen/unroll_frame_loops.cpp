@@ -8,7 +8,7 @@
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include "cpu/codegen/lower_continuations.h"
-#include "passes/limits.h"
+#include "passes/loop_budget.h"
 
 using namespace llvm;
 
@@ -37,8 +37,9 @@ bool walksFrameArray(const Loop& loop, Function& function) {
 PreservedAnalyses UnrollFrameLoopsPass::run(Function& function, FunctionAnalysisManager& analyses) {
   LoopInfo& loops = analyses.getResult<LoopAnalysis>(function);
   uint64_t budget = kMostForFunction;
-  for (Loop* loop : passes::loopsToOptimise(loops)) {
-    if (!walksFrameArray(*loop, function)) continue;
+  passes::LoopBudget time;
+  for (Loop* loop : loops.getLoopsInPreorder()) {
+    if (!walksFrameArray(*loop, function) || !time.payFor(*loop)) continue;
     ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     unsigned count = evolution.getSmallConstantTripCount(loop);
     uint64_t size = uint64_t{count} * loop->getHeader()->size();

@@ -8,6 +8,7 @@
 #include "cpu/codegen/lower_continuations.h"
 #include "cpu/codegen/word_access.h"
 #include "ir/ops.h"
+#include "ir/values.h"
 
 using namespace llvm;
 
@@ -60,8 +61,7 @@ void WideMemory::addParameter(Argument* parameter, Value* memory, Value* offsets
 }
 
 void WideMemory::addVariable(AllocaInst& variable) {
-  uint64_t size =
-      alignTo(*variable.getAllocationSize(variable.getDataLayout()), std::max(Align(8), variable.getAlign()));
+  uint64_t size = alignTo(ir::sizeOf(variable), std::max(Align(8), variable.getAlign()));
   AllocaInst* all = builder_.createVariable(ArrayType::get(builder_.getInt8Ty(), size * builder_.lanes()));
   all->setAlignment(std::max(Align(64), variable.getAlign()));
   if (divergence_.interleavedVariable(&variable)) {
