@@ -2,7 +2,8 @@
 add_library(rl_fuzz_entry OBJECT entry.cpp)
 target_include_directories(rl_fuzz_entry PUBLIC ${PROJECT_SOURCE_DIR}/test)
 if(RAYLATHE_SANITIZE STREQUAL address)
-  target_link_options(rl_fuzz_entry INTERFACE -fsanitize=fuzzer)
+  # -fsanitize=fuzzer would put the C++ library before the sanitizer's runtime, which must come first.
+  target_link_libraries(rl_fuzz_entry INTERFACE ${sanitizer_folder}/libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a)
 else()
   target_sources(rl_fuzz_entry PRIVATE replay.cpp)
 endif()
