@@ -140,6 +140,11 @@ Value* Widener::widenSubgroupOperation(CallInst& call) {
   if (isa<ir::DerivativeOp>(call)) return widenDerivative(call);
   if (ir::opOf(call) == ir::Op::Never) return builder_.getFalse();
   if (ir::opOf(call) == ir::Op::SubgroupLane) return builder_.laneNumbers(builder_.getInt32Ty());
+  if (ir::opOf(call) != ir::Op::SubgroupBallot && ir::opOf(call) != ir::Op::SubgroupShuffle) {
+    call.getContext().emitError("no pass has lowered " + call.getCalledFunction()->getName());
+    if (call.getType()->isVoidTy()) return nullptr;
+    return PoisonValue::get(divergence_.varies(&call) ? builder_.wideType(call.getType()) : call.getType());
+  }
   Value* value = values_.wide(call.getArgOperand(0));
   value = builder_.blend(mask_, value, Constant::getNullValue(value->getType()));
   if (ir::opOf(call) == ir::Op::SubgroupBallot) return builder_.maskToBits(value);
