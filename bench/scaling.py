@@ -136,13 +136,14 @@ def write_shader(folder: Path, shape: Shape, pieces: int) -> Path:
     return folder / "large.dxil"
 
 
-def print_shapes(raylathe: Path, names: Sequence[str], counts: Sequence[int]) -> None:
+def print_shapes(raylathe: Path, target: str, names: Sequence[str], counts: Sequence[int]) -> None:
     print(f"{'pieces':16}" + "".join(f"{count:20}" for count in counts))
     for name in names:
         print(f"{name:16}", end="")
         for count in counts:
             with tempfile.TemporaryDirectory() as folder:
-                usage = usage_of([raylathe, "compile", write_shader(Path(folder), SHAPES[name], count)])
+                shader = write_shader(Path(folder), SHAPES[name], count)
+                usage = usage_of([raylathe, "compile", "--target", target, shader])
             print(f"{usage.seconds:9.2f} s{usage.mebibytes:5} MiB", end="", flush=True)
         print()
 
@@ -156,9 +157,10 @@ def main() -> None:
     parser.add_argument("--shapes", nargs="*", choices=SHAPES, metavar="SHAPE",
                         help=f"by default all: {', '.join(SHAPES)}")
     parser.add_argument("--pieces", type=int, nargs="+", default=[100, 1000])
+    parser.add_argument("--target", default="host", help="for --shapes")
     options = parser.parse_args()
     if options.shapes is not None:
-        return print_shapes(options.raylathe, options.shapes or list(SHAPES), options.pieces)
+        return print_shapes(options.raylathe, options.target, options.shapes or list(SHAPES), options.pieces)
     print_table("sites", sorted(set(options.sites)), lambda sites: measure(options.raylathe, options.repeats, sites, 1))
     print_table("hit groups", sorted(set(options.groups)),
                 lambda groups: measure(options.raylathe, options.repeats, 1, groups))

@@ -17,7 +17,7 @@ class LoopBudget {
   }
 
  private:
-  ptrdiff_t blocks_ = 1 << 21;  // 500 loops among 4,000 blocks
+  ptrdiff_t blocks_ = 1 << 20;  // 500 loops among 2,000 blocks
 };
 
 }  // namespace rl::passes

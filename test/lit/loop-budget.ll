@@ -6,7 +6,7 @@
 ; RUN:       "br i1 %%c" k ", label %%loop" k ", label %%loop" k + 1; \
 ; RUN:   print "loop2000:\nret void\n}" }' | raylathe-opt -passes='function(unroll-hashes)' | FileCheck %s
 
-; CHECK: br i1 %c1000, {{.*}} !llvm.loop
-; CHECK: br i1 %c1100,
+; CHECK: br i1 %c500, {{.*}} !llvm.loop
+; CHECK: br i1 %c550,
 ; CHECK-NOT: !llvm.loop
 ; CHECK: ret void

@@ -1,5 +1,6 @@
 """What passes a limit is refused by name, and within a cap on memory."""
 
+import os
 import resource
 
 from command import RAYLATHE, SANITIZER, CommandTest
@@ -18,6 +19,13 @@ def nested_loops(depth: int) -> str:
     return "".join(f"for (uint i{k} = 0; i{k} < d[{k}]; ++i{k}) " for k in range(depth)) + "x += d[x];"
 
 
+def doubled(body: str, times: int) -> str:
+    """A shader that has 2 ** times copies of the body, once its calls are inlined."""
+    functions = f"uint f0(uint x) {{ {body} return x; }}\n" + "".join(
+        f"uint f{k + 1}(uint x) {{ return f{k}(f{k}(x)); }}\n" for k in range(times))
+    return shader(f"x = f{times}(x);", functions)
+
+
 def cap_memory() -> None:
     if not SANITIZER:  # which reserves terabytes of addresses
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
@@ -30,6 +38,16 @@ def cap_time() -> None:
 class Limits(CommandTest):
     def refusal(self, source: str) -> str:
         return self.refused("compile", self.write("a.comp", source), preexec_fn=cap_memory)
+
+    def test_a_huge_file_is_not_read(self) -> None:
+        for name in ("a.spv", "a.comp"):
+            os.truncate(self.folder / self.write(name, ""), 4 << 30)
+            self.assertIn("larger than 64 MiB", self.refused("compile", name, preexec_fn=cap_memory))
+
+    def test_a_launch_is_limited(self) -> None:
+        message = self.refused("run", self.write("a.comp", shader("")), "--global", f"{1 << 24}x{1 << 24}x2",
+                               "--shape", "d=8", "--out", "d=d.npy", preexec_fn=cap_memory)
+        self.assertIn(f"at most {1 << 48} invocations", message)
 
     def test_loops_nest_only_so_deep(self) -> None:
         self.assertIn("loops nest more than 256 deep", self.refusal(shader(nested_loops(257))))
@@ -44,9 +62,23 @@ class Limits(CommandTest):
         self.execute(RAYLATHE, "compile", "--stats", source, preexec_fn=cap_memory)
 
     def test_inlining_grows_only_so_far(self) -> None:
-        functions = "uint f0(uint x) { return x * x + 1; }\n" + "".join(
-            f"uint f{k + 1}(uint x) {{ return f{k}(f{k}(x)); }}\n" for k in range(40))
-        self.assertIn("more than 2000000 operations", self.refusal(shader("x = f40(x);", functions)))
+        self.assertIn("more than 2000000 operations", self.refusal(doubled("x = x * x + 1;", 40)))
+
+    def test_branches_nest_only_so_deep(self) -> None:
+        functions = "uint f0(uint x) { return x; }\n" + "".join(
+            f"uint f{k + 1}(uint x) {{ {'if (d[x] > x++) ' * 50} x = f{k}(x); return x; }}\n" for k in range(41))
+        self.assertIn("branches nest more than 2048 deep", self.refusal(shader("x = f41(x);", functions)))
+
+    def test_branches_in_a_row_do_not_add_up(self) -> None:
+        source = self.write("a.comp", doubled("if (x > 9) x = 1;", 12))
+        self.execute(RAYLATHE, "compile", "--stats", source, preexec_fn=cap_memory)
+
+    def test_each_case_counts_towards_the_limit_on_branches(self) -> None:
+        cases = "".join(f"case {k}: " for k in range(257))
+        self.assertIn("more than 65536 branches", self.refusal(doubled(f"switch (x) {{ {cases} x = d[x]; }}", 8)))
+
+    def test_stops_are_limited(self) -> None:
+        self.assertIn("more than 4096 traces, callables, proceeds and barriers", self.refusal(doubled("barrier();", 13)))
 
     def test_private_memory_is_limited(self) -> None:
         one = "uint a[1 << 28]; a[x] = 1; x = a[d[1]];"
