@@ -25,7 +25,7 @@ install(RUNTIME_DEPENDENCY_SET command_needs
 
 # The notices of what is linked in or bundled, as Debian keeps them.
 foreach(package llvm-22-dev libclc-22 glslang-dev spirv-tools libcli11-dev libtomlplusplus-dev libassimp5
-    libdraco7 libminizip1 libspng0 libstb0 libtinyexr1d)
+    libdraco7 libimath-3-1-29 libminizip1 libopenexr-3-1-30 libspng0 libstb0)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/raylathe/notices RENAME ${package} OPTIONAL)
 endforeach()

@@ -1,5 +1,6 @@
 """Images as arguments and outputs, and `raylathe diff`."""
 
+import struct
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,30 @@ class ImageArguments(CommandTest):
             found = self.run_shader("color = texelFetch(t, ivec2(pixel), 0).rgb;",
                                     "layout(binding = 0) uniform sampler2D t;", "--in", f"t={name}", size="3x2")
             np.testing.assert_allclose(found, np.stack([x, y, np.full_like(x, 0.5)], -1), atol=tolerance, rtol=0)
+
+    def test_openexr_keeps_every_bit_of_noise(self) -> None:
+        noise = np.random.default_rng(1).integers(0, 0x7f000000, (70, 3, 3), np.uint32).view(np.float32)
+        shader = self.write("copy.comp", compute("color = texelFetch(t, ivec2(pixel), 0).rgb;",
+                                                 "layout(binding = 0) uniform sampler2D t;"))
+        self.save("noise.npy", noise)
+        for source, copy in (("noise.npy", "noise.exr"), ("noise.exr", "back.npy")):
+            self.execute(RAYLATHE, "run", shader, "--size", "3x70", "--in", f"t={source}", "-o", copy)
+        np.testing.assert_array_equal(self.load("back.npy"), noise)
+
+    def test_openexr_of_one_channel_in_a_window(self) -> None:
+        """The file follows "OpenEXR File Layout": two halves in one row, not compressed."""
+        def attribute(name: str, kind: str, value: bytes) -> bytes:
+            return f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
+
+        window = struct.pack("<4i", 5, -3, 6, -3)
+        header = b"\x76\x2f\x31\x01\x02\0\0\0" + b"".join([
+            attribute("channels", "chlist", b"Y\0" + struct.pack("<4i", 1, 0, 1, 1) + b"\0"),
+            attribute("compression", "compression", b"\0"), attribute("lineOrder", "lineOrder", b"\0"),
+            attribute("dataWindow", "box2i", window), attribute("displayWindow", "box2i", window), b"\0"])
+        self.write("grey.exr", header + struct.pack("<Q2i2e", len(header) + 8, -3, 4, 0.25, 8))
+        found = self.run_shader("color = texelFetch(t, ivec2(pixel), 0).rba;", "layout(binding = 0) uniform sampler2D t;",
+                                "--in", "t=grey.exr", size="2x1")
+        np.testing.assert_array_equal(found, [[[0.25, 0.25, 1], [8, 8, 1]]])
 
     def test_the_words_of_texture(self) -> None:
         self.save("t.npy", np.array([[[0] * 3, [128] * 3]], np.uint8))

@@ -26,6 +26,9 @@ Result<FileContent> encodePicture(const Path& path, const Picture& picture, Tone
 // What a PNG of the picture would hold.
 std::vector<uint8_t> screenValuesOf(const Picture& picture, ToneMap toneMap);
 
+// Refuses a picture that no image could hold.
+Status checkSides(int64_t width, int64_t height);
+
 // A file's texels, in the shape of layers, rows, columns and one to four channels.
 Result<Array> readTexels(const Path& path);
 

@@ -1,9 +1,9 @@
 #include <stb/stb_image.h>
-#include <tinyexr.h>
 
 #include <cstring>
 #include <memory>
 
+#include "files/exr.h"
 #include "files/picture.h"
 #include "raylathe/image.h"
 
@@ -13,16 +13,10 @@ namespace {
 using Kind = raylathe::DataType::Kind;
 
 constexpr size_t kMaxFileSize = INT32_MAX;
-constexpr std::string_view kExrMagic = "\x76\x2f\x31\x01";
 constexpr uint64_t kRgba = 4;
 
 std::span<const unsigned char> bytesOf(std::string_view file) {
   return {reinterpret_cast<const unsigned char*>(file.data()), file.size()};
-}
-
-Status checkSides(int64_t width, int64_t height) {
-  if (std::max(width, height) <= raylathe::kMaxImageSide) return {};
-  return unsupported("more than ", raylathe::kMaxImageSide, " texels on a side");
 }
 
 // Takes over memory that a decoder has allocated.
@@ -31,18 +25,6 @@ Array adopt(void* texels, Kind kind, uint64_t numberSize, uint64_t width, uint64
   return {{kind, numberSize},
           {1, height, width, kRgba},
           {static_cast<const char*>(texels), height * width * kRgba * numberSize}};
-}
-
-Result<Array> decodeExr(std::span<const unsigned char> file) {
-  float* texels = nullptr;
-  int width = 0, height = 0;
-  const char* reason = nullptr;
-  const int status = LoadEXRFromMemory(&texels, &width, &height, file.data(), file.size(), &reason);
-  const std::unique_ptr<const char, void (*)(const char*)> owner(reason, FreeEXRErrorMessage);
-  const std::string_view lines = reason ? reason : "OpenEXR";
-  if (status != TINYEXR_SUCCESS)
-    return invalidInput("not a readable image (", lines.substr(0, lines.find('\n')), ")");
-  return adopt(texels, Kind::Float, sizeof(float), width, height);
 }
 
 template <class Decoder>
@@ -79,7 +61,7 @@ Result<Array> decodeNumpy(std::string file) {
 
 Result<Array> decode(std::string file) {
   if (file.starts_with(kNpyMagic)) return decodeNumpy(std::move(file));
-  return file.starts_with(kExrMagic) ? decodeExr(bytesOf(file)) : decodeWithStb(bytesOf(file));
+  return file.starts_with(kExrMagic) ? decodeExr(file) : decodeWithStb(bytesOf(file));
 }
 
 // Each number is divided by `One`.
@@ -101,6 +83,11 @@ std::vector<float> convert(const Array& texels, size_t channels) {
 }
 
 }  // namespace
+
+Status checkSides(int64_t width, int64_t height) {
+  if (std::max(width, height) <= raylathe::kMaxImageSide) return {};
+  return unsupported("more than ", raylathe::kMaxImageSide, " texels on a side");
+}
 
 Result<Array> readTexels(const Path& path) {
   Array texels = RL_TRY(aboutFile(path, decode(RL_TRY(readFile(path, kMaxFileSize)))));

@@ -1,9 +1,7 @@
-#include <tinyexr.h>
-
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
+#include "files/exr.h"
 #include "files/picture.h"
 #include "files/png.h"
 
@@ -40,34 +38,6 @@ class SrgbEncoder {
   std::array<double, 256> ends_{};  // the light at which each code gives way to the next
   std::array<uint8_t, kCells + 1> firstCodes_{};
 };
-
-Result<std::string> encodeExr(const Picture& picture) {
-  constexpr size_t kChannels = Picture::kChannels;
-  std::array<EXRChannelInfo, kChannels> channels{{{"B"}, {"G"}, {"R"}}};  // the format wants them sorted
-  std::array<int, kChannels> types{};
-  types.fill(TINYEXR_PIXELTYPE_FLOAT);
-  std::array<std::vector<float>, kChannels> planes;
-  std::array<unsigned char*, kChannels> starts{};
-  for (size_t plane = 0; plane < kChannels; ++plane) {
-    for (size_t i = kChannels - 1 - plane; i < picture.values.size(); i += kChannels)
-      planes[plane].push_back(picture.values[i]);
-    starts[plane] = reinterpret_cast<unsigned char*>(planes[plane].data());
-  }
-  const EXRHeader header{.channels = channels.data(),
-                         .pixel_types = types.data(),
-                         .num_channels = kChannels,
-                         .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP,
-                         .requested_pixel_types = types.data()};
-  const EXRImage image{.images = starts.data(),
-                       .width = int(picture.size.width),
-                       .height = int(picture.size.height),
-                       .num_channels = kChannels};
-  unsigned char* bytes = nullptr;
-  const size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-  const std::unique_ptr<void, void (*)(void*)> owner(bytes, std::free);
-  if (size == 0) return makeError(ErrorKind::Internal, "cannot encode the picture as OpenEXR");
-  return std::string(bytes, bytes + size);
-}
 
 FileContent encodeNpy(const Path& path, const Picture& picture) {
   const Array form{{raylathe::DataType::Kind::Float, sizeof(float)},
