@@ -6,6 +6,7 @@
 
 #include "ir/checks.h"
 #include "ir/stage_inputs.h"
+#include "ir/values.h"
 #include "ir/views.h"
 #include "support/serialise.h"
 
@@ -26,10 +27,7 @@ std::array<Value*, 3> createId(IRBuilderBase& builder, Stage stage) {
     return {builder.CreateFPToSI(read(StageValue::FragCoord, 0), word),
             builder.CreateFPToSI(read(StageValue::FragCoord, 1), word),
             builder.CreateZExt(createOp(builder, Op::IsHelper), word)};
-  auto axis = [&](uint32_t axis) {
-    return createOp(builder, Op::Builtin,
-                    {builder.getInt32(uint32_t(Builtin::GlobalId)), builder.getInt32(axis)});
-  };
+  auto axis = [&](uint32_t axis) { return createBuiltin(builder, Builtin::GlobalId, axis); };
   return {axis(0), axis(1), axis(2)};
 }
 

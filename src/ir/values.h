@@ -1,7 +1,7 @@
-// Small questions about instructions that many passes ask.
+// Small things that many passes ask of instructions, or make.
 #pragma once
 
-#include "ir/ops.h"
+#include "ir/views.h"
 
 namespace rl::ir {
 
@@ -16,6 +16,10 @@ inline uint64_t sizeOf(const llvm::AllocaInst& variable) {
 inline llvm::BasicBlock* blockOfUse(const llvm::Use& use) {
   auto* phi = llvm::dyn_cast<llvm::PHINode>(use.getUser());
   return phi ? phi->getIncomingBlock(use) : llvm::cast<llvm::Instruction>(use.getUser())->getParent();
+}
+
+inline llvm::CallInst* createBuiltin(llvm::IRBuilderBase& builder, Builtin builtin, unsigned component = 0) {
+  return createOp(builder, Op::Builtin, {builder.getInt32(uint32_t(builtin)), builder.getInt32(component)});
 }
 
 }  // namespace rl::ir

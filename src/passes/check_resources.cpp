@@ -12,6 +12,7 @@
 #include "abi/image.h"
 #include "ir/checks.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 #include "passes/check_builder.h"
 #include "passes/lower_buffer_addresses.h"
 
@@ -166,9 +167,7 @@ class ResourceChecker {
   // Workgroups that cover an image may hang over its edge, and their invocations then name their own texels.
   Value* createIsOverhang(unsigned axis, Value* coordinate, Value* side) {
     if (b_.stage() != Stage::Compute) return b_.getFalse();
-    auto read = [&](ir::Builtin builtin) {
-      return ir::createOp(b_, ir::Op::Builtin, {b_.getInt32(uint32_t(builtin)), b_.getInt32(axis)});
-    };
+    auto read = [&](ir::Builtin builtin) { return ir::createBuiltin(b_, builtin, axis); };
     return b_.CreateAnd(b_.CreateICmpEQ(coordinate, read(ir::Builtin::GlobalId)),
                         b_.CreateICmpULT(b_.CreateSub(coordinate, read(ir::Builtin::LocalId)), side));
   }

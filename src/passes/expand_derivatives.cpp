@@ -1,6 +1,7 @@
 #include "passes/expand_derivatives.h"
 
 #include "ir/stage_inputs.h"
+#include "ir/values.h"
 #include "ir/views.h"
 #include "passes/rewrite.h"
 
@@ -10,8 +11,7 @@ namespace rl::passes {
 namespace {
 
 Value* expand(IRBuilderBase& builder, ir::DerivativeOp& derivative) {
-  Value* lane = ir::createOp(builder, ir::Op::Builtin,
-                             {builder.getInt32(uint32_t(ir::Builtin::SubgroupLane)), builder.getInt32(0)});
+  Value* lane = ir::createBuiltin(builder, ir::Builtin::SubgroupLane);
   Value* from = builder.CreateAnd(lane, ~derivative.clearedBits());
   Value* to = builder.CreateOr(from, derivative.step());
   Value* active = ir::createOp(builder, ir::Op::SubgroupBallot, {builder.getTrue()});

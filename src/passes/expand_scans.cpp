@@ -2,6 +2,7 @@
 
 #include "ir/continuations.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 #include "passes/rewrite.h"
 
 using namespace llvm;
@@ -68,8 +69,7 @@ Value* combine(IRBuilderBase& builder, ScanOperator scanOperator, Value* a, Valu
 Value* createLane(IRBuilderBase& builder) {
   std::optional<Stage> stage = ir::stageOf(*builder.GetInsertBlock()->getParent());
   if (!stage || isOfRayPipeline(*stage)) return ir::createOp(builder, ir::Op::SubgroupLane);
-  return ir::createOp(builder, ir::Op::Builtin,
-                      {builder.getInt32(uint32_t(ir::Builtin::SubgroupLane)), builder.getInt32(0)});
+  return ir::createBuiltin(builder, ir::Builtin::SubgroupLane);
 }
 
 // One bit for each active lane that contributes to this lane's result.

@@ -1,6 +1,7 @@
 #include "cpu/codegen/stage_block.h"
 
 #include "abi/graphics.h"
+#include "ir/values.h"
 #include "ir/views.h"
 
 using namespace llvm;
@@ -17,10 +18,6 @@ using ir::StageValue;
 
 static_assert(abi::kBatchLanes == abi::kSubgroupSize);
 
-Value* createBuiltin(IRBuilderBase& builder, ir::Builtin builtin) {
-  return ir::createOp(builder, ir::Op::Builtin, {builder.getInt32(uint32_t(builtin)), builder.getInt32(0)});
-}
-
 }  // namespace
 
 Value* StageBlock::load(Type* type, Value* base, size_t offset) {
@@ -30,13 +27,14 @@ Value* StageBlock::load(Type* type, Value* base, size_t offset) {
 Value* StageBlock::block() { return ir::createOp(builder_, ir::Op::StageBlock); }
 
 Value* StageBlock::wordOf(size_t row) {
-  Value* index = builder_.CreateZExt(createBuiltin(builder_, ir::Builtin::LocalIndex), builder_.getInt64Ty(),
-                                     "", /*IsNonNeg=*/true);
+  Value* index = builder_.CreateZExt(ir::createBuiltin(builder_, ir::Builtin::LocalIndex),
+                                     builder_.getInt64Ty(), "", /*IsNonNeg=*/true);
   return ir::createOffset(builder_, builder_.CreateGEP(builder_.getInt32Ty(), block(), index), row);
 }
 
 Value* StageBlock::batch() {
-  Value* index = builder_.CreateZExt(createBuiltin(builder_, ir::Builtin::SubgroupId), builder_.getInt64Ty());
+  Value* index =
+      builder_.CreateZExt(ir::createBuiltin(builder_, ir::Builtin::SubgroupId), builder_.getInt64Ty());
   Value* offset = builder_.CreateMul(index, builder_.getInt64(sizeof(FragmentBatch)));
   return ir::createOffset(builder_, builder_.CreatePtrAdd(block(), offset), offsetof(FragmentBlock, batches));
 }
@@ -47,7 +45,7 @@ Value* StageBlock::primitive() {
 
 Value* StageBlock::pixel(unsigned axis) {
   size_t corners = axis == 0 ? offsetof(FragmentBatch, x) : offsetof(FragmentBatch, y);
-  Value* lane = createBuiltin(builder_, ir::Builtin::SubgroupLane);
+  Value* lane = ir::createBuiltin(builder_, ir::Builtin::SubgroupLane);
   Value *first = loadWord(batch(), corners), *second = loadWord(batch(), corners + sizeof(int32_t));
   Value* corner = builder_.CreateSelect(builder_.CreateICmpULT(lane, builder_.getInt32(4)), first, second);
   return builder_.CreateAdd(corner, builder_.CreateAnd(builder_.CreateLShr(lane, axis), 1));
@@ -56,7 +54,7 @@ Value* StageBlock::pixel(unsigned axis) {
 // Bit 8 * s is set if the lane covers sample s.
 Value* StageBlock::coverage() {
   Value* all = loadWord(batch(), offsetof(FragmentBatch, coverage));
-  return builder_.CreateAnd(builder_.CreateLShr(all, createBuiltin(builder_, ir::Builtin::SubgroupLane)),
+  return builder_.CreateAnd(builder_.CreateLShr(all, ir::createBuiltin(builder_, ir::Builtin::SubgroupLane)),
                             abi::kEverySample);
 }
 

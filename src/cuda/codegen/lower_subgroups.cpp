@@ -5,6 +5,7 @@
 
 #include "cuda/scheduler/plan.h"
 #include "ir/ops.h"
+#include "ir/values.h"
 #include "passes/block_nest.h"
 #include "passes/rewrite.h"
 
@@ -21,8 +22,6 @@ struct Meeting {
   SmallVector<CallInst*> operations;
 };
 
-bool isCrossLane(const Instruction& instruction) { return ir::hasProperty(instruction, ir::kCrossLane); }
-
 bool isBarrier(const Instruction& instruction) {
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   return call && call->getIntrinsicID() == Intrinsic::nvvm_barrier_cta_sync_all;
@@ -30,7 +29,7 @@ bool isBarrier(const Instruction& instruction) {
 
 // Lanes at a workgroup's barrier could not vote.
 bool needsMeeting(const Instruction& instruction) {
-  return isCrossLane(instruction) || isBarrier(instruction);
+  return ir::isCrossLane(instruction) || isBarrier(instruction);
 }
 
 bool needsMeetingIn(const BasicBlock* block) { return any_of(*block, needsMeeting); }
@@ -47,7 +46,7 @@ std::vector<Meeting> planMeetings(Function& function, const DominatorTree& domin
     const Loop* loop = loops.getLoopFor(block);
     if (auto first = find_if(*block, needsMeeting); first != block->end()) {
       meetings.push_back({&*first, uint32_t(place)});
-      for (Instruction& operation : make_filter_range(*block, isCrossLane))
+      for (Instruction& operation : make_filter_range(*block, ir::isCrossLane))
         meetings.back().operations.push_back(cast<CallInst>(&operation));
     } else if (loop && loop->isLoopLatch(block) && any_of(loop->blocks(), needsMeetingIn)) {
       meetings.push_back({block->getTerminator(), uint32_t(place)});
@@ -111,7 +110,7 @@ void lowerOperations(Function& function, FunctionAnalysisManager& analyses) {
       planMeetings(function, analyses.getResult<DominatorTreeAnalysis>(function), loops);
   // Where every lane runs every operation once, the operations themselves bring them together.
   bool mayPart = any_of(function, [&](BasicBlock& block) {
-    return any_of(block, isCrossLane) &&
+    return any_of(block, ir::isCrossLane) &&
            (loops.getLoopFor(&block) || !postDominators.dominates(&block, &function.getEntryBlock()));
   });
   IRBuilder<> builder(function.getContext());
@@ -126,7 +125,7 @@ void lowerOperations(Function& function, FunctionAnalysisManager& analyses) {
 }  // namespace
 
 PreservedAnalyses LowerSubgroupsPass::run(Function& function, FunctionAnalysisManager& analyses) {
-  if (any_of(instructions(function), isCrossLane)) lowerOperations(function, analyses);
+  if (any_of(instructions(function), ir::isCrossLane)) lowerOperations(function, analyses);
   passes::lowerEach<ir::OpCall<ir::Op::Never>>(
       function, [](IRBuilderBase& builder, CallInst&) { return builder.getFalse(); });
   return PreservedAnalyses::none();

@@ -13,6 +13,7 @@
 #include "ir/payloads.h"
 #include "ir/shader.h"
 #include "ir/subgroup_sizes.h"
+#include "ir/values.h"
 #include "passes/expand_scans.h"
 #include "passes/pipeline.h"
 
@@ -23,8 +24,7 @@ namespace {
 
 // A yield could mix the lanes of two subgroups between their operations.
 void forbidYieldsInSubgroups(Function& shader) {
-  if (any_of(instructions(shader), [](Instruction& i) { return ir::hasProperty(i, ir::kCrossLane); }))
-    shader.addFnAttr(ir::kKeepsSubgroups);
+  if (any_of(instructions(shader), ir::isCrossLane)) shader.addFnAttr(ir::kKeepsSubgroups);
 }
 
 // Gathering takes a kernel and a copy, which would be most of the cost of a small dispatch with no rays.

@@ -4,6 +4,7 @@
 #include "frontend/common/failure.h"
 #include "ir/checks.h"
 #include "ir/shader.h"
+#include "ir/values.h"
 
 namespace rl::frontend {
 namespace {
@@ -75,7 +76,7 @@ void requireStage(Stage stage, llvm::ArrayRef<Stage> allowed) {
 }
 
 Scalar readBuiltin(Builder& b, ir::Builtin builtin, unsigned component) {
-  return ir::createOp(b, ir::Op::Builtin, {b.getInt32(uint32_t(builtin)), b.getInt32(component)});
+  return ir::createBuiltin(b, builtin, component);
 }
 
 Scalar readIncoming(Builder& b, Stage stage, RayValue value, unsigned component) {

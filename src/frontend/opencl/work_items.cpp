@@ -2,6 +2,7 @@
 
 #include "frontend/opencl/calls.h"
 #include "frontend/opencl/root_words.h"
+#include "ir/values.h"
 #include "ir/views.h"
 
 using namespace llvm;
@@ -88,10 +89,7 @@ class WorkItem {
   Value* lanes() { return builtin(Builtin::SubgroupSize); }
   Value* groupStart(unsigned axis) { return builder_.CreateMul(groupId(axis), enqueuedSize(axis)); }
 
-  CallInst* builtin(Builtin which, unsigned axis = 0) {
-    return ir::createOp(builder_, ir::Op::Builtin,
-                        {builder_.getInt32(uint32_t(which)), builder_.getInt32(axis)});
-  }
+  CallInst* builtin(Builtin which, unsigned axis = 0) { return ir::createBuiltin(builder_, which, axis); }
 
   Value* position(unsigned axis) {
     if (!isPacked_) return builtin(Builtin::GlobalId, axis);
