@@ -59,10 +59,9 @@ class CheckedStructures : public Structures {
   bool isSound(uint64_t structure, Use use) {
     const std::string fault = session_.objects().faultOfStructure(structure);
     if (fault.empty()) return true;
-    session_.submit({.kind = "bad-structure",
-                     .message = llvm::formatv("{0} the acceleration structure at {1:x}, which {2}",
-                                              kUseNames[size_t(use)], structure, fault),
-                     .site = uint32_t(use)});
+    session_.submit("bad-structure", uint32_t(use),
+                    llvm::formatv("{0} the acceleration structure at {1:x}, which {2}",
+                                  kUseNames[size_t(use)], structure, fault));
     return false;
   }
 

@@ -319,7 +319,8 @@ void Checker::reportFound(const HostCall& call) {
             .str();
       });
     case Event::UnwrittenPayload:
-      if (spoiled_.lookup(call.invocation) == call.id) return;
+      if (auto last = spoiled_.find(call.invocation); last != spoiled_.end() && last->second == call.id)
+        return;
       return report("unwritten-payload", call,
                     [&] { return std::string(textOf(call.site)) + " is read before anything wrote it"; });
     case Event::QueryOrder:

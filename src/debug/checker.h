@@ -38,7 +38,7 @@ class Checker {
   Findings findings_;
   // By invocation, the last ID under which a shader was left out. A payload that then stays unwritten is only
   // the effect of that fault, and is not reported.
-  llvm::DenseMap<const void*, std::optional<LaunchId>> spoiled_;
+  std::unordered_map<const void*, LaunchId> spoiled_;
   std::map<uint64_t, std::string> structureFaults_;
   std::shared_ptr<const BufferMap> buffers_;
 };

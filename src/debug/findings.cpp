@@ -21,20 +21,20 @@ ChainLink describeLink(const abi::Link& link) {
 
 }  // namespace
 
-Findings::~Findings() {
-  for (auto& [site, finding] : findings_) session_.submit(std::move(finding.report), finding.moment);
-}
+Findings::~Findings() { session_.submit(std::move(findings_)); }
 
 void Findings::add(const char* kind, const abi::CallSite& site, LaunchId id, const abi::Link* chain,
                    llvm::function_ref<std::string()> message) {
-  auto [entry, isNew] = findings_.try_emplace({kind, site.identity});
-  Report& report = entry->second.report;
-  if (!isNew) ++report.count;
-  if (!isNew && !comesBefore(id, report.launchId)) return;
-  entry->second.moment = ++moment_;
-  report = {kind, message(), placeOf(site), site.identity, id, {}, report.count};
+  const FindingMap::key_type key{kind, site.identity};
+  uint64_t count = 1;
+  if (auto known = findings_.find(key); known != findings_.end()) {
+    count = ++known->second.report.count;
+    if (!comesBefore(id, known->second.report.launchId)) return;
+  }
+  Report report{kind, message(), placeOf(site), site.identity, id, {}, count};
   for (; chain && report.chain.size() < kMostLinks; chain = chain->outer)
     report.chain.push_back(describeLink(*chain));
+  findings_[key] = {std::move(report), ++moment_};
 }
 
 }  // namespace rl::debug

@@ -1,7 +1,6 @@
 // One thread's reports, and the chains of traces that they tell of.
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include "debug/host_call.h"
@@ -21,7 +20,7 @@ class Findings {
 
  private:
   Session& session_;
-  llvm::DenseMap<std::pair<const void*, uint32_t>, Finding> findings_;  // by kind and site
+  FindingMap findings_;
   uint64_t moment_ = 0;
 };
 

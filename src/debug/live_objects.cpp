@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "abi/bvh.h"
+#include "debug/shortage.h"
 
 namespace rl::debug {
 namespace {
@@ -49,11 +50,12 @@ LiveObjects::Life LiveObjects::addBuffer(MemoryRange buffer) {
 }
 
 std::shared_ptr<const BufferMap> LiveObjects::buffers() {
-  std::scoped_lock lock(mutex_);
-  if (bufferMap_) return bufferMap_;
-  auto map = std::make_shared<BufferMap>();
-  for (auto [key, size] : buffers_) map->add({key.first, size});
-  return bufferMap_ = map;
+  return whileLocked(mutex_, [&] {
+    if (bufferMap_) return bufferMap_;
+    auto map = std::make_shared<BufferMap>();
+    for (auto [key, size] : buffers_) map->add({key.first, size});
+    return bufferMap_ = map;
+  });
 }
 
 LiveObjects::Life LiveObjects::addStructure(uint64_t address) {
@@ -69,9 +71,10 @@ LiveObjects::Life LiveObjects::addStructure(uint64_t address) {
 }
 
 void LiveObjects::noteBuilt(uint64_t address) {
-  std::scoped_lock lock(mutex_);
-  structures_[address].state = State::Built;
-  ++era_;
+  whileLocked(mutex_, [&] {
+    structures_[address].state = State::Built;
+    return ++era_;
+  });
 }
 
 void LiveObjects::clear(MemoryRange memory) {
@@ -93,12 +96,14 @@ std::string LiveObjects::faultOf(uint64_t address) const {
 }
 
 std::string LiveObjects::faultOfStructure(uint64_t address) {
-  std::scoped_lock lock(mutex_);
-  return faultOf(address);
+  return whileLocked(mutex_, [&] { return faultOf(address); });
 }
 
 std::string LiveObjects::faultOfScene(uint64_t address) {
-  std::scoped_lock lock(mutex_);
+  return whileLocked(mutex_, [&] { return faultWithin(address); });
+}
+
+std::string LiveObjects::faultWithin(uint64_t address) {
   if (std::string fault = faultOf(address); !fault.empty()) return fault;
   Structure& structure = structures_[address];
   if (structure.soundInEra == era_) return "";

@@ -61,6 +61,7 @@ class LiveObjects {
   };
 
   std::string faultOf(uint64_t address) const;
+  std::string faultWithin(uint64_t address);
 
   std::mutex mutex_;
   std::map<std::pair<uint64_t, uint64_t>, uint64_t> buffers_;  // sizes, by address and serial number

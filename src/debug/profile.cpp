@@ -14,6 +14,8 @@
 
 using namespace llvm;
 
+#include "debug/shortage.h"
+
 namespace rl::debug {
 namespace {
 
@@ -75,8 +77,10 @@ void Costs::add(const Costs& other) {
 }
 
 Profile::~Profile() {
-  publish();
-  if (folder_.empty() && !costs_.shaders.empty()) std::fputs(tableOf(costs_).c_str(), stderr);
+  writeLastNotes([&] {
+    publish();
+    if (folder_.empty() && !costs_.shaders.empty()) std::fputs(tableOf(costs_).c_str(), stderr);
+  });
 }
 
 void Profile::add(const Costs& costs) {

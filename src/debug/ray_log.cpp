@@ -7,6 +7,8 @@
 #include <fstream>
 #include <utility>
 
+#include "debug/shortage.h"
+
 namespace rl::debug {
 namespace {
 
@@ -20,7 +22,9 @@ constexpr size_t kMostDepth = 100;
 }  // namespace
 
 RayLog::~RayLog() {
-  while (!runs_.empty()) close(runs_.begin(), false);
+  writeLastNotes([&] {
+    while (!runs_.empty()) close(runs_.begin(), false);
+  });
   if (hasSeenWork_ || hasSeenRays_) explainAbsence();
 }
 

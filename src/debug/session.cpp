@@ -13,9 +13,27 @@
 #include "abi/check_marks.h"
 #include "debug/profile.h"
 #include "debug/ray_log.h"
+#include "debug/shortage.h"
 #include "device/device.h"
 
 namespace rl::debug {
+namespace {
+
+// A cause comes before its effects.
+std::vector<Report> inOrder(const FindingMap& byKind) {
+  std::vector<const Finding*> findings;
+  for (const auto& [key, finding] : byKind) findings.push_back(&finding);
+  std::ranges::sort(findings, [](const Finding* first, const Finding* second) {
+    const auto &firstId = first->report.launchId, &secondId = second->report.launchId;
+    return firstId != secondId ? comesBefore(firstId, secondId) : first->moment < second->moment;
+  });
+  std::vector<Report> reports;
+  reports.reserve(findings.size());
+  for (const Finding* finding : findings) reports.push_back(finding->report);
+  return reports;
+}
+
+}  // namespace
 
 bool comesBefore(const std::array<uint32_t, 3>& first, const std::array<uint32_t, 3>& second) {
   return std::tie(first[2], first[1], first[0]) < std::tie(second[2], second[1], second[0]);
@@ -30,8 +48,10 @@ Session::Session(Settings settings) : settings_(std::move(settings)) {
 // Whoever reads the log gives the counts of all processes.
 Session::~Session() {
   if (!settings_.reportLog.empty()) return;
-  for (const Report& report : tally_.reports())
-    if (report.count > 1) std::fprintf(stderr, "raylathe: note: %s\n", countOf(report).c_str());
+  writeLastNotes([&] {
+    for (const Report& report : tally_.reports())
+      if (report.count > 1) std::fprintf(stderr, "raylathe: note: %s\n", countOf(report).c_str());
+  });
 }
 
 void Session::say(Severity severity, const std::string& text) {
@@ -40,28 +60,18 @@ void Session::say(Severity severity, const std::string& text) {
   if (listener_) listener_(severity, whole);
 }
 
-void Session::submit(Report report, uint64_t moment) {
+void Session::submit(FindingMap findings) {
   std::scoped_lock lock(mutex_);
-  auto [entry, isNew] = pending_.try_emplace({report.kind, report.site}, report, moment);
-  if (isNew) return;
-  Report& kept = entry->second.report;
-  kept.count += report.count;
-  report.count = kept.count;
-  if (comesBefore(report.launchId, kept.launchId)) entry->second = {std::move(report), moment};
+  pending_.merge(findings);
+  for (auto& [key, repeat] : findings) {
+    Finding& kept = pending_.at(key);
+    repeat.report.count = kept.report.count += repeat.report.count;
+    if (comesBefore(repeat.report.launchId, kept.report.launchId)) kept = std::move(repeat);
+  }
 }
 
-// A cause comes before its effects.
-std::vector<Report> Session::takePending() {
-  std::vector<Finding> findings;
-  for (auto& [site, finding] : std::exchange(pending_, {})) findings.push_back(std::move(finding));
-  std::ranges::sort(findings, [](const Finding& first, const Finding& second) {
-    const auto &firstId = first.report.launchId, &secondId = second.report.launchId;
-    return firstId != secondId ? comesBefore(firstId, secondId) : first.moment < second.moment;
-  });
-  std::vector<Report> reports;
-  reports.reserve(findings.size());
-  for (Finding& finding : findings) reports.push_back(std::move(finding.report));
-  return reports;
+void Session::submit(const char* kind, uint32_t site, std::string message) {
+  submit({{{kind, site}, {{.kind = kind, .message = std::move(message), .site = site}}}});
 }
 
 void Session::publish() {
@@ -69,14 +79,16 @@ void Session::publish() {
   if (profile_) profile_->publish();
   if (!settings_.checks) return;
   endless_ = 0;
-  std::vector<Report> reports;
-  std::vector<std::string> news;
-  {
-    std::scoped_lock lock(mutex_);
-    reports = takePending();
-    for (const Report& report : reports)
-      if (tally_.add(report)) news.push_back(describe(report));
-  }
+  const auto [reports, news] = whileLocked(mutex_, [&] {
+    std::pair found{inOrder(pending_), std::vector<std::string>()};
+    if (pending_.empty()) return found;
+    Tally tally = tally_;
+    for (const Report& report : found.first)
+      if (tally.add(report)) found.second.push_back(describe(report));
+    tally_ = std::move(tally);
+    pending_.clear();
+    return found;
+  });
   log(reports);  // first, since a listener may end the program
   for (const std::string& text : news) say(Severity::Error, text);
 }
@@ -109,14 +121,15 @@ void Session::addNanOrigins(std::span<const ir::NanOrigin> origins) {
 
 std::string Session::originOf(float value) {
   if (!std::isnan(value)) return "";
-  std::scoped_lock lock(mutex_);
   const uint32_t kept = std::bit_cast<uint32_t>(value) & abi::kNanTagMask;
   const uint32_t lost = kept % abi::kHalfNanTagStep ? 0 : abi::kHalfNanTagStep - 1;
-  std::vector<std::string> origins;
-  for (const auto& [tag, origin] : nanOrigins_)
-    if ((tag & ~lost) == kept) origins.push_back(origin);
-  std::ranges::sort(origins);
-  return llvm::join(origins, ", or by ");
+  return whileLocked(mutex_, [&] {
+    std::vector<std::string> origins;
+    for (const auto& [tag, origin] : nanOrigins_)
+      if ((tag & ~lost) == kept) origins.push_back(origin);
+    std::ranges::sort(origins);
+    return llvm::join(origins, ", or by ");
+  });
 }
 
 Session* checkingOf(const Device& device) {

@@ -26,8 +26,11 @@ bool comesBefore(const std::array<uint32_t, 3>& first, const std::array<uint32_t
 
 struct Finding {
   Report report;
-  uint64_t moment = 0;
+  uint64_t moment = 0;  // orders those of one invocation
 };
+
+// By kind, which is a literal, and site.
+using FindingMap = std::map<std::pair<std::string_view, uint32_t>, Finding>;
 
 class Session {
  public:
@@ -49,8 +52,9 @@ class Session {
   // Set it before the device is used.
   void setListener(Listener listener) { listener_ = std::move(listener); }
 
-  // Keeps a report until the end of the work that found it. `moment` orders those of one invocation.
-  void submit(Report report, uint64_t moment = 0);
+  // Keeps reports until the end of the work that found them. The first form allocates nothing.
+  void submit(FindingMap findings);
+  void submit(const char* kind, uint32_t site, std::string message);
   // At that end: says what is new, and counts the rest.
   void publish();
   std::vector<Report> reports();
@@ -67,7 +71,6 @@ class Session {
  private:
   static constexpr uint32_t kMostEndless = 16;
 
-  std::vector<Report> takePending();
   void log(const std::vector<Report>& reports);
 
   const Settings settings_;
@@ -78,7 +81,7 @@ class Session {
   std::atomic<uint32_t> endless_ = 0;
 
   std::mutex mutex_;
-  std::map<std::pair<std::string, uint32_t>, Finding> pending_;  // by kind and site
+  FindingMap pending_;
   Tally tally_;
   std::unordered_map<uint32_t, std::string> nanOrigins_;
 };

@@ -16,10 +16,8 @@ Launch withLiveTables(Session& session, Launch launch) {
       table.size = std::min(table.size, buffer->address + buffer->size - table.address);
       continue;
     }
-    session.submit(
-        {.kind = "bad-address",
-         .message = llvm::formatv("the {0} table at {1:x} is in no live buffer", name, table.address),
-         .site = site});
+    session.submit("bad-address", site,
+                   llvm::formatv("the {0} table at {1:x} is in no live buffer", name, table.address));
     table = {};
   }
   return launch;

@@ -18,15 +18,26 @@ Watcher::Watcher(Session& session, const abi::DispatchGlobals& globals)
 
 Watcher::~Watcher() = default;
 
+void Watcher::watch(const std::function<void()>& shaders) {
+  if (setjmp(escape_)) std::rethrow_exception(failure_);
+  shaders();
+}
+
 uint64_t Watcher::receive(abi::Host* self, const abi::CallSite* site, const void* invocation, uint32_t x,
                           uint32_t y, uint32_t z, uint32_t count, ...) {
-  llvm::SmallVector<uint64_t, 16> values;
-  values.resize_for_overwrite(count);
-  va_list arguments;
-  va_start(arguments, count);
-  for (uint64_t& value : values) value = va_arg(arguments, uint64_t);
-  va_end(arguments);
-  return static_cast<Watcher*>(self)->hear({*site, invocation, {x, y, z}, values});
+  Watcher& watcher = *static_cast<Watcher*>(self);
+  try {
+    llvm::SmallVector<uint64_t, 16> values;
+    values.resize_for_overwrite(count);
+    va_list arguments;
+    va_start(arguments, count);
+    for (uint64_t& value : values) value = va_arg(arguments, uint64_t);
+    va_end(arguments);
+    return watcher.hear({*site, invocation, {x, y, z}, values});
+  } catch (const std::exception&) {
+    watcher.failure_ = std::current_exception();
+  }
+  std::longjmp(watcher.escape_, 1);
 }
 
 uint64_t Watcher::hear(const HostCall& call) {

@@ -1,7 +1,12 @@
 // The linker sends every `new` of the driver through these functions, and none of the application's. So a
 // queue's work can wait for memory wherever it allocates: see Monitor::awaitMemory. What the shared C++
 // library allocates by itself, as for a stream, does not come here, and loses the device if it fails.
+#include <string>
+
 #include "support/shortage.h"
+
+// The driver's own copy, so that strings come here too.
+template class std::basic_string<char>;
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker chooses the names.
 #define RL_WRAP(symbol, parameters, arguments)                            \

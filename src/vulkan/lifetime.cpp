@@ -25,9 +25,8 @@ bool checkIsLive(LogicalDevice& device, const Lifetime::Watch& object, Role role
                                     "the target of a transfer"};
   if (!object || !object->hasEnded()) return true;
   const char* fate = role == Role::Pipeline ? " was destroyed" : " was destroyed, or its memory was freed";
-  device.backEnd().debugging->submit({.kind = "destroyed-resource",
-                                      .message = std::string(kRoles[size_t(role)]) + fate,
-                                      .site = uint32_t(role)});
+  device.backEnd().debugging->submit("destroyed-resource", uint32_t(role),
+                                     std::string(kRoles[size_t(role)]) + fate);
   return false;
 }
 

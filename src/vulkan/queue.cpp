@@ -2,7 +2,6 @@
 
 #include <cfenv>
 
-#include "debug/session.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/errors.h"
 #include "vulkan/image.h"
@@ -95,10 +94,8 @@ void Queue::keepWhileWorking(std::shared_ptr<void> object) {
 void Queue::serve() {
   // The application may round differently or trap, and this thread prepares draws and clears.
   std::fesetenv(FE_DFL_ENV);
-  // A GPU and checking mode allocate under locks that the application's calls also take, so they must not
-  // pause there.
-  const bool canPause = !device_.discrete() && !debug::checkingOf(device_);
-  const ShortageScope scope(canPause ? &monitor_ : nullptr);
+  // A GPU allocates under locks that the application's calls also take, so it must not pause there.
+  const ShortageScope scope(device_.discrete() ? nullptr : &monitor_);
   const Submission* current = nullptr;
   auto takeNext = [&] {
     auto isReached = [](SemaphorePoint point) { return point.semaphore->value >= point.value; };
@@ -113,8 +110,9 @@ void Queue::serve() {
     if (!status) monitor_.lose(status.error());
     if (const Status finished = catchExceptions([&] { return device_.finish(); }); !finished)
       monitor_.lose(finished.error());
+    decltype(kept_) released;  // after the lock, which their destructors may take
     monitor_.change([&] {
-      kept_.reset();
+      released.swap(kept_);
       monitor_.endWork();
       if (monitor_.isLost()) return;
       signalAll(*current);

@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <atomic>
+#include <bit>
 #include <new>
 #include <thread>
 #include <utility>
@@ -14,13 +16,24 @@ thread_local uint64_t untilFailure = 0;
 
 // No thread, unless all others are to fail.
 std::atomic<std::thread::id> sparedThread;
-thread_local bool isRetrying = false;
+std::atomic<uint64_t> longestRun;
+thread_local uint64_t failures = 0, leftOfRun = 0;
+
+// The runs between failures are 1, 2, 1, 4, 1, 2, 1, 8... allocations long.
+bool endsRun() {
+  if (leftOfRun == 0) {
+    leftOfRun = std::min(uint64_t{1} << std::countr_zero(++failures), longestRun.load());
+    return true;
+  }
+  --leftOfRun;
+  return false;
+}
 
 void throwIfDue() {
   bool fails = untilFailure != 0 && --untilFailure == 0;
   if (const std::thread::id spared = sparedThread;
       spared != std::thread::id() && spared != std::this_thread::get_id())
-    fails = isRetrying = !isRetrying;
+    fails = endsRun();
   if (fails) throw std::bad_alloc();
 }
 
@@ -55,7 +68,10 @@ bool FailingAllocation::cancel() {
   return hasFailed_;
 }
 
-FailingOnOtherThreads::FailingOnOtherThreads() { sparedThread = std::this_thread::get_id(); }
+FailingOnOtherThreads::FailingOnOtherThreads(uint64_t mostSpared) {
+  longestRun = mostSpared;
+  sparedThread = std::this_thread::get_id();
+}
 
 FailingOnOtherThreads::~FailingOnOtherThreads() { sparedThread = std::thread::id(); }
 

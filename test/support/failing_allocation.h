@@ -20,10 +20,11 @@ class FailingAllocation {
   bool hasFailed_ = true;
 };
 
-// While it lives, each allocation of every other thread fails the first time that it is tried.
+// While it lives, each allocation of every other thread fails the first time that it is tried. For work that
+// starts again from its first allocation, up to `mostSpared` now and then succeed in a row.
 class FailingOnOtherThreads {
  public:
-  FailingOnOtherThreads();
+  explicit FailingOnOtherThreads(uint64_t mostSpared = 1);
   FailingOnOtherThreads(const FailingOnOtherThreads&) = delete;
   ~FailingOnOtherThreads();
 };

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "support/failing_allocation.h"
+#include "vulkan/checking.h"
 #include "vulkan/presenter.h"
 #include "vulkan/workloads.h"
 
@@ -16,6 +17,9 @@
 
 namespace rl::test {
 namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
 
 // Lets the process map only so much more, as `ulimit -v` does.
 class MemoryCap {
@@ -130,37 +134,95 @@ struct WaitingAgain : Workload {
 };
 
 template <class Workload>
-void expectAQueueToOutliveEachFailure(int leastFailures) {
+std::string printedWhileAQueueOutlivesEachFailure(int leastFailures, uint64_t mostSpared = 1) {
   const Setting threads("RAYLATHE_THREADS", "3");
   WaitingAgain<Workload> workload;
   workload.compile();
-  printedBy([&] {
-    const FailingOnOtherThreads failing;
+  std::string printed = printedBy([&] {
+    const FailingOnOtherThreads failing(mostSpared);
     EXPECT_TRUE(workload.givesTheRightResult());
   });
   EXPECT_GE(workload.failedWaits, leastFailures);
+  return printed;
 }
 
 TEST_F(OutOfMemory, OnAQueueFailsAWaitAndLosesNoWork) {
-  expectAQueueToOutliveEachFailure<Counting>(1);
-  expectAQueueToOutliveEachFailure<Tracing>(50);
-  expectAQueueToOutliveEachFailure<Building>(50);
-  expectAQueueToOutliveEachFailure<Painting>(20);
-  expectAQueueToOutliveEachFailure<Querying>(20);
+  printedWhileAQueueOutlivesEachFailure<Counting>(1);
+  printedWhileAQueueOutlivesEachFailure<Tracing>(50);
+  printedWhileAQueueOutlivesEachFailure<Building>(50);
+  printedWhileAQueueOutlivesEachFailure<Painting>(20);
+  printedWhileAQueueOutlivesEachFailure<Querying>(20);
 }
 
-struct GivingUp : Building {
+// More than checking mode allocates under one lock.
+constexpr uint64_t kMostSpared = 128;
+
+// Its shader reads through two descriptors that were never written.
+class Faulty : public Gpu {
+ public:
+  Faulty() : Gpu(Validation::Off) { tolerate("Raylathe"); }
+
+  void compile() { program_ = compute("checked.comp", {layout_}); }
+
+  bool givesTheRightResult() {
+    const Buffer results = upload(Words{7});
+    dispatch(program_, {results.address, 2, 0}, allocateSet(layout_));
+    return results.read() == Words{0};
+  }
+
+  // Checking mode keeps its books on these calls, and would wait for a queue that held their locks.
+  VkResult wait(VkFence fence, uint64_t nanoseconds) override {
+    const VkResult result = Gpu::wait(fence, nanoseconds);
+    destroy(zeros(1).handle);
+    compute("checked.comp", {layout_});
+    return result;
+  }
+
+ private:
+  void TestBody() override {}
+
+  VkDescriptorSetLayout layout_ =
+      setLayout({{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 3, VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT},
+                 {1, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 3, VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT}});
+  Program program_{};
+};
+
+TEST_F(OutOfMemory, InCheckingModeLosesNoWorkAndNoReport) {
+  const CheckingMode checking;
+  EXPECT_THAT(printedWhileAQueueOutlivesEachFailure<Tracing>(20, kMostSpared), Not(HasSubstr("launch ID")));
+  EXPECT_THAT(printedWhileAQueueOutlivesEachFailure<Painting>(10, kMostSpared), Not(HasSubstr("launch ID")));
+  EXPECT_THAT(printedWhileAQueueOutlivesEachFailure<Faulty>(10, kMostSpared),
+              AllOf(ContainsRegex("checked.comp:9, [^\n]*2 of set 0, binding 0 was never written"),
+                    ContainsRegex("checked.comp:10, [^\n]*2 of set 0, binding 1 was never written")));
+}
+
+template <class Workload>
+struct GivingUp : Workload {
   explicit GivingUp(int patience) : patience(patience) {}
 
   VkResult wait(VkFence fence, uint64_t nanoseconds) override {
-    VkResult result = Building::wait(fence, nanoseconds);
+    VkResult result = Workload::wait(fence, nanoseconds);
     while (result == VK_ERROR_OUT_OF_HOST_MEMORY && patience-- > 0)
-      result = Building::wait(fence, nanoseconds);
+      result = Workload::wait(fence, nanoseconds);
     return result;
   }
 
   int patience;
 };
+
+TEST_F(OutOfMemory, AProgramMayGiveUpWhileAShaderReportsAFault) {
+  const CheckingMode checking;
+  const Setting threads("RAYLATHE_THREADS", "1");
+  int patience = 0;
+  auto attempt = [&] {
+    const FailingOnOtherThreads failing(kMostSpared);
+    EXPECT_TRUE(compilesAndRuns(GivingUp<Faulty>(patience)));
+  };
+  printedBy([&] {
+    while (runsOutOfMemory(attempt)) patience += 1 + patience / 2;
+  });
+  EXPECT_GT(patience, 10);
+}
 
 // The program frees the structure's memory first, as it must before it destroys its device.
 TEST_F(OutOfMemory, AProgramMayGiveUpInTheMiddleOfABuild) {
@@ -168,7 +230,7 @@ TEST_F(OutOfMemory, AProgramMayGiveUpInTheMiddleOfABuild) {
   int patience = 0;
   auto attempt = [&] {
     const FailingOnOtherThreads failing;
-    EXPECT_TRUE(compilesAndRuns(GivingUp(patience)));
+    EXPECT_TRUE(compilesAndRuns(GivingUp<Building>(patience)));
   };
   printedBy([&] {
     while (runsOutOfMemory(attempt)) patience = 2 * patience + 1;
@@ -295,6 +357,13 @@ TEST_F(OutOfMemory, AProgramMayGiveUpAndDestroyItsDevice) {
     EXPECT_EQ(launch->finish(), VK_ERROR_OUT_OF_HOST_MEMORY);
     launch.reset();
   });
+}
+
+TEST_F(OutOfMemory, DestroyingAPipelineNeedsNone) {
+  const Program program = compute("count.comp");
+  FailingAllocation failing(1);
+  destroy(program.pipeline);
+  EXPECT_FALSE(failing.cancel());
 }
 
 TEST_F(OutOfMemory, WhileADeviceIsCreated) {

@@ -5,11 +5,11 @@
 #include <dlfcn.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ExecutionEngine/JITLink/JITLink.h>
-#include <llvm/Support/Process.h>
 
 #include <mutex>
 
 #include "cpu/codegen/announce.h"
+#include "cpu/codegen/code_memory.h"
 #include "cpu/codegen/fibers.h"
 #include "shaderlib/library.h"
 
@@ -18,8 +18,6 @@ using namespace llvm::jitlink;
 
 namespace rl::cpu {
 namespace {
-
-using Allocation = JITLinkMemoryManager::FinalizedAlloc;
 
 Error linkerError(llvm::Error error) {
   ErrorKind kind = ErrorKind::Internal;
@@ -48,7 +46,6 @@ llvm::Error putConstantsWithCode(LinkGraph& graph) {
 
 struct Linked {
   Status status;
-  Allocation allocation;
   StringMap<orc::ExecutorAddr> symbols;
   std::map<std::string, uint64_t> sections;
   std::vector<CodeRange> code;
@@ -62,7 +59,7 @@ class LinkContext : public JITLinkContext {
 
   JITLinkMemoryManager& getMemoryManager() override { return memory_; }
   void notifyFailed(llvm::Error error) override { result_.status = linkerError(std::move(error)); }
-  void notifyFinalized(Allocation allocation) override { result_.allocation = std::move(allocation); }
+  void notifyFinalized(JITLinkMemoryManager::FinalizedAlloc) override {}
 
   llvm::Error modifyPassConfig(LinkGraph&, PassConfiguration& passes) override {
     passes.PostPrunePasses.emplace_back(putConstantsWithCode);
@@ -97,19 +94,10 @@ class LinkContext : public JITLinkContext {
 
 }  // namespace
 
+// An address has only one name in perf's map, so code that is named there stays.
 struct Jit::Session {
-  InProcessMemoryManager memory{sys::Process::getPageSizeEstimate()};
-  // An address has only one name in perf's map, so code that is named there stays.
   std::mutex mutex;
-  std::vector<Allocation> named;
-
-  ~Session() { consumeError(memory.deallocate(std::move(named))); }
-
-  void release(Allocation allocation, bool isNamed) {
-    if (!isNamed) return consumeError(memory.deallocate(std::move(allocation)));
-    std::scoped_lock lock(mutex);
-    named.push_back(std::move(allocation));
-  }
+  std::vector<std::shared_ptr<CodeMemory>> named;
 };
 
 Jit::Jit() : session_(std::make_shared<Session>()) {}
@@ -120,16 +108,16 @@ Result<LoadedCode> Jit::load(std::string_view object, std::span<const std::strin
   auto graph = createLinkGraphFromObject(MemoryBufferRef(object, "shader"), names);
   if (!graph) return linkerError(graph.takeError());
   Linked linked;
-  jitlink::link(std::move(*graph), std::make_unique<LinkContext>(session_->memory, linked));
+  const auto memory = std::make_shared<CodeMemory>();
+  jitlink::link(std::move(*graph), std::make_unique<LinkContext>(*memory, linked));
   RL_TRY(linked.status);
 
-  LoadedCode code;
-  const bool isNamed = !audience.nameForPerf.empty();
-  code.owner = std::shared_ptr<void>(
-      nullptr, [session = session_, allocation = std::move(linked.allocation), isNamed](void*) mutable {
-        session->release(std::move(allocation), isNamed);
-      });
-  if (isNamed) RL_TRY(announceToPerf(linked.code, audience.nameForPerf));
+  LoadedCode code{.owner = memory};
+  if (!audience.nameForPerf.empty()) {
+    RL_TRY(announceToPerf(linked.code, audience.nameForPerf));
+    std::scoped_lock lock(session_->mutex);
+    session_->named.push_back(memory);
+  }
   if (audience.debugger) {
     std::shared_ptr<void> announcement = RL_TRY(announceToDebugger(object, linked.sections));
     code.owner = std::make_shared<std::array<std::shared_ptr<void>, 2>>(std::array{code.owner, announcement});

@@ -36,9 +36,12 @@ inline void Lockstep::placeFrames(uint32_t first) {
 }
 
 void Lockstep::run() {
-  const uint32_t size = volumeOf(shader_.workgroupSize), rest = size % shader_.lanes, whole = size - rest;
-  std::vector<Lanes> released;
   Supply::Claim claim(launch_.supply);
+  debug::runWatched(globals_.watcher(), [&] { runGroups(claim); });
+}
+
+void Lockstep::runGroups(Supply::Claim& claim) {
+  const uint32_t size = volumeOf(shader_.workgroupSize), rest = size % shader_.lanes, whole = size - rest;
   for (Extent id; claim.nextGroup(id);) {
     std::ranges::copy(id, workgroup_.id);
     if (shader_.workgroupMemory)
@@ -46,9 +49,9 @@ void Lockstep::run() {
     if (whole) runToBarrier({0, whole, (1u << shader_.lanes) - 1, 1});
     if (rest) runToBarrier({whole, whole + shader_.lanes, (1u << rest) - 1, 1});
     while (!atBarrier_.empty()) {
-      released.clear();
-      std::swap(released, atBarrier_);
-      for (const Lanes& lanes : released) runToBarrier(lanes);
+      released_.clear();
+      std::swap(released_, atBarrier_);
+      for (const Lanes& lanes : released_) runToBarrier(lanes);
     }
   }
 }

@@ -25,6 +25,7 @@ class Lockstep {
     uint32_t site;
   };
 
+  void runGroups(Supply::Claim& claim);
   void runToBarrier(Lanes lanes);
   uint32_t runWhileAlike(Lanes lanes);
   void placeFrames(uint32_t first);
@@ -40,7 +41,7 @@ class Lockstep {
   uint32_t laneFrames_[abi::kMaxLanes];
   abi::Workgroup workgroup_{};
   abi::Batch batch_{};
-  std::vector<Lanes> yielded_, atBarrier_;
+  std::vector<Lanes> yielded_, atBarrier_, released_;
 };
 
 }  // namespace rl::cpu

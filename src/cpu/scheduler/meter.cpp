@@ -16,7 +16,7 @@ std::unique_ptr<Meter> Meter::of(const LaunchState& launch) {
 Meter::Meter(const Program& program, debug::Profile& profile)
     : program_(program), profile_(profile), sites_(program.sites().size()) {}
 
-Meter::~Meter() {
+void Meter::finish() {
   debug::Costs costs{.total = Clock::now() - start_};
   for (size_t site = 0; site < sites_.size(); ++site) {
     if (!sites_[site].lanes) continue;

@@ -11,7 +11,7 @@ namespace rl::cpu {
 // Null unless there is a session, and it profiles.
 debug::Profile* profileOf(debug::Session* session);
 
-// One worker's. Its whole life counts as the worker's time.
+// One worker's, for one run.
 class Meter {
  public:
   using Clock = std::chrono::steady_clock;
@@ -21,10 +21,12 @@ class Meter {
 
   Meter(const Program& program, debug::Profile& profile);
   Meter(const Meter&) = delete;
-  ~Meter();
 
   // For batches that have run since `start`.
   void note(const Site& site, std::span<const abi::Batch> batches, Clock::time_point start);
+
+  // Adds the costs to the profile. All the time since construction counts as the worker's.
+  void finish();
 
  private:
   const Program& program_;

@@ -114,11 +114,13 @@ class StageRunner::Thread {
     const abi::BatchFunction function = bound.shader->functions[layout.sites[0].function];
     for (uint32_t lane = 0; lane < abi::kMaxLanes; ++lane) batch_.frames[lane] = lane * layout.frameSize;
     abi::Workgroup workgroup{.memory = uint64_t(block)};
-    for (uint32_t first = 0; first < invocations; first += lanes) {
-      workgroup.firstIndex = first;
-      batch_.activeLanes = (1u << std::min(lanes, invocations - first)) - 1;
-      function(globals, &workgroup, work(), &batch_);
-    }
+    debug::runWatched(watcher ? &*watcher : nullptr, [&] {
+      for (uint32_t first = 0; first < invocations; first += lanes) {
+        workgroup.firstIndex = first;
+        batch_.activeLanes = (1u << std::min(lanes, invocations - first)) - 1;
+        function(globals, &workgroup, work(), &batch_);
+      }
+    });
     return {};
   }
 

@@ -30,6 +30,7 @@ Status Worker::run() {
     if (!queries_.waiting().empty()) traverseQueries();
     if (tracer_.rayCount()) tracer_.traverse();
   }
+  if (meter_) meter_->finish();
   if (const std::optional<Error>& error = tracer_.error()) return *error;
   return {};
 }
@@ -89,11 +90,11 @@ inline void Worker::call(const Site& site, std::span<abi::Batch> batches) {
     const abi::DispatchGlobals* globals = globals_.of(site);
     for (abi::Batch& batch : batches) site.function(globals, &launch_.block, memory_.base, &batch);
   };
-  if (!meter_) [[likely]]
+  if (!globals_.watcher()) [[likely]]
     return callAll();
-  const auto start = Meter::Clock::now();
-  callAll();
-  meter_->note(site, batches, start);
+  const auto start = meter_ ? Meter::Clock::now() : Meter::Clock::time_point();
+  globals_.watcher()->watch(std::cref(callAll));
+  if (meter_) meter_->note(site, batches, start);
 }
 
 // All batches are filled first, so that no shader starts by waiting for its own.
