@@ -8,7 +8,7 @@ install(EXPORT Raylathe NAMESPACE Raylathe:: FILE RaylatheConfig.cmake DESTINATI
 write_basic_package_version_file(RaylatheConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/RaylatheConfigVersion.cmake DESTINATION lib/cmake/Raylathe)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/raylathe)
-install(DIRECTORY docs DESTINATION share/doc/raylathe)
+install(DIRECTORY docs examples DESTINATION share/doc/raylathe USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(TARGETS vulkan_raylathe LIBRARY DESTINATION lib)
 install(TARGETS raylathe RUNTIME_DEPENDENCY_SET command_needs RUNTIME DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/raylathe ${PROJECT_BINARY_DIR}/share/vulkan DESTINATION share)
@@ -24,8 +24,8 @@ install(RUNTIME_DEPENDENCY_SET command_needs
   LIBRARY DESTINATION lib/raylathe COMPONENT Bundled EXCLUDE_FROM_ALL)
 
 # The notices of what is linked in or bundled, as Debian keeps them.
-foreach(package llvm-22-dev libclc-22 glslang-dev spirv-tools libcli11-dev libtomlplusplus-dev libassimp5
-    libdraco7 libimath-3-1-29 libminizip1 libopenexr-3-1-30 libspng0 libstb0)
+foreach(package llvm-22-dev libclc-22 glslang-dev spirv-tools libcli11-dev libtomlplusplus-dev nlohmann-json3-dev
+    libassimp5 libdraco7 libimath-3-1-29 libminizip1 libopenexr-3-1-30 libspng0 libstb0)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/raylathe/notices RENAME ${package} OPTIONAL)
 endforeach()

@@ -21,8 +21,11 @@ function(rl_wide_builds target source)
     list(APPEND builds avx2)
     set(avx2_options -march=x86-64-v3)
   endif()
-  # A lambda that stayed a call would keep all that it captures in memory. Instrumented, so much inlining compiles slowly.
-  if(NOT RAYLATHE_SANITIZE)
+  if(RAYLATHE_SANITIZE)
+    # Instrumented, so much inlining would take many minutes to compile.
+    set(inlining -DRL_INLINE=inline -DRL_FLAT=)
+  else()
+    # A lambda that stayed a call would keep all that it captures in memory.
     set(inlining "SHELL:-mllvm -inline-threshold=5000" "SHELL:-mllvm -inline-cold-callsite-threshold=5000")
   endif()
   foreach(name IN LISTS builds)

@@ -18,9 +18,14 @@ const float kBrightestIndirect = 2.5;
   (rayQueryGetIntersectionInstanceCustomIndexEXT(query, committed) + \
    rayQueryGetIntersectionGeometryIndexEXT(query, committed))
 
+// A blended surface stops some paths. The draw leaves the random state alone, as candidates come in any order.
 bool candidateIsSolid(rayQueryEXT query) {
-  return rlIsSolid(GEOMETRY(query, false), rayQueryGetIntersectionPrimitiveIndexEXT(query, false),
-                   rayQueryGetIntersectionBarycentricsEXT(query, false));
+  RlSurface surface = rlSurface(GEOMETRY(query, false), rayQueryGetIntersectionPrimitiveIndexEXT(query, false),
+                                rayQueryGetIntersectionBarycentricsEXT(query, false), mat4x3(1));
+  float alpha = rlBaseColor(surface.material, surface.uv).a;
+  if (rlMaterials[surface.material].blends == 0) return alpha >= rlMaterials[surface.material].alphaCutoff;
+  uint layer = floatBitsToUint(rayQueryGetIntersectionTEXT(query, false));
+  return alpha > float(hash(hash(randomState + rlFrame.sampleIndex) + layer) >> 8) / (1 << 24);
 }
 
 bool findSurface(RlRay ray, out RlSurface surface) {
@@ -59,8 +64,8 @@ vec3 followPath(RlRay ray) {
   for (int depth = 0; depth < kMaxBounces; ++depth) {
     RlSurface surface;
     if (!findSurface(ray, surface)) return light + throughput * sky(ray.direction);
-    RlMaterial material = rlMaterials[surface.material];
-    vec3 color = rlBaseColor(surface.material, surface.uv).rgb;
+    RlMaterial material = rlMaterialAt(surface.material, surface.uv);
+    vec3 color = material.baseColor.rgb;
     light += throughput * material.emission;
 
     bool front = dot(surface.faceNormal, ray.direction) < 0;

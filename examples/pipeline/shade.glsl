@@ -27,8 +27,8 @@ vec3 sunlightOn(RlSurface surface, vec3 normal) {
 }
 
 vec3 shadeOpaque(RlSurface surface) {
-  RlMaterial material = rlMaterials[surface.material];
-  vec3 color = rlBaseColor(surface.material, surface.uv).rgb;
+  RlMaterial material = rlMaterialAt(surface.material, surface.uv);
+  vec3 color = material.baseColor.rgb;
   vec3 normal = faceforward(surface.normal, gl_WorldRayDirectionEXT, surface.faceNormal);
   vec3 matt = color * (1 - 0.9 * material.metallic);
   vec3 gloss = fresnel(mix(vec3(0.04), color, material.metallic), -dot(normal, gl_WorldRayDirectionEXT));

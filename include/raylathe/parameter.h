@@ -30,8 +30,10 @@ struct Parameter {
   // only member if the variable has none, and lastly its bindingName or registerName.
   std::vector<std::string> names;
   Kind kind = Kind::Value;
-  uint32_t count = 1;                   // of an array of resources; 0 if it has no stated length
-  DataType type;                        // of the value or the buffer; a pointer's is an array
+  uint32_t count = 1;  // of an array of resources; 0 if it has no stated length
+  // Of the value or the buffer. A pointer's is an array. A reference is a uint64 whose member is what it
+  // refers to.
+  DataType type;
   Format format = Format::Unknown;      // that a storage image or a typed buffer declares
   ImageForm form = ImageForm::Unknown;  // that an image declares
   std::string description;              // for people: "global const float4* origins"

@@ -71,6 +71,8 @@ class RAYLATHE_API Shader : public Handle<const struct ShaderState> {
   const std::vector<Parameter>& parameters() const;
   // Whether the name is a parameter's, or that of something which the source declares and does not use.
   bool declares(std::string_view name) const;
+  // Whether a specialisation constant of SPIR-V has that name, or that ID.
+  bool hasConstant(const std::variant<int64_t, std::string>& key) const;
   // The compiler's, or empty.
   const std::string& warnings() const;
 };

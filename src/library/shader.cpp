@@ -29,6 +29,10 @@ const std::vector<Parameter>& Shader::parameters() const { return stateOf(*this)
 
 bool Shader::declares(std::string_view name) const { return stateOf(*this).signature.names.contains(name); }
 
+bool Shader::hasConstant(const std::variant<int64_t, std::string>& key) const {
+  return stateOf(*this).constants.contains(key);
+}
+
 const std::string& Shader::warnings() const { return stateOf(*this).warnings; }
 
 Result<std::vector<std::string>> listCode(std::span<const Shader> shaders, Listing listing,

@@ -19,6 +19,7 @@ struct ShaderState {
   rl::ShaderSource source;  // refers to one of the two below
   rl::ShaderInterface interface;
   std::vector<uint32_t> words;
+  std::set<std::variant<int64_t, std::string>> constants;  // their IDs and their names
   std::shared_ptr<const DxilShader> dxil;
 
   // Of OpenCL C.

@@ -127,6 +127,10 @@ Result<Shader> read(std::vector<uint32_t> words, const SpirvOptions& options) {
   shader->signature.constantSize = shader->interface.pushConstantSize;
   addPushConstants(shader->signature, shader->interface.pushConstants);
   for (const Declarations::Variable& variable : declared.variables) addDeclared(shader->signature, variable);
+  for (const Declarations::Constant& constant : declared.specializationConstants) {
+    shader->constants.insert(constant.id);
+    if (!constant.name.empty()) shader->constants.insert(constant.name);
+  }
   return Shader(std::move(shader));
 }
 

@@ -3,7 +3,9 @@
 
 #include <stdint.h>
 
+#ifndef RL_INLINE
 #define RL_INLINE [[gnu::always_inline]] inline
+#endif
 
 namespace rl::shaderlib {
 

@@ -75,6 +75,18 @@ class JobFiles(CommandTest):
         job = self.write("työ/job.toml", 'shaders = "a b.COMP"\nsize = "9x9"\narg.tint = "1,0,0"')
         self.assertEqual(self.render("--job", job, "--arg", "tint=0,1,0"), [[GREEN]])
 
+    def test_the_command_line_may_give_an_argument_in_another_way(self) -> None:
+        self.write("a.comp", compute("color = tint;", "layout(push_constant) uniform P { vec3 tint; };"))
+        job = self.write("job.toml", 'shaders = ["a.comp"]\n[in]\ntint = "gone.npy"')
+        self.assertEqual(self.render("--job", job, "--arg", "tint=0,1,0"), [[GREEN]])
+
+    def test_no_output_replaces_a_job_or_its_shaders(self) -> None:
+        self.write("b.glsl", "")
+        self.write("a.comp", compute("", '#include "b.glsl"'))
+        job = self.write("job.toml", 'shaders = ["a.comp"]')
+        for name in (job, "a.comp", "b.glsl"):
+            self.assertIn(f"would replace {name}", self.refused("run", "--job", job, "--check-json", name))
+
     def test_an_option_may_need_one_that_the_job_gives(self) -> None:
         self.write("job.toml", "shaders = 'työ/a b.COMP'\narg.tint = [1, 0, 0]\ncheck-json = 'faults.json'\nprofile = true")
         self.assertEqual(self.render("--job", "job.toml", "--heat-map", "h.png"), [[RED]])
@@ -148,6 +160,19 @@ class LongRuns(CommandTest):
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), -signal.SIGINT)
 
+    def test_watch_outlasts_a_fault_and_an_endless_loop(self) -> None:
+        def save(body: str) -> str:
+            return self.write("a.cl", "kernel void k(volatile global int* o) { %s }" % body)
+
+        process = self.start(save("o[1L << 44] = 1;"), "--global", "1", "--out", "o=o.npy", "--watch",
+                             stderr=subprocess.PIPE)
+        self.assertIn("a memory fault", next_run(process))
+        save("\n#warning looping\nwhile (*o == 0) {}")
+        self.assertIn("looping", process.stderr.readline())
+        save("*o = 5;")
+        next_run(process)
+        self.assertEqual(self.load("o.npy").item(), 5)
+
     def test_watch_sees_an_include_arrive_in_a_folder(self) -> None:
         kernel = self.write("a.cl", "#include <value.h>\nkernel void k(global int* o) { *o = VALUE; }")
         process = self.start(kernel, "-I", "inner", "--global", "1", "--out", "o=o.npy", "--watch",
@@ -165,6 +190,12 @@ class Info(CommandTest):
         for words, status in ((["info"], 1), (["diff", picture, picture], 2), (["compile", shader], 1)):
             done = self.execute("sh", "-c", '"$@" >/dev/full', "sh", RAYLATHE, *words, status=status)
             self.assertIn("cannot write to standard output", done.stderr)
+
+    def test_lists_the_targets_though_the_chosen_one_cannot_run(self) -> None:
+        other = "avx2" if os.uname().machine == "aarch64" else "neon"
+        done = self.execute(RAYLATHE, "info", env=dict(os.environ, RAYLATHE_TARGET=other), status=1)
+        self.assertRegex(done.stdout, r"(?s)Device:  none.*scalar Raylathe")
+        self.assertIn(other, done.stderr)
 
     def test_shows_the_settings_and_what_the_cache_holds(self) -> None:
         settings = dict(os.environ, RAYLATHE_CACHE_DIR=str(self.folder / "cache"), RAYLATHE_THREADS="3")

@@ -60,7 +60,7 @@ class Kernels(CommandTest):
         self.assertRegex(self.execute(RAYLATHE, "compile", *options).stdout,
                          r"(?s)# a.cl, kernel first\n.*kernel second\n")
         self.assertNotIn("kernel first", self.execute(RAYLATHE, "compile", *options, "--kernel", "second").stdout)
-        self.assertIn("are for OpenCL C", self.refused("compile", self.write("a.comp", ""), "-DA"))
+        self.assertIn("are for OpenCL C", self.refused("compile", self.write("a.comp", ""), "--kernel=a"))
 
     def test_windows_text_and_odd_names(self) -> None:
         folder = "é \"$(x)\" 'a,b'"

@@ -16,7 +16,7 @@ class PublicModels(CommandTest):
         shader = self.write("count.comp", COUNT)
         for name in ("glTF2/BoxTextured-glTF/BoxTextured.gltf", "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb",
                      "OBJ/spider.obj", "PLY/cube_binary.ply", "STL/Spider_binary.stl", "STL/sphereWithHole.stl",
-                     "FBX/spider.fbx"):
+                     "STL/triangle_with_empty_solid.stl", "FBX/spider.fbx"):
             with self.subTest(name):
                 self.execute(RAYLATHE, "run", shader, "--scene", MODELS / name, "--global", 1, "--out", "Count=n.npy")
                 report = self.execute("assimp", "info", MODELS / name, "--raw").stdout

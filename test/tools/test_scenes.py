@@ -1,10 +1,12 @@
 """`run --scene`: what a ray query finds in a scene file."""
 
+import json
 import math
+import struct
 
 import png
 from command import BLUE, GREEN, RAYLATHE, RED, WHITE, CommandTest, compute, sketch, srgb
-from scenes import CAMERA, THREE_IN_A_ROW, Json, data_uri, material, squares, textured
+from scenes import CAMERA, SQUARE, THREE_IN_A_ROW, Json, data_uri, material, squares, textured
 
 PURE_RED, PURE_GREEN = material("red", (1, 0, 0, 1)), material("green", (0, 1, 0, 1))
 QUARTERS = png.encode_rgba([[(*RED, 255), (*GREEN, 255)], [(*BLUE, 255), (*WHITE, 100)]])
@@ -36,6 +38,17 @@ end_header
 """ + TRIANGLE
 
 
+def changed(scene: str, **members: object) -> str:
+    return json.dumps(json.loads(scene) | members)
+
+
+def as_glb(scene: str) -> bytes:
+    text = changed(scene, buffers=[{"byteLength": len(SQUARE)}]).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(SQUARE), b"BIN") + SQUARE
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
 def viewer(color: str) -> str:
     return compute("""
   RlRay ray = rlCameraRay(pixel + 0.5);
@@ -47,7 +60,7 @@ def viewer(color: str) -> str:
   }
   if (rayQueryGetIntersectionTypeEXT(q, true) != 0) {
     RlSurface surface = rlSurface(HIT(true), rayQueryGetIntersectionObjectToWorldEXT(q, true));
-    RlMaterial material = rlMaterials[surface.material];
+    RlMaterial material = rlMaterialAt(surface.material, surface.uv);
     color = %s;
   }""" % color, """#define HIT(c) rayQueryGetIntersectionInstanceCustomIndexEXT(q, c) + \\
   rayQueryGetIntersectionGeometryIndexEXT(q, c), rayQueryGetIntersectionPrimitiveIndexEXT(q, c), \\
@@ -55,7 +68,7 @@ def viewer(color: str) -> str:
 
 
 class SceneTest(CommandTest):
-    def view(self, scene: str, *more: str, size: str = "8x4", name: str = "a.gltf",
+    def view(self, scene: str | bytes, *more: str, size: str = "8x4", name: str = "a.gltf",
              color: str = "rlBaseColor(surface.material, surface.uv).rgb") -> png.Picture:
         return self.render(self.write("a.comp", viewer(color)), "--scene", self.write(name, scene), *more, size=size)
 
@@ -95,6 +108,14 @@ class Cameras(SceneTest):
         self.assertEqual(sketch(self.view(squares([PURE_RED], nodes, aspect=1.5))),
                          ["....RR..", "....RR..", "........", "........"])
 
+    def test_nodes_may_share_a_name(self) -> None:
+        nodes: list[Json] = [{"name": "Node", "mesh": 0}, CAMERA | {"name": "Node"},
+                             {"name": "Node", "extensions": {"KHR_lights_punctual": {"light": 0}}}]
+        scene = changed(squares([PURE_RED], nodes), extensionsUsed=["KHR_lights_punctual"],
+                        extensions={"KHR_lights_punctual": {"lights": [{"type": "point"}]}})
+        for name, content in (("a.gltf", scene), ("a.glb", as_glb(scene))):
+            self.assertEqual(sketch(self.view(content, name=name, size="4x4")), ["....", ".RR.", ".RR.", "...."])
+
     def test_a_scene_with_no_camera_is_framed(self) -> None:
         self.write("a.mtl", "newmtl paint\nKd 0 0 1\n")
         for size in ("80x40", "40x80"):
@@ -116,6 +137,47 @@ class Materials(SceneTest):
         scene = squares([PURE_RED, paint], [CAMERA, {"mesh": 1, "scale": [9, 9, 9]}])
         self.assertEqual(self.view(scene, size="4x1", color=color),
                          [[srgb(0.4, 0.5, 0.6), srgb(0.1, 0.2, 0.3), srgb(0.15, 0.35, 0.9), srgb(0.25, 0.7, 0.8)]])
+
+    def test_emission_and_finish_have_textures_and_a_strength(self) -> None:
+        paint = material("paint", emissiveFactor=[0.25, 0.125, 0], emissiveTexture={"index": 0},
+                         extensions={"KHR_materials_emissive_strength": {"emissiveStrength": 4}})
+        paint["pbrMetallicRoughness"] |= {"metallicRoughnessTexture": {"index": 0}, "roughnessFactor": 0.5}
+        color = "pixel.x == 0 ? material.emission : vec3(material.metallic, material.roughness, 0)"
+        nodes = [CAMERA, {"mesh": 0, "scale": [9, 9, 9]}]
+        self.write("a.png", png.encode_rgba([[(188, 255, 51, 255)]]))
+        for name, save in (("a.gltf", str), ("a.glb", as_glb)):
+            self.assertEqual(self.view(save(squares([paint], nodes, "a.png")), size="2x1", color=color, name=name),
+                             [[(188, *srgb(0.5, 0)), srgb(0.2, 0.5, 0)]])
+        self.assertEqual(self.view(squares([paint], nodes, "gone.png"), size="2x1", color=color),
+                         [[srgb(0, 0, 0), srgb(0, 0.5, 0)]])
+
+    def test_specular_and_glossiness(self) -> None:
+        color = "pixel.x == 0 ? material.baseColor.rgb : vec3(material.metallic, material.roughness, 0)"
+        for diffuse, expected in (([1, 0, 0, 1], [RED, srgb(0, 0.25, 0)]), ([0, 0, 0, 1], [BLUE, srgb(1, 0.25, 0)])):
+            paint = {"extensions": {"KHR_materials_pbrSpecularGlossiness": {
+                "diffuseFactor": diffuse, "specularFactor": [0, 0, 1], "glossinessFactor": 0.75}}}
+            scene = squares([paint], [CAMERA, {"mesh": 0, "scale": [9, 9, 9]}])
+            self.assertEqual(self.view(scene, size="2x1", color=color), [expected])
+
+    def test_a_texture_is_scaled_then_turned_then_moved(self) -> None:
+        paint = textured("a")
+        paint["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] = {
+            "KHR_texture_transform": {"scale": [0.4, 0.2], "rotation": 0.6, "offset": [0.1, 0.5]}}
+        scene = changed(squares([paint], [CAMERA, {"mesh": 0}], data_uri("image/png", QUARTERS)),
+                        extensionsUsed=["KHR_texture_transform"])
+        u, v, cos, sin = 0.75 * 0.4, 0.25 * 0.2, math.cos(0.6), math.sin(0.6)
+        self.assert_close(self.view(scene, size="4x4", color="vec3(surface.uv, 0)")[1][2],
+                          srgb(0.1 + cos * u + sin * v, 0.5 - sin * u + cos * v, 0))
+
+    def test_the_path_tracer_sees_through_a_blended_surface_by_its_alpha(self) -> None:
+        def seen(alpha: float) -> float:
+            lamp = material("lamp", (0, 0, 0, alpha), emissiveFactor=[1000, 0, 0], alphaMode="BLEND")
+            scene = self.write("a.gltf", squares([lamp], [CAMERA, {"mesh": 0, "scale": [9, 9, 9]}]))
+            self.execute(RAYLATHE, "run", "--scene", scene, "--size", "32x32", "-o", "a.npy")
+            return float(self.load("a.npy")[..., 0].mean()) / 1000
+
+        for alpha in (0.3, 0.8):
+            self.assertAlmostEqual(seen(alpha), alpha, delta=0.02)
 
     def test_a_texture_is_upright_and_has_holes_only_if_its_material_says_so(self) -> None:
         materials = [textured("a"), textured("b", alphaMode="MASK"), textured("c", alphaMode="MASK", alphaCutoff=0.3)]
@@ -143,6 +205,15 @@ class Materials(SceneTest):
         self.assertRegex(self.execute(RAYLATHE, "run", shader, "--scene", scene, "--size", "1x1").stderr,
                          "warning: b.obj: .*a.mtl")
 
+    def test_named_files_are_found_in_any_case_and_as_uris(self) -> None:
+        self.write("A.MTL", "newmtl paint\nKd 1 1 1\nmap_Kd Maps\\Red.PNG\n")
+        self.write("maps/red.png", png.encode_rgba([[(*RED, 255)]]))
+        self.assertEqual(self.view(OBJ, size="1x1", name="a.obj"), [[RED]])
+        self.write("my é.bin", SQUARE)
+        scene = changed(squares([PURE_GREEN], [CAMERA, {"mesh": 0}]),
+                        buffers=[{"byteLength": len(SQUARE), "uri": "my%20%C3%A9.bin"}])
+        self.assertEqual(self.view(scene, size="1x1"), [[GREEN]])
+
     def test_files_as_windows_saves_them(self) -> None:
         self.write("é [1]/a.mtl", "\ufeffnewmtl paint\r\nKd 0 0 1\r\n")
         self.assertEqual(self.view("\ufeff" + OBJ.replace("\n", "\r\n"), size="1x1", name="é [1]/É.OBJ"), [[BLUE]])
@@ -159,6 +230,18 @@ class BadScenes(CommandTest):
         for name, content, expected in (
                 ("a.gltf", '{"asset": {"version": "2.0"', "a.gltf: it is not a valid .gltf file"),
                 ("a.gltf", squares([PURE_RED], [{"mesh": 7}]), "cannot read the scene a.gltf: "),
+                ("a.gltf", changed(squares([PURE_RED], [{"mesh": 0}]), extensionsRequired=["KHR_mesh_quantization"]),
+                 "a.gltf: it requires the extension KHR_mesh_quantization"),
+                ("a.ply", PLY[:50], "a.ply: it has nothing after its header"),
+                ("a.ply", PLY.removesuffix("3 0 1 2\n"), "a.ply: it is cut short, with 3 of its 4 elements"),
+                ("a.ply", PLY.replace("0 1 2", "0 1 9"), "a.ply: a face names vertex 9"),
+                ("a.obj", OBJ.encode("utf-16"), "is UTF-16"),
                 ("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2 3\n", "a.obj has no triangles")):
             self.assertIn(expected, self.refused("run", shader, "--scene", self.write(name, content)))
         self.assertIn("cannot read gone.obj: No such file", self.refused("run", shader, "--scene", "gone.obj"))
+
+    def test_no_output_replaces_a_file_of_the_scene(self) -> None:
+        self.write("a.png", QUARTERS)
+        scene = self.write("a.gltf", squares([textured("a")], [{"mesh": 0}], "a.png"))
+        self.assertIn("would replace a.png", self.refused("run", "--scene", scene, "-o", "a.png"))
+        self.assertIn("would replace a.gltf", self.refused("run", "--scene", scene, "--check-json", scene))

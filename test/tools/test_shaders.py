@@ -32,6 +32,22 @@ class Sources(CommandTest):
         self.assertRegex(message, r"\nlib/bad.glsl:3: 'oops' : undeclared identifier")
         self.assertIn("\nb.comp:8: 'oops'", self.refused("run", self.write("b.comp", compute("oops = 1;"))))
 
+    def test_macros_folders_and_specialisation_constants(self) -> None:
+        self.write("some/a.glsl", "layout(constant_id = 3) const float kBlue = 0;")
+        self.write("some/b.glsl", "layout(constant_id = 4) const bool kIsOn = false;")
+        shader = self.write("a.comp", compute("if (kIsOn) color = vec3(RED, GREEN, kBlue);",
+                                              '#include <a.glsl>\n#include "b.glsl"'))
+        words = (shader, "-I", "some", "-D", "RED", "-DGREEN=(1 - 1)", "--constant", "kIsOn=true")
+        self.assertEqual(self.render(*words, "--constant", "3=1"), [[(255, 0, 255)]])
+        self.assertIn("no shader has the specialisation constant '5'", self.refused("run", *words, "--constant=5=1"))
+
+    def test_what_defeats_the_glsl_compiler_is_explained(self) -> None:
+        for body, declarations, message in (
+                ("color.r = lost();", "float lost();", "found: lost("),
+                ("if (pixel.x > 0) {" * 5000 + "}" * 5000, "", "a.comp:7: statements or brackets nest too deeply"),
+                ("color.r = 1" + "+color.g" * 200_000 + ";", "", "a.comp does not compile: an expression is too long")):
+            self.assertIn(message, self.refused("run", self.write("a.comp", compute(body, declarations))))
+
     def test_bad_files_are_named(self) -> None:
         self.write("loop.glsl", '#include "loop.glsl"\n#include "loop.glsl"\n')
         self.write("wide.glsl", "// é".encode("utf-16"))

@@ -1,5 +1,6 @@
 find_package(assimp 5 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenEXR 3 REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
@@ -27,7 +28,8 @@ add_library(rl_command STATIC ${sources})
 target_compile_options(rl_command PRIVATE ${rl_coverage_options})
 target_include_directories(rl_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(rl_command PUBLIC Raylathe::raylathe rl_support assimp::assimp CLI11::CLI11 glslang::SPIRV
-  glslang::glslang-default-resource-limits OpenEXR::OpenEXR tomlplusplus::tomlplusplus ${SPNG_LIBRARY} ${STB_LIBRARY})
+  glslang::glslang-default-resource-limits nlohmann_json::nlohmann_json OpenEXR::OpenEXR tomlplusplus::tomlplusplus
+  ${SPNG_LIBRARY} ${STB_LIBRARY})
 add_executable(raylathe main.cpp)
 target_link_libraries(raylathe PRIVATE rl_command)
 # CLI11 and toml++ take several times as long to optimise as to compile, and run once.

@@ -48,13 +48,13 @@ Result<Child> Child::start(const std::function<int()>& body) {
 }
 
 std::optional<int> Child::exitStatus() {
-  constexpr int kSignalled = 128;
   if (int status = 0; !exitStatus_ && waitpid(process_, &status, WNOHANG) == process_)
     exitStatus_ = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalled + WTERMSIG(status);
   return exitStatus_;
 }
 
-Result<int> runToEnd(const std::function<int()>& body) {
+Result<int> runToEnd(const std::function<int()>& body, const std::function<bool()>& isUnwanted) {
+  constexpr timespec kInterval{.tv_nsec = 100'000'000};
   sigset_t awaited, before;
   sigemptyset(&awaited);
   for (int signal : {SIGCHLD, SIGHUP, SIGINT, SIGTERM}) sigaddset(&awaited, signal);
@@ -65,9 +65,13 @@ Result<int> runToEnd(const std::function<int()>& body) {
     return body();
   });
   // The terminal's signals have reached the child already.
-  for (siginfo_t cause; child && !child->exitStatus();)
-    if (sigwaitinfo(&awaited, &cause) > 0 && cause.si_signo != SIGCHLD && cause.si_code != SI_KERNEL)
+  for (siginfo_t cause; child && !child->exitStatus();) {
+    if (sigtimedwait(&awaited, &cause, &kInterval) < 0) {
+      if (isUnwanted && isUnwanted()) child->end();
+    } else if (cause.si_signo != SIGCHLD && cause.si_code != SI_KERNEL) {
       kill(child->process(), cause.si_signo);
+    }
+  }
   unblock();
   return *RL_TRY(std::move(child)).exitStatus();
 }

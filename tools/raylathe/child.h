@@ -12,6 +12,9 @@
 
 namespace rl::tool {
 
+// A shell gives this, plus the number of the signal that ended a process.
+constexpr int kSignalled = 128;
+
 // Points to the words, as exec and posix_spawn take them.
 std::vector<char*> argumentVector(std::vector<std::string>& words);
 
@@ -42,6 +45,7 @@ class Child {
 };
 
 // Runs `body` in a child and gives its exit status. A signal that asks the command to end goes to the child.
-Result<int> runToEnd(const std::function<int()>& body);
+// `isUnwanted` is asked ten times a second, and ends the child.
+Result<int> runToEnd(const std::function<int()>& body, const std::function<bool()>& isUnwanted = {});
 
 }  // namespace rl::tool

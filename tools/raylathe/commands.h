@@ -28,14 +28,12 @@ struct Region {
 
 using Sides = std::vector<uint32_t>;  // of a grid, from x on; empty if they are not given
 
-// For OpenCL C, and the last two for HLSL.
-struct KernelOptions {
-  std::string kernel;
-  std::string version;
+// How a shader's file is read.
+struct SourceOptions {
+  std::string kernel, version;                   // for OpenCL C
+  std::map<std::string, std::string> constants;  // to specialise, by name or ID
   std::vector<std::string> defines;
   std::vector<std::string> includeFolders;
-
-  bool operator==(const KernelOptions&) const = default;
 };
 
 struct DxilOptions {
@@ -72,8 +70,9 @@ struct InspectOptions {
 };
 
 struct RunOptions {
+  std::string job;  // the file that some of these came from
   std::vector<std::string> shaders;
-  KernelOptions kernel;
+  SourceOptions source;
   DxilOptions dxil;
   std::vector<std::vector<std::string>> hitGroups;  // a pattern of material names, then shaders
   std::vector<std::string> boxes;                   // patterns of material names
@@ -99,7 +98,7 @@ Status run(const RunOptions& options);
 
 struct CompileOptions {
   std::vector<std::string> shaders;
-  KernelOptions kernel;
+  SourceOptions source;
   DxilOptions dxil;
   std::string target = "host";
   std::string emit;  // "ir", "asm", or empty for assembly unless statistics are asked for

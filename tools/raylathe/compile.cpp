@@ -25,7 +25,7 @@ Result<std::string> listAll(std::span<const Shader> shaders, const std::string& 
 // Strikes from `unfound` the entries that the file has.
 Result<std::vector<Shader>> loadDxil(const std::string& path, const CompileOptions& options,
                                      std::set<std::string>& unfound) {
-  DxilFiles file = RL_TRY(DxilFiles::load({path}, options.kernel, options.dxil));
+  DxilFiles file = RL_TRY(DxilFiles::load({path}, options.source, options.dxil));
   if (options.dxil.entries.empty()) return RL_TRY(file.named(path)).shaders;
   std::vector<Shader> shaders;
   for (const std::string& name : options.dxil.entries) {
@@ -42,9 +42,10 @@ Result<std::vector<Shader>> loadAll(const CompileOptions& options) {
   std::vector<Shader> shaders;
   for (const std::string& path : options.shaders)
     std::ranges::copy(
-        RL_TRY(isDxil(path) ? loadDxil(path, options, unfound) : loadShaders(path, options.kernel)),
+        RL_TRY(isDxil(path) ? loadDxil(path, options, unfound) : loadShaders(path, options.source)),
         std::back_inserter(shaders));
   if (!unfound.empty()) return invalidInput("no file has a shader or a hit group '", *unfound.begin(), "'");
+  RL_TRY(checkConstants(shaders, options.source));
   return shaders;
 }
 

@@ -27,8 +27,9 @@ void printCache(const std::string& folder) {
 }  // namespace
 
 Status info() {
-  const raylathe::Device device = RL_TRY(raylathe::Device::open());
-  std::printf("Device:  %s\nThreads: %u\n", device.name().c_str(), device.threads());
+  const Result<raylathe::Device> chosen = raylathe::Device::open();
+  const raylathe::Device device = chosen ? *chosen : RL_TRY(raylathe::Device::open({.target = "host"}));
+  std::printf("Device:  %s\nThreads: %u\n", chosen ? device.name().c_str() : "none", device.threads());
   std::printf("Driver:  %s\n", driverManifest().c_str());
   printCache(device.cacheFolder());
   std::puts("Targets:");
@@ -37,7 +38,8 @@ Status info() {
     const std::string state = other ? other->name() : "compiles only: " + other.error().message;
     std::printf("  %-7s%s\n", target, state.c_str());
   }
-  return flushOutput();
+  RL_TRY(flushOutput());
+  return chosen ? Status() : chosen.error();
 }
 
 }  // namespace rl::tool

@@ -29,8 +29,12 @@ typedef struct {
   float roughness;
   float transmission;
   float ior;
-  float alphaCutoff;     // 0 if the material has no holes
-  int baseColorTexture;  // -1 for none
+  float alphaCutoff;  // 0 if the material has no holes
+  // Each is an index into rlTextures, or -1.
+  int baseColorTexture;
+  int emissionTexture;
+  int metallicRoughnessTexture;  // metallic is in blue, and roughness in green
+  uint blends;                   // 1 if alpha is meant as the share of light that is stopped
 } RlMaterial;
 
 typedef struct {

@@ -27,8 +27,12 @@ struct RlMaterial {
   float roughness;
   float transmission;
   float ior;
-  float alphaCutoff;     // 0 if the material has no holes
-  int baseColorTexture;  // -1 for none
+  float alphaCutoff;  // 0 if the material has no holes
+  // Each is an index into rlTextures, or -1.
+  int baseColorTexture;
+  int emissionTexture;
+  int metallicRoughnessTexture;  // metallic is in blue, and roughness in green
+  uint blends;                   // 1 if alpha is meant as the share of light that is stopped
 };
 
 layout(set = 3, binding = 0, rgba32f) uniform image2D rlImage;
@@ -93,12 +97,25 @@ RlSurface rlSurface(uint geometry, uint primitive, vec2 barycentrics, mat4x3 obj
   return surface;
 }
 
+// White for the index -1.
+vec4 rlTexel(int index, vec2 uv) {
+  return index < 0 ? vec4(1) : textureLod(rlTextures[nonuniformEXT(index)], uv, 0);
+}
+
 // The material's colour times its texture, in linear light.
 vec4 rlBaseColor(uint material, vec2 uv) {
-  vec4 color = rlMaterials[material].baseColor;
-  int index = rlMaterials[material].baseColorTexture;
-  if (index >= 0) color *= textureLod(rlTextures[nonuniformEXT(index)], uv, 0);
-  return color;
+  return rlMaterials[material].baseColor * rlTexel(rlMaterials[material].baseColorTexture, uv);
+}
+
+// The material with each factor times its texture.
+RlMaterial rlMaterialAt(uint index, vec2 uv) {
+  RlMaterial material = rlMaterials[index];
+  material.baseColor *= rlTexel(material.baseColorTexture, uv);
+  material.emission *= rlTexel(material.emissionTexture, uv).rgb;
+  vec4 finish = rlTexel(material.metallicRoughnessTexture, uv);
+  material.metallic *= finish.b;
+  material.roughness *= finish.g;
+  return material;
 }
 
 // The alpha test.

@@ -24,9 +24,12 @@ struct RlMaterial {
   float roughness;
   float transmission;
   float ior;
-  float alphaCutoff;     // 0 if the material has no holes
-  int baseColorTexture;  // -1 for none
-  uint padding[3];
+  float alphaCutoff;  // 0 if the material has no holes
+  // Each is an index into rlTextures, or -1.
+  int baseColorTexture;
+  int emissionTexture;
+  int metallicRoughnessTexture;  // metallic is in blue, and roughness in green
+  uint blends;                   // 1 if alpha is meant as the share of light that is stopped
 };
 
 struct RlFrame {
@@ -92,13 +95,26 @@ RlSurface rlSurface(uint geometry, uint primitive, float2 barycentrics, float3x4
   return surface;
 }
 
+// White for the index -1.
+float4 rlTexel(int index, float2 uv) {
+  if (index < 0) return float4(1, 1, 1, 1);
+  return rlTextures[NonUniformResourceIndex(index)].SampleLevel(rlSamplers[NonUniformResourceIndex(index)], uv, 0);
+}
+
 // The material's colour times its texture, in linear light.
 float4 rlBaseColor(uint material, float2 uv) {
-  float4 color = rlMaterials[material].baseColor;
-  int index = rlMaterials[material].baseColorTexture;
-  if (index >= 0)
-    color *= rlTextures[NonUniformResourceIndex(index)].SampleLevel(rlSamplers[NonUniformResourceIndex(index)], uv, 0);
-  return color;
+  return rlMaterials[material].baseColor * rlTexel(rlMaterials[material].baseColorTexture, uv);
+}
+
+// The material with each factor times its texture.
+RlMaterial rlMaterialAt(uint index, float2 uv) {
+  RlMaterial material = rlMaterials[index];
+  material.baseColor *= rlTexel(material.baseColorTexture, uv);
+  material.emission *= rlTexel(material.emissionTexture, uv).rgb;
+  float4 finish = rlTexel(material.metallicRoughnessTexture, uv);
+  material.metallic *= finish.b;
+  material.roughness *= finish.g;
+  return material;
 }
 
 // The alpha test.

@@ -117,6 +117,19 @@ DataType describeBlock(Translator& t, const Type& block) {
   return BlockDescriber(t).describe(block, {.isExplicit = true});
 }
 
+DataType describePushConstants(Translator& t, const Type& block) {
+  DataType data = describeBlock(t, block);
+  if (block.kind != Kind::Struct) return data;
+  BlockDescriber referents(t);
+  for (uint32_t index = 0; index < data.members.size(); ++index) {
+    const Type& member = *block.part(index, {.isExplicit = true}).type;
+    if (member.kind == Kind::Pointer && member.pointee)
+      data.members[index].type.members.push_back(
+          {.type = referents.describe(t.pointeeOf(member), {.isExplicit = true})});
+  }
+  return data;
+}
+
 Result<Declarations> declarationsOf(std::span<const uint32_t> words) {
   return attempt([&] {
     Binary binary(words);

@@ -17,6 +17,9 @@ struct Type;
 // The parts of a very large nest of structures are opaque.
 raylathe::DataType describeBlock(Translator& t, const Type& block);
 
+// The same, and a member that is a reference has a member of its own: what it refers to.
+raylathe::DataType describePushConstants(Translator& t, const Type& block);
+
 // All that a module declares, whether or not any code uses it.
 struct Declarations {
   struct Constant {

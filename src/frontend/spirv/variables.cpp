@@ -174,7 +174,7 @@ Pointer variable(Translator& t) {
       t.interface.pushConstantSize =
           std::max<uint64_t>(t.interface.pushConstantSize, alignUp(type.extent({.isExplicit = true}), 4));
       t.interface.pushConstants = {.name = std::string(t.binary.name(t.word(2))),
-                                   .type = describeBlock(t, type)};
+                                   .type = describePushConstants(t, type)};
       return wordsVariable(type, Space::PushConstants);
     case StorageClass::ShaderRecordBufferKHR:
       require(isOfRayPipeline(t.interface.stage), "a ", stageName(t.interface.stage),

@@ -9,7 +9,9 @@
 #include "shaderlib/texel.h"
 
 // RL_INLINE, for a lambda.
+#ifndef RL_FLAT
 #define RL_FLAT __attribute__((always_inline))
+#endif
 
 namespace rl::raster::inline RL_BUILD {
 

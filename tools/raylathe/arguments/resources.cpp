@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "arguments/values.h"
+
 namespace rl::tool {
 namespace {
 
@@ -12,6 +14,25 @@ using Kind = Parameter::Kind;
 // Shaders agree on a resource's binding, and on a push constant's own name.
 const std::string& keyOf(const Parameter& parameter) {
   return parameter.kind == Kind::Value ? parameter.names.front() : parameter.names.back();
+}
+
+bool mayHoldAddress(const Parameter& parameter) {
+  return parameter.kind == Kind::Value && parameter.type.kind == raylathe::DataType::Kind::Unsigned &&
+         parameter.type.size == sizeof(uint64_t);
+}
+
+bool isReference(const Parameter& parameter) {
+  return mayHoldAddress(parameter) && !parameter.type.members.empty();
+}
+
+// A push constant that is given a buffer or the scene gets its address, as a kernel's pointer does.
+Parameter asGiven(Parameter parameter, std::optional<Offer> offer, const ArgumentOptions& given = {}) {
+  if (!mayHoldAddress(parameter)) return parameter;
+  if (!offer && (given.value || (!isReference(parameter) && valueFor(parameter, given)))) return parameter;
+  parameter.type =
+      isReference(parameter) ? raylathe::DataType(parameter.type.members[0].type) : raylathe::DataType();
+  parameter.kind = Kind::Pointer;
+  return parameter;
 }
 
 std::string parametersOf(const Shader& shader) {
@@ -41,7 +62,8 @@ class Matcher {
     for (const Shader& shader : shaders_) {
       for (const Parameter& parameter : shader.parameters()) {
         if (!parameter.isNamed(name)) continue;
-        Binding binding{shader, parameter, offerNamed(given.value.value_or("")), &given};
+        const std::optional<Offer> offer = offerNamed(given.value.value_or(""));
+        Binding binding{shader, asGiven(parameter, offer, given), offer, &given};
         if (bindings_.try_emplace(keyOf(parameter), binding).first->second.given != &given)
           return binding.blame(invalidInput("it is given under two names"));
         isUsed = true;
@@ -82,7 +104,8 @@ class Matcher {
     if (isGiven(parameter)) return {};
     std::optional<Offer> offer = offerFor(parameter);
     if (!offer) return missing(shader, parameter);
-    Binding& known = bindings_.try_emplace(keyOf(parameter), shader, parameter, offer).first->second;
+    Binding& known =
+        bindings_.try_emplace(keyOf(parameter), shader, asGiven(parameter, offer), offer).first->second;
     known.parameter.format =
         std::max(known.parameter.format, parameter.format);  // if any shader declares one
     if (known.offer == offer) return {};
@@ -97,12 +120,13 @@ class Matcher {
   }
 
   static Error missing(const Shader& shader, const Parameter& parameter) {
-    const char* advice = parameter.kind == Kind::Value         ? "--arg NAME=NUMBER,..."
+    const bool takesNumbers = parameter.kind == Kind::Value && !isReference(parameter);
+    const char* advice = takesNumbers                          ? "--arg NAME=NUMBER,..."
                          : parameter.kind == Kind::LocalMemory ? "--arg NAME=BYTES"
                          : parameter.kind == Kind::Sampler
                              ? "--texture NAME=linear,repeat"
                              : "--in NAME=FILE, --out NAME=FILE or --arg NAME=RESOURCE";
-    bool takesResource = parameter.kind != Kind::Value && parameter.kind != Kind::LocalMemory;
+    bool takesResource = !takesNumbers && parameter.kind != Kind::LocalMemory;
     return invalidInput(shader.name(), ": nothing to bind to ", parameter.description, "; give it with ",
                         advice, "; ", parametersOf(shader),
                         takesResource ? "\nthe built-in resources are:" + listOffers() : "");

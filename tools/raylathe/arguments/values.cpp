@@ -18,6 +18,18 @@ std::optional<Number> parse(std::string_view word, auto... base) {
   return number;
 }
 
+Result<std::vector<Number>> numbersIn(std::string_view text) {
+  std::vector<Number> numbers;
+  for (size_t start = 0; start <= text.size();) {
+    std::string_view word = text.substr(start, text.find(',', start) - start);
+    numbers.push_back(RL_TRY(numberIn(word)));
+    start += word.size() + 1;
+  }
+  return numbers;
+}
+
+}  // namespace
+
 Result<Number> numberIn(std::string_view word) {
   while (word.starts_with(' ') || word.starts_with('+')) word.remove_prefix(1);
   while (word.ends_with(' ')) word.remove_suffix(1);
@@ -30,18 +42,6 @@ Result<Number> numberIn(std::string_view word) {
   if (!number) return invalidInput("'", word, "' is not a number");
   return *number;
 }
-
-Result<std::vector<Number>> numbersIn(std::string_view text) {
-  std::vector<Number> numbers;
-  for (size_t start = 0; start <= text.size();) {
-    std::string_view word = text.substr(start, text.find(',', start) - start);
-    numbers.push_back(RL_TRY(numberIn(word)));
-    start += word.size() + 1;
-  }
-  return numbers;
-}
-
-}  // namespace
 
 Result<raylathe::Argument> valueFor(const raylathe::Parameter& parameter, const ArgumentOptions& given) {
   if (parameter.kind == Kind::Value && !given.input.empty() && given.output.empty()) {

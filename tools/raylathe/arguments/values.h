@@ -6,6 +6,8 @@
 
 namespace rl::tool {
 
+Result<raylathe::Number> numberIn(std::string_view word);
+
 // What --arg gives as numbers, or --in gives to a parameter that is no buffer.
 Result<raylathe::Argument> valueFor(const raylathe::Parameter& parameter, const ArgumentOptions& given);
 

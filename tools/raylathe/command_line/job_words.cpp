@@ -17,10 +17,19 @@ bool isPath(const KnownOption& option, size_t position, const std::string& word)
                              [&](const char* form) { return option.form.ends_with(form); });
 }
 
-bool isOverridden(const KnownOption& option, const JobSetting& setting) {
-  return std::ranges::any_of(option.given, [&](const std::string& word) {
-    return setting.name.empty() || word.starts_with(setting.name + "=");
-  });
+bool isOverridden(const JobSetting& setting, const OptionFinder& find) {
+  // Two options of a pair do not go together for one name.
+  constexpr std::pair<const char*, const char*> kRivals[] = {
+      {"arg", "in"}, {"arg", "out"}, {"arg", "shape"}, {"in", "shape"}};
+  auto isGivenWith = [&](const std::string& key) {
+    return std::ranges::any_of(find(key)->given, [&](const std::string& word) {
+      return setting.name.empty() || word.starts_with(setting.name + "=");
+    });
+  };
+  return isGivenWith(setting.key) || std::ranges::any_of(kRivals, [&](const auto& rivals) {
+           auto [one, other] = rivals;
+           return (setting.key == one && isGivenWith(other)) || (setting.key == other && isGivenWith(one));
+         });
 }
 
 Result<std::vector<std::string>> wordsOf(const Path& job, const KnownOption& option, JobSetting setting) {
@@ -57,7 +66,7 @@ Result<std::vector<std::string>> wordsOfText(const Path& job, std::string_view t
   for (const JobSetting& setting : RL_TRY(parseJob(text))) {
     const std::optional<KnownOption> option = find(setting.key);
     if (!option) return invalidInput("line ", setting.line, ": `run` has no option '", setting.key, "'");
-    if (isOverridden(*option, setting)) continue;
+    if (isOverridden(setting, find)) continue;
     const Result<std::vector<std::string>> words = wordsOf(job, *option, setting);
     if (!words) return invalidInput("line ", setting.line, ": ", words.error().message);
     all.insert(option->flag.empty() ? all.begin() : all.end(), words->begin(), words->end());

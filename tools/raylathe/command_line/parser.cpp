@@ -121,22 +121,35 @@ void addSceneOptions(CLI::App& command, RunOptions& options) {
       ->type_name("BYTES");
 }
 
-void addKernelOptions(CLI::App& command, KernelOptions& options) {
-  startGroup(command, "OpenCL C");
-  command.add_option("--kernel", options.kernel, "Which kernel, if there are several")->type_name("NAME");
+void addSourceOptions(CLI::App& command, SourceOptions& options) {
+  startGroup(command, "Sources");
   command.add_option("-D", options.defines, "Define a macro")
       ->allow_extra_args(false)
       ->type_name("NAME[=VALUE]");
   command.add_option("-I", options.includeFolders, "Look for includes here too")
       ->allow_extra_args(false)
       ->type_name("FOLDER");
+  auto takeConstants = [&options](const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+      const size_t equals = word.find('=');
+      if (equals == word.npos) throw CLI::ValidationError("--constant", "'" + word + "' is not NAME=VALUE");
+      options.constants[word.substr(0, equals)] = word.substr(equals + 1);
+    }
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--constant", takeConstants,
+                                                     "Set a specialisation constant, by its name or ID")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+  startGroup(command, "OpenCL C");
+  command.add_option("--kernel", options.kernel, "Which kernel, if there are several")->type_name("NAME");
   command.add_option("--cl-std", options.version, "The language's version. Default: 3.0")
       ->transform(CLI::IsMember({"1.2", "2.0", "3.0"}))
       ->transform([](const std::string& name) { return name.starts_with("CL") ? name.substr(2) : name; });
 }
 
 void addDxilOptions(CLI::App& command, DxilOptions& options) {
-  startGroup(command, "DXIL and HLSL (which also takes -D and -I)");
+  startGroup(command, "DXIL and HLSL");
   command.add_option("--entry", options.entries, "A shader or a hit group of a library. Default: all")
       ->allow_extra_args(false)
       ->type_name("NAME");
@@ -181,7 +194,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
           "SHADER", options.shaders,
           "A kernel, a compute shader, or the shaders of a ray-tracing pipeline. Default: a path tracer")
       ->type_name("");
-  command->add_option("--job", "Take further options from this TOML file")
+  command->add_option("--job", options.job, "Take further options from this TOML file")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
       ->type_name("FILE");
   command->add_flag("--watch", options.watches, "Run again whenever a shader is edited");
@@ -189,7 +202,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
   addPictureOptions(*command, options);
   addSceneOptions(*command, options);
   addArguments(*command, options);
-  addKernelOptions(*command, options.kernel);
+  addSourceOptions(*command, options.source);
   addDxilOptions(*command, options.dxil);
   addCheckOptions(*command, options.check);
   addInspectOptions(*command, options.inspect);
@@ -206,7 +219,7 @@ CLI::App* addCompile(CLI::App& app, CompileOptions& options) {
       ->check(CLI::IsMember({"ir", "asm"}));
   command->add_flag("--stats", options.statistics, "Continuations, frames, spills and query slots");
   command->add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
-  addKernelOptions(*command, options.kernel);
+  addSourceOptions(*command, options.source);
   addDxilOptions(*command, options.dxil);
   return command;
 }

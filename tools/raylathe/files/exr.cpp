@@ -59,7 +59,11 @@ Result<Array> decodeExr(const std::string& file) try {
   Imf::InputFile input(stream);
   return read(input);
 } catch (const Iex::BaseExc& error) {
-  return invalidInput("not a readable image (", error.what(), ")");
+  constexpr std::string_view kStreamsName = "\"(string)\". ";
+  std::string_view cause = error.what();
+  if (const size_t name = cause.rfind(kStreamsName); name != cause.npos)
+    cause.remove_prefix(name + kStreamsName.size());
+  return invalidInput("not a readable image (", cause, ")");
 }
 
 Result<std::string> encodeExr(const Picture& picture) try {

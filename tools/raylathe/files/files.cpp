@@ -146,7 +146,7 @@ Status checkDistinct(const std::vector<Path>& paths) {
 
 Status checkSpares(const Path& output, const std::vector<std::string>& inputs) {
   for (const std::string& input : inputs)
-    if (!checkDistinct({input, output})) return invalidInput("-o would replace ", input);
+    if (!checkDistinct({input, output})) return invalidInput("an output would replace ", input);
   return {};
 }
 

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "arguments/values.h"
+#include "faults.h"
 #include "inspection.h"
-#include "run/faults.h"
 #include "run/interruption.h"
 #include "run/progress.h"
+#include "run/watch.h"
 #include "scene/import.h"
 #include "scene/procedural.h"
 
@@ -138,7 +139,14 @@ Status Job::prepare() {
   if (film_) outputPaths_.emplace_back(options_.picturePath());
   std::ranges::copy(reportPathsOf(options_.inspect, options_.check), std::back_inserter(outputPaths_));
   for (const Path& path : outputPaths_) RL_TRY(checkWritable(path));
-  return checkDistinct(outputPaths_);
+  RL_TRY(checkDistinct(outputPaths_));
+  RL_TRY(checkSpares({options_.job, options_.spheres, options_.aabbs, options_.dxil.rootSignature}));
+  return checkSpares(Watch(options_).paths());
+}
+
+Status Job::checkSpares(const std::vector<std::string>& inputs) const {
+  for (const Path& output : outputPaths_) RL_TRY(tool::checkSpares(output, inputs));
+  return {};
 }
 
 Result<Scene> Job::loadWholeScene() const {
@@ -186,8 +194,9 @@ Status Job::launch(const raylathe::Program& program, const raylathe::Arguments& 
   return isFirst ? film_->checkWrittenOnlyIn(launched) : Status();
 }
 
-Status Job::execute(const std::function<bool()>& isOutdated) {
+Status Job::execute() {
   Scene scene = RL_TRY(loadWholeScene());
+  RL_TRY(checkSpares(scene.sources));
   Frame frame{.cameraToWorld = Matrix(scene.camera.toWorld).Transpose(),
               .width = size_.width,
               .height = size_.height,
@@ -199,23 +208,23 @@ Status Job::execute(const std::function<bool()>& isOutdated) {
   raylathe::Program program = RL_TRY(createProgram(device_, shaders_, world));
   raylathe::Buffer frameBuffer = RL_TRY(raylathe::Buffer::create(device_, sizeof(Frame)));
   const raylathe::Arguments arguments = argumentsFor(program, world, frameBuffer);
-  return takeSamples(frame.sampleCount, isOutdated, [&](uint32_t index) -> Status {
+  return takeSamples(frame.sampleCount, [&](uint32_t index) -> Status {
     frame.sampleIndex = index;
     RL_TRY(frameBuffer.write(std::as_bytes(std::span(&frame, 1))));
     return launch(program, arguments, index == 0);
   });
 }
 
-Status Job::takeSamples(uint32_t count, const std::function<bool()>& isOutdated,
-                        const std::function<Status(uint32_t)>& launchSample) {
-  std::optional<FaultReport> faults;
-  if (shaders_.isKernel()) faults.emplace();
+Status Job::takeSamples(uint32_t count, const std::function<Status(uint32_t)>& launchSample) {
+  const FaultReport faults(
+      shaders_.isKernel() ? "a memory fault stopped the kernel; are its buffers long enough for --global?"
+                          : "a memory fault stopped a shader; --check finds accesses through bad addresses");
   std::optional<Interruption> interruption;
   std::optional<Progress> progress(count);
   uint32_t done = 0;
   for (; done < count; ++done) {
     if (done == 1) interruption.emplace();  // there is now something to save
-    if (done > 0 && (Interruption::hasCome() || isOutdated())) break;
+    if (done > 0 && Interruption::hasCome()) break;
     if (film_) progress->show(done);
     if (film_ && done > 0) RL_TRY(film_->keepSample());
     RL_TRY(launchSample(done));

@@ -15,8 +15,8 @@ class Job {
 
   // Makes the picture and reads the command line's values and buffers: all that is quick to check.
   Status prepare();
-  // Loads the scene, compiles, and launches once for each sample, or until Ctrl-C or `isOutdated`.
-  Status execute(const std::function<bool()>& isOutdated);
+  // Loads the scene, compiles, and launches once for each sample, or until Ctrl-C.
+  Status execute();
   Result<std::vector<FileContent>> outputs() const;
 
  private:
@@ -25,8 +25,8 @@ class Job {
   Result<raylathe::Resource> createResource(const raylathe::Parameter& parameter,
                                             const ArgumentOptions& given);
   Status launch(const raylathe::Program& program, const raylathe::Arguments& arguments, bool isFirst) const;
-  Status takeSamples(uint32_t count, const std::function<bool()>& isOutdated,
-                     const std::function<Status(uint32_t index)>& launchSample);
+  Status takeSamples(uint32_t count, const std::function<Status(uint32_t index)>& launchSample);
+  Status checkSpares(const std::vector<std::string>& inputs) const;
   Result<Scene> loadWholeScene() const;
   raylathe::Arguments argumentsFor(const raylathe::Program& program, const World& world,
                                    const raylathe::Buffer& frame) const;

@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "checking.h"
+#include "child.h"
 #include "commands.h"
 #include "inspection.h"
 #include "run/interruption.h"
@@ -28,21 +29,20 @@ void announce(std::span<const FileContent> files, std::chrono::duration<double> 
 }
 
 // What is quick to check comes first, so that a mistake does not wait for a large scene.
-Result<std::vector<raylathe::Report>> render(const RunOptions& options,
-                                             const std::function<bool()>& isOutdated) {
+Result<std::vector<raylathe::Report>> render(const RunOptions& options) {
   const Clock::time_point start = Clock::now();
   raylathe::Device device = RL_TRY(raylathe::Device::open({.target = options.target}));
   ShaderSet shaders = RL_TRY(loadShaderSet(options));
   Job job(device, options, shaders, RL_TRY(matchParameters(shaders.all, options)));
   RL_TRY(job.prepare());
-  RL_TRY(job.execute(isOutdated));
+  RL_TRY(job.execute());
   const std::vector<FileContent> files = RL_TRY(job.outputs());
   RL_TRY(writeFiles(files));
   announce(files, Clock::now() - start);
   return device.reports();
 }
 
-Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdated) {
+Status runOnce(const RunOptions& options) {
   if (options.output) {
     RL_TRY(checkPictureName(*options.output));
     RL_TRY(checkWritable(*options.output));
@@ -50,7 +50,7 @@ Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdate
   const Inspection inspection = RL_TRY(Inspection::start(options.inspect, options.check, options.target));
   std::optional<SignalCleanup> cleanup;
   if (inspection.folder()) cleanup.emplace(inspection.folder()->path());
-  const Result<std::vector<raylathe::Report>> reports = render(options, isOutdated);
+  const Result<std::vector<raylathe::Report>> reports = render(options);
   // The log of a launch that failed may show why.
   const Status saved = reports || inspection.hasLogs() ? inspection.saveLogs() : Status();
   if (!reports) return reports.error();
@@ -59,14 +59,22 @@ Status runOnce(const RunOptions& options, const std::function<bool()>& isOutdate
   return finishChecking(options.check, *reports);
 }
 
-// Ends only by Ctrl-C.
-[[noreturn]] void runAtEachEdit(const RunOptions& options) {
+// Ends only by a signal. Each run is a process of its own, so an endless loop or a fault does not end the
+// watch.
+Status runAtEachEdit(const RunOptions& options) {
+  auto runInChild = [&] {
+    if (const Status status = runOnce(options); !status) report(status.error().message);
+    std::fflush(stdout);
+    Interruption::passOn();
+    return 0;
+  };
   while (true) {
     const Watch watch(options);
-    if (const Status status = runOnce(options, [&] { return watch.hasChanged(); }); !status)
-      report(status.error().message);
-    Interruption::passOn();
-    report("waiting for a shader to change");
+    bool isOutdated = false;
+    const int status = RL_TRY(runToEnd(runInChild, [&] { return isOutdated = watch.hasChanged(); }));
+    for (int signal : {SIGHUP, SIGINT, SIGTERM})
+      if (!isOutdated && status == kSignalled + signal) std::raise(signal);
+    if (!isOutdated) report("waiting for a shader to change");
     watch.waitForChange();
   }
 }
@@ -85,8 +93,8 @@ Result<RunOptions> withPathTracer(RunOptions options) {
 Status run(const RunOptions& options) {
   if (options.shaders.empty()) return run(RL_TRY(withPathTracer(options)));
   RL_TRY(startChecking(options.check));
-  if (options.watches) runAtEachEdit(options);
-  RL_TRY(runOnce(options, [] { return false; }));
+  if (options.watches) return runAtEachEdit(options);
+  RL_TRY(runOnce(options));
   Interruption::passOn();
   return {};
 }

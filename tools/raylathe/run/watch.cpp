@@ -44,12 +44,18 @@ void Watch::add(const Path& path, const RunOptions& options) {
   const Result<std::string> text = readFile(path, kMaxShaderFileSize);
   for (const std::string& name : includesIn(text ? *text : "")) {
     add(pathNamedIn(path, name), options);
-    for (const std::string& folder : options.kernel.includeFolders) add(Path(folder) / name, options);
+    for (const std::string& folder : options.source.includeFolders) add(Path(folder) / name, options);
   }
 }
 
 bool Watch::hasChanged() const {
   return std::ranges::any_of(times_, [](const auto& file) { return timeOf(file.first) != file.second; });
+}
+
+std::vector<std::string> Watch::paths() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, time] : times_) paths.push_back(path);
+  return paths;
 }
 
 void Watch::waitForChange() const {

@@ -13,6 +13,7 @@ class Watch {
   explicit Watch(const RunOptions& options);
 
   bool hasChanged() const;
+  std::vector<std::string> paths() const;
 
   // Returns when an editor seems to have finished saving.
   void waitForChange() const;

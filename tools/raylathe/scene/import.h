@@ -3,6 +3,7 @@
 
 #include <assimp/scene.h>
 
+#include <array>
 #include <memory>
 #include <span>
 
@@ -10,15 +11,33 @@
 
 namespace rl::tool {
 
-// Reports the errors that Assimp reads past.
-Result<std::unique_ptr<const aiScene>> importFile(const Path& path);
+// Reports the errors that Assimp reads past, and adds the files that it reads to `sources`.
+Result<std::unique_ptr<const aiScene>> importFile(const Path& path, std::vector<std::string>& sources);
 
-// Returns, for each material, the index of its texture or kNoTexture.
-Result<std::vector<int32_t>> importTextures(const raylathe::Device& device, const aiScene& file,
-                                            const Path& path, Scene& scene);
+// For the end of an error about a file that may be in UTF-16, as only some formats allow.
+std::string hintOfEncoding(const Path& path);
 
-// Returns, for each material, the set of texture coordinates that it uses.
-std::vector<uint32_t> importMaterials(const aiScene& file, std::span<const int32_t> textures, Scene& scene);
+// Assimp gives glTF's base colour as the diffuse one too, and its metallic-roughness texture as metalness.
+constexpr std::array kTextureTypes{aiTextureType_DIFFUSE, aiTextureType_EMISSIVE, aiTextureType_METALNESS};
+
+// For each of those types, an index or kNoTexture.
+using MaterialTextures = std::array<int32_t, kTextureTypes.size()>;
+
+// Which of a mesh's coordinates its material's textures use, and how.
+struct UvMapping {
+  int set = 0;
+  std::optional<aiMatrix3x3> transform;
+};
+
+bool isOfGltf(const aiMaterial& material);
+
+// Gives each material's.
+Result<std::vector<MaterialTextures>> importTextures(const raylathe::Device& device, const aiScene& file,
+                                                     const Path& path, Scene& scene);
+
+// Gives each material's.
+std::vector<UvMapping> importMaterials(const aiScene& file, std::span<const MaterialTextures> textures,
+                                       Scene& scene);
 
 // From the front, a little above and to the right, and just far enough away.
 Camera frameScene(const Scene& scene, float aspect);

@@ -34,33 +34,82 @@ Material surfaceOf(const aiMaterial& source) {
   return material;
 }
 
-// Nothing if the format does not say how alpha is meant.
-std::optional<float> cutoffOf(const aiMaterial& source) {
+// glTF's older model. A surface with no diffuse colour is a metal.
+void applySpecularGlossiness(const aiMaterial& source, Material& material) {
+  float glossiness;
+  if (source.Get(AI_MATKEY_GLOSSINESS_FACTOR, glossiness) != AI_SUCCESS) return;
+  aiColor4D& color = material.baseColor;
+  source.Get(AI_MATKEY_COLOR_DIFFUSE, color);
+  material.roughness = 1 - glossiness;
+  material.metallic = color.IsBlack();
+  material.metallicRoughnessTexture = kNoTexture;
+  if (aiColor3D specular; color.IsBlack() && source.Get(AI_MATKEY_COLOR_SPECULAR, specular) == AI_SUCCESS)
+    color = {specular.r, specular.g, specular.b, color.a};
+}
+
+void applyAlphaMode(const aiMaterial& source, Material& material) {
   aiString mode;
-  if (source.Get(AI_MATKEY_GLTF_ALPHAMODE, mode) != AI_SUCCESS) return std::nullopt;
-  float cutoff = kDefaultCutoff;
-  source.Get(AI_MATKEY_GLTF_ALPHACUTOFF, cutoff);
-  return mode == aiString("OPAQUE") ? 0 : cutoff;
+  source.Get(AI_MATKEY_GLTF_ALPHAMODE, mode);
+  source.Get(AI_MATKEY_GLTF_ALPHACUTOFF, material.alphaCutoff);
+  material.blends = mode == aiString("BLEND");
+  if (mode == aiString("OPAQUE")) material.alphaCutoff = 0;
+}
+
+// KHR_texture_transform. Assimp states it for rows that count from the bottom, and turns about the centre.
+aiMatrix3x3 gltfTransformOf(const aiUVTransform& given) {
+  const float cosine = std::cos(given.mRotation), sine = -std::sin(given.mRotation);
+  const aiVector2D scale = given.mScaling;
+  const float u = given.mTranslation.x - scale.x * (1 + sine - cosine) / 2;
+  const float v = 1 - given.mTranslation.y - scale.y * (3 - sine - cosine) / 2;
+  return {cosine * scale.x, sine * scale.y, u, -sine * scale.x, cosine * scale.y, v, 0, 0, 1};
+}
+
+// A vertex has one pair of coordinates, so the first texture decides for all.
+UvMapping mappingOf(const aiMaterial& source) {
+  UvMapping mapping;
+  for (aiTextureType type : kTextureTypes) {
+    if (source.GetTextureCount(type) == 0) continue;
+    source.Get(AI_MATKEY_UVWSRC(type, 0), mapping.set);
+    if (aiUVTransform given;
+        isOfGltf(source) && source.Get(AI_MATKEY_UVTRANSFORM(type, 0), given) == AI_SUCCESS)
+      mapping.transform = gltfTransformOf(given);
+    break;
+  }
+  return mapping;
 }
 
 }  // namespace
 
-std::vector<uint32_t> importMaterials(const aiScene& file, std::span<const int32_t> textures, Scene& scene) {
-  std::vector<uint32_t> uvSets;
+bool isOfGltf(const aiMaterial& material) {
+  aiString mode;
+  return material.Get(AI_MATKEY_GLTF_ALPHAMODE, mode) == AI_SUCCESS;
+}
+
+std::vector<UvMapping> importMaterials(const aiScene& file, std::span<const MaterialTextures> textures,
+                                       Scene& scene) {
+  std::vector<UvMapping> mappings;
   for (size_t i = 0; i < file.mNumMaterials; ++i) {
     const aiMaterial& source = *file.mMaterials[i];
     Material& material = scene.materials.emplace_back(surfaceOf(source));
-    material.baseColorTexture = textures[i];
-    if (const std::optional<float> cutoff = cutoffOf(source))
-      material.alphaCutoff = *cutoff;
-    else if (textures[i] != kNoTexture && hasHoles(scene.textures[textures[i]]))
+    const auto [baseColor, emission, metallicRoughness] = textures[i];
+    material.baseColorTexture = baseColor;
+    material.emissionTexture = emission;
+    material.metallicRoughnessTexture = metallicRoughness;
+    // Beside a texture these factors are usually 1, and alone they would make all of the surface glow or
+    // shine.
+    if (emission == kNoTexture && source.GetTextureCount(aiTextureType_EMISSIVE)) material.emission = {};
+    if (metallicRoughness == kNoTexture && source.GetTextureCount(aiTextureType_METALNESS))
+      material.metallic = 0;
+    if (isOfGltf(source)) {
+      applySpecularGlossiness(source, material);
+      applyAlphaMode(source, material);
+    } else if (baseColor != kNoTexture && hasHoles(scene.textures[baseColor])) {
       material.alphaCutoff = kDefaultCutoff;
+    }
     scene.materialNames.emplace_back(source.GetName().C_Str());
-    int uvSet = 0;
-    source.Get(AI_MATKEY_UVWSRC_DIFFUSE(0), uvSet);
-    uvSets.push_back(uvSet);
+    mappings.push_back(mappingOf(source));
   }
-  return uvSets;
+  return mappings;
 }
 
 }  // namespace rl::tool

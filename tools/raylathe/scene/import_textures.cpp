@@ -1,6 +1,5 @@
 #include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
-#include <strings.h>
 
 #include <map>
 #include <span>
@@ -8,6 +7,7 @@
 #include "commands.h"
 #include "files/picture.h"
 #include "scene/import.h"
+#include "scene/scene_files.h"
 
 namespace rl::tool {
 namespace {
@@ -31,30 +31,11 @@ Result<Texture> decodeEmbedded(const aiTexture& source) {
   return texture;
 }
 
-std::string decodePercents(std::string name) {
-  auto isDigit = [&](size_t i) { return std::isxdigit(static_cast<unsigned char>(name[i])) != 0; };
-  for (size_t i = 0; i + 2 < name.size(); ++i)
-    if (name[i] == '%' && isDigit(i + 1) && isDigit(i + 2))
-      name.replace(i, 3, 1, static_cast<char>(std::stoi(name.substr(i + 1, 2), nullptr, 16)));
-  return name;
-}
-
-std::optional<Path> findIgnoringCase(const Path& path) {
-  std::error_code error;
-  if (std::filesystem::exists(path, error)) return path;
-  for (std::filesystem::directory_iterator entry(Path(".") / path.parent_path(), error), end; entry != end;
-       entry.increment(error))
-    if (strcasecmp(entry->path().filename().c_str(), path.filename().c_str()) == 0) return entry->path();
-  return std::nullopt;
-}
-
-// glTF gives a URI, and other formats often keep a folder of the machine that wrote them.
+// Many formats keep a folder of the machine that wrote them.
 Path findTexture(const Path& scenePath, const std::string& name) {
-  Path named = pathNamedIn(scenePath, name);
-  for (const Path& path :
-       {named, pathNamedIn(scenePath, decodePercents(name)), scenePath.parent_path() / named.filename()})
-    if (std::optional<Path> found = findIgnoringCase(path)) return *found;
-  return named;
+  const Path named = pathNamedIn(scenePath, name);
+  if (std::optional<Path> found = findNamedFile(named)) return *found;
+  return findNamedFile(scenePath.parent_path() / named.filename()).value_or(named);
 }
 
 Wrap wrapOf(int mode) {
@@ -71,6 +52,7 @@ Result<Texture> load(const aiScene& file, const Path& scenePath, const std::stri
 
 struct Use {
   std::string name;
+  bool isSrgb = true;
   int wrapU = aiTextureMapMode_Wrap, wrapV = aiTextureMapMode_Wrap, magnify = 0;
 
   auto operator<=>(const Use&) const = default;
@@ -84,28 +66,30 @@ struct Use {
   }
 };
 
-// Assimp gives glTF's base colour texture as the diffuse one too.
-std::optional<Use> baseColorTextureOf(const aiMaterial& material) {
+std::optional<Use> textureOf(const aiMaterial& material, aiTextureType type) {
+  // Only glTF says that metalness is in blue and roughness in green.
+  const bool isColor = type != aiTextureType_METALNESS;
   aiString name;
-  if (material.Get(AI_MATKEY_TEXTURE_DIFFUSE(0), name) != AI_SUCCESS) return std::nullopt;
-  Use use{name.C_Str()};
-  material.Get(AI_MATKEY_MAPPINGMODE_U_DIFFUSE(0), use.wrapU);
-  material.Get(AI_MATKEY_MAPPINGMODE_V_DIFFUSE(0), use.wrapV);
-  material.Get(AI_MATKEY_GLTF_MAPPINGFILTER_MAG(aiTextureType_DIFFUSE, 0), use.magnify);
+  if (material.Get(AI_MATKEY_TEXTURE(type, 0), name) != AI_SUCCESS || !(isColor || isOfGltf(material)))
+    return std::nullopt;
+  Use use{name.C_Str(), isColor};
+  material.Get(AI_MATKEY_MAPPINGMODE_U(type, 0), use.wrapU);
+  material.Get(AI_MATKEY_MAPPINGMODE_V(type, 0), use.wrapV);
+  material.Get(AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), use.magnify);
   return use;
 }
 
 }  // namespace
 
-Result<std::vector<int32_t>> importTextures(const raylathe::Device& device, const aiScene& file,
-                                            const Path& path, Scene& scene) {
+Result<std::vector<MaterialTextures>> importTextures(const raylathe::Device& device, const aiScene& file,
+                                                     const Path& path, Scene& scene) {
   const std::span materials(file.mMaterials, file.mNumMaterials);
   std::map<std::optional<Use>, int32_t> indices{{std::nullopt, kNoTexture}};
   std::vector<Use> uses;
-  for (const aiMaterial* material : materials)
-    if (std::optional<Use> use = baseColorTextureOf(*material);
-        use && indices.emplace(use, kNoTexture).second)
-      uses.push_back(*use);
+  for (aiTextureType type : kTextureTypes)
+    for (const aiMaterial* material : materials)
+      if (std::optional<Use> use = textureOf(*material, type); use && indices.emplace(use, kNoTexture).second)
+        uses.push_back(*use);
 
   std::vector<Result<Texture>> loaded(uses.size(), Texture());
   RL_TRY(device.forEach(uses.size(), [&](size_t i) {
@@ -118,12 +102,16 @@ Result<std::vector<int32_t>> importTextures(const raylathe::Device& device, cons
       continue;
     }
     indices[uses[i]] = int32_t(scene.textures.size());
-    scene.textures.emplace_back(std::move(*loaded[i])).sampler = uses[i].sampler();
+    Texture& texture = scene.textures.emplace_back(std::move(*loaded[i]));
+    texture.isSrgb = uses[i].isSrgb;
+    texture.sampler = uses[i].sampler();
+    scene.sources.push_back(findTexture(path, uses[i].name));
   }
 
-  std::vector<int32_t> byMaterial;
+  std::vector<MaterialTextures> byMaterial;
   for (const aiMaterial* material : materials)
-    byMaterial.push_back(indices.at(baseColorTextureOf(*material)));
+    std::ranges::transform(kTextureTypes, byMaterial.emplace_back().begin(),
+                           [&](aiTextureType type) { return indices.at(textureOf(*material, type)); });
   return byMaterial;
 }
 

@@ -11,17 +11,19 @@ namespace {
 
 static_assert(sizeof(Vertex) == 32 && sizeof(Material) == 64);
 
-Mesh importMesh(const aiMesh& source, uint32_t uvSet) {
+Mesh importMesh(const aiMesh& source, const UvMapping& mapping) {
   Mesh mesh{.vertices = std::vector<Vertex>(source.mNumVertices), .material = source.mMaterialIndex};
-  const Vec3* uvs = source.mTextureCoords[source.HasTextureCoords(uvSet) ? uvSet : 0];
+  const Vec3* uvs = source.mTextureCoords[source.HasTextureCoords(mapping.set) ? mapping.set : 0];
   for (uint32_t i = 0; i < source.mNumVertices; ++i) {
     Vertex& vertex = mesh.vertices[i];
     vertex.position = source.mVertices[i];
     if (source.mNormals && std::isfinite(source.mNormals[i].SquareLength()))
       vertex.normal = source.mNormals[i];
     if (uvs) {
-      vertex.u = uvs[i].x;
-      vertex.v = 1 - uvs[i].y;  // Assimp counts from the bottom row
+      Vec3 uv(uvs[i].x, 1 - uvs[i].y, 1);  // Assimp counts from the bottom row
+      if (mapping.transform) uv *= *mapping.transform;
+      vertex.u = uv.x;
+      vertex.v = uv.y;
     }
   }
   for (const aiFace& face : std::span(source.mFaces, source.mNumFaces))
@@ -63,15 +65,16 @@ Bounds Mesh::bounds() const {
 }
 
 Result<Scene> loadScene(const raylathe::Device& device, const Path& path, float aspect) {
-  std::unique_ptr<const aiScene> file = RL_TRY(importFile(path));
   Scene scene;
-  const std::vector<int32_t> textures = RL_TRY(importTextures(device, *file, path, scene));
-  const std::vector<uint32_t> uvSets = importMaterials(*file, textures, scene);
+  std::unique_ptr<const aiScene> file = RL_TRY(importFile(path, scene.sources));
+  const std::vector<MaterialTextures> textures = RL_TRY(importTextures(device, *file, path, scene));
+  const std::vector<UvMapping> mappings = importMaterials(*file, textures, scene);
   for (const aiMesh* mesh : std::span(file->mMeshes, file->mNumMeshes))
-    scene.meshes.push_back(importMesh(*mesh, uvSets[mesh->mMaterialIndex]));
+    scene.meshes.push_back(importMesh(*mesh, mappings[mesh->mMaterialIndex]));
   importNodes(*file->mRootNode, scene);
   std::erase_if(scene.meshes, [](const Mesh& mesh) { return mesh.indices.empty() || mesh.nodes.empty(); });
-  if (scene.meshes.empty()) return invalidInput("the scene ", path.string(), " has no triangles");
+  if (scene.meshes.empty())
+    return invalidInput("the scene ", path.string(), " has no triangles", hintOfEncoding(path));
   scene.camera = chooseCamera(*file, scene, aspect);
   return scene;
 }

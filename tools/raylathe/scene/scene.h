@@ -54,12 +54,16 @@ struct alignas(16) Material {
   float ior = 1.5f;
   float alphaCutoff = 0;
   int32_t baseColorTexture = kNoTexture;
+  int32_t emissionTexture = kNoTexture;
+  int32_t metallicRoughnessTexture = kNoTexture;
+  uint32_t blends = 0;
 };
 
 struct Texture {
   uint32_t width = 0;
   uint32_t height = 0;
-  std::string texels;  // red, green and blue in sRGB, then alpha
+  std::string texels;  // red, green, blue and alpha
+  bool isSrgb = true;
   raylathe::Sampler sampler;
 };
 
@@ -78,6 +82,7 @@ struct Scene {
   std::vector<std::string> materialNames;
   std::vector<Texture> textures;
   Camera camera;
+  std::vector<std::string> sources;  // the files that it was read from
 };
 
 // `aspect` is the picture's width over its height. A texture that cannot be read is reported and left out.

@@ -111,8 +111,8 @@ Result<std::vector<raylathe::Texture>> uploadTextures(const raylathe::Device& de
                                                       std::vector<Texture> textures) {
   std::vector<raylathe::Texture> uploaded;
   for (Texture& texture : textures) {
-    raylathe::Image image =
-        RL_TRY(raylathe::Image::create(device, {texture.width, texture.height, raylathe::Format::Rgba8Srgb}));
+    const raylathe::Format format = texture.isSrgb ? raylathe::Format::Rgba8Srgb : raylathe::Format::Rgba8;
+    raylathe::Image image = RL_TRY(raylathe::Image::create(device, {texture.width, texture.height, format}));
     const std::string texels = std::move(texture.texels);  // so that only one is ever held twice
     RL_TRY(image.write(texels));
     uploaded.push_back({image, texture.sampler});

@@ -24,7 +24,7 @@ Role roleOf(Stage stage) {
 
 bool isHlsl(const Path& path) { return extensionOf(path) == ".hlsl"; }
 
-Result<std::string> containerOf(const Path& path, const KernelOptions& macros, const DxilOptions& options) {
+Result<std::string> containerOf(const Path& path, const SourceOptions& macros, const DxilOptions& options) {
   if (!macros.kernel.empty() || !macros.version.empty())
     return invalidInput("--cl-std and --kernel are for OpenCL C; choose a shader of ", path.string(),
                         " with --entry");
@@ -71,7 +71,7 @@ bool namesFile(const std::string& word) {
   return word.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(word, ignored);
 }
 
-Result<DxilFiles> DxilFiles::load(std::vector<std::string> paths, const KernelOptions& macros,
+Result<DxilFiles> DxilFiles::load(std::vector<std::string> paths, const SourceOptions& macros,
                                   const DxilOptions& options) {
   if (std::ranges::none_of(paths, isHlsl) &&
       !(macros.defines.empty() && macros.includeFolders.empty() && options.compilerFlags.empty()))

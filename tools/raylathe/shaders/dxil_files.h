@@ -28,7 +28,7 @@ struct Exports {
 class DxilFiles {
  public:
   // The files form one library.
-  static Result<DxilFiles> load(std::vector<std::string> paths, const KernelOptions& macros,
+  static Result<DxilFiles> load(std::vector<std::string> paths, const SourceOptions& macros,
                                 const DxilOptions& options);
 
   bool has(const std::string& name) const;

@@ -7,9 +7,12 @@
 #include <algorithm>
 #include <charconv>
 #include <deque>
+#include <span>
+#include <utility>
 
 #include "builtin_include.h"
 #include "checking.h"
+#include "faults.h"
 #include "inspection.h"
 #include "shaders/ascii_escapes.h"
 
@@ -19,6 +22,7 @@ namespace {
 constexpr std::string_view kBuiltinName = "raylathe.glsl";
 constexpr size_t kMaxIncludeDepth = 64;
 constexpr size_t kMaxIncludes = 4096;
+constexpr const char* kEndless = "too many nested includes; does a file include itself?";
 constexpr size_t kMaxShownLine = 200;
 constexpr int kDefaultVersion = 460;
 
@@ -47,6 +51,8 @@ class Sources : public glslang::TShader::Includer {
     std::string text;
   };
 
+  explicit Sources(std::span<const std::string> folders) : folders_(folders) {}
+
   const File& add(const Path& path, std::string text) {
     if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
     std::string name = path;
@@ -71,29 +77,42 @@ class Sources : public glslang::TShader::Includer {
   }
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
-    if (depth > kMaxIncludeDepth || files_.size() > kMaxIncludes)
-      return refuse("too many nested includes; does a file include itself?");
+    if (isTooMuch(depth)) return refuse(kEndless);
     // A #line directive may have renamed the file that includes.
     auto parent = std::ranges::find(files_, includer, &File::name);
     Path path = pathNamedIn((parent == files_.end() ? files_.front() : *parent).path, unescape(name));
-    Result<std::string> text = readFile(path, kMaxShaderFileSize);
-    if (!text)
-      return name == kBuiltinName ? includeSystem(name, includer, depth) : refuse(text.error().message);
-    if (const Status encoding = checkEncoding(path, *text); !encoding)
-      return refuse(encoding.error().message);
-    return accept(add(path, std::move(*text)));
+    return include(path);
   }
 
-  IncludeResult* includeSystem(const char* name, const char*, size_t) override {
+  // glslang also comes here after a local include has failed.
+  IncludeResult* includeSystem(const char* name, const char*, size_t depth) override {
+    if (isTooMuch(depth)) return refuse(kEndless);
+    const std::string localFailure = std::exchange(refusal_, {});
+    std::error_code ignored;
+    for (const std::string& folder : folders_)
+      if (const Path path = pathNamedIn(Path(folder) / "", unescape(name));
+          std::filesystem::exists(path, ignored))
+        return include(path);
     if (name == kBuiltinName) return accept(add(name, kBuiltinInclude));
-    // glslang also comes here after a local include has failed.
-    return refuse(refusal_.empty() ? "only <raylathe.glsl> is built in; put other names in quotes"
-                                   : refusal_);
+    return refuse(
+        localFailure.empty()
+            ? "only <raylathe.glsl> is built in; put other names in quotes, or give their folder with -I"
+            : localFailure);
   }
 
   void releaseInclude(IncludeResult* result) override { delete result; }
 
  private:
+  bool isTooMuch(size_t depth) const { return depth > kMaxIncludeDepth || files_.size() > kMaxIncludes; }
+
+  IncludeResult* include(const Path& path) {
+    Result<std::string> text = readFile(path, kMaxShaderFileSize);
+    if (!text) return refuse(text.error().message);
+    if (const Status encoding = checkEncoding(path, *text); !encoding)
+      return refuse(encoding.error().message);
+    return accept(add(path, std::move(*text)));
+  }
+
   static IncludeResult* accept(const File& file) {
     return new IncludeResult(file.name, file.text.data(), file.text.size(), nullptr);
   }
@@ -103,9 +122,20 @@ class Sources : public glslang::TShader::Includer {
     return new IncludeResult("", refusal_.data(), refusal_.size(), nullptr);
   }
 
+  std::span<const std::string> folders_;
   std::deque<File> files_;
   std::string refusal_;
 };
+
+std::string preambleFor(const std::vector<std::string>& defines) {
+  std::string preamble = "#extension GL_GOOGLE_include_directive : enable\n";
+  for (const std::string& define : defines) {
+    const size_t equals = define.find('=');
+    preamble.append("#define ").append(define, 0, equals).append(" ");
+    preamble.append(equals == define.npos ? "1" : escapeToAscii(define.substr(equals + 1))).append("\n");
+  }
+  return preamble;
+}
 
 // Leaves the errors of a log, as FILE:LINE: MESSAGE and the text of that line.
 Error compileError(const Path& path, const Sources& sources, const char* log) {
@@ -114,8 +144,12 @@ Error compileError(const Path& path, const Sources& sources, const char* log) {
   std::istringstream lines(log);
   for (std::string line; std::getline(lines, line);) {
     bool summary = line.ends_with("No code generated.") || line.ends_with("compilation terminated ");
+    if (line.starts_with(' ') && errors.ends_with(": "))
+      errors.append(line, std::min(line.find_first_not_of(' '), line.size()));
     if (!line.starts_with(kPrefix) || summary) continue;
     line.erase(0, kPrefix.size());
+    if (const size_t full = line.find("'' : memory exhausted"); full != line.npos)  // the parser's own stack
+      line.replace(full, line.npos, "statements or brackets nest too deeply for the GLSL compiler");
     errors.append("\n").append(unescape(line));
     if (const std::string text = sources.lineFor(line); !text.empty()) errors.append("\n    ").append(text);
   }
@@ -124,11 +158,13 @@ Error compileError(const Path& path, const Sources& sources, const char* log) {
 
 }  // namespace
 
-Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
+Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text, const SourceOptions& options) {
   [[maybe_unused]] static const bool initialised = glslang::InitializeProcess();
   EShLanguage stage = RL_TRY(stageOf(path));
   RL_TRY(checkEncoding(path, text));
-  Sources sources;
+  const FaultReport overflow(path.string() +
+                             " does not compile: an expression is too long for the GLSL compiler");
+  Sources sources(options.includeFolders);
   const Sources::File& file = sources.add(path, std::move(text));
   const char* content = file.text.data();
   const char* name = file.name.c_str();
@@ -136,7 +172,8 @@ Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
 
   glslang::TShader shader(stage);
   shader.setStringsWithLengthsAndNames(&content, &length, &name, 1);
-  shader.setPreamble("#extension GL_GOOGLE_include_directive : enable\n");
+  const std::string preamble = preambleFor(options.defines);
+  shader.setPreamble(preamble.c_str());
   shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, 100);
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
@@ -147,10 +184,10 @@ Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text) {
   program.addShader(&shader);
   if (!program.link(EShMsgDefault)) return compileError(path, sources, program.getInfoLog());
   std::vector<uint32_t> spirv;
-  glslang::SpvOptions options;
-  options.generateDebugInfo = isChecking() || inspectionWantsLines();
+  glslang::SpvOptions output;
+  output.generateDebugInfo = isChecking() || inspectionWantsLines();
   program.getIntermediate(stage)->setSourceFile(name);
-  glslang::GlslangToSpv(*program.getIntermediate(stage), spirv, &options);
+  glslang::GlslangToSpv(*program.getIntermediate(stage), spirv, &output);
   return unescapeStrings(spirv);
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "commands.h"
 #include "files/files.h"
 
 namespace rl::tool {
@@ -11,6 +12,6 @@ namespace rl::tool {
 constexpr size_t kMaxShaderFileSize = 64 << 20;
 
 // Compiles `text`, the content of `path`, to SPIR-V. The extension gives the stage.
-Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text);
+Result<std::vector<uint32_t>> compileGlsl(const Path& path, std::string text, const SourceOptions& options);
 
 }  // namespace rl::tool

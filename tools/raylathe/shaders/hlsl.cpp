@@ -21,7 +21,7 @@ bool isComputeShader(std::string text) {
   return text.find("numthreads(") != std::string::npos && text.find("[shader(") == std::string::npos;
 }
 
-std::vector<std::string> argumentsFor(const Path& path, bool isCompute, const KernelOptions& macros,
+std::vector<std::string> argumentsFor(const Path& path, bool isCompute, const SourceOptions& macros,
                                       const DxilOptions& options) {
   std::vector<std::string> words{"dxc", "-T", "lib_6_6", "-auto-binding-space", "0"};
   if (isCompute) words = {"dxc", "-T", "cs_6_6", "-E", options.entries.empty() ? "main" : options.entries[0]};
@@ -54,7 +54,7 @@ Status execute(std::vector<std::string> words) {
 
 }  // namespace
 
-Result<std::string> compileHlsl(const Path& path, const KernelOptions& macros, const DxilOptions& options) {
+Result<std::string> compileHlsl(const Path& path, const SourceOptions& macros, const DxilOptions& options) {
   bool isCompute = isComputeShader(RL_TRY(readFile(path, kMaxShaderFileSize)));
   const TemporaryFolder folder = RL_TRY(TemporaryFolder::create());
   Path container = folder.path() / "shader.dxil";

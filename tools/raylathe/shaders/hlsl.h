@@ -6,6 +6,6 @@
 namespace rl::tool {
 
 // Runs `dxc`, whose diagnostics go to standard error, and returns its container.
-Result<std::string> compileHlsl(const Path& path, const KernelOptions& macros, const DxilOptions& options);
+Result<std::string> compileHlsl(const Path& path, const SourceOptions& macros, const DxilOptions& options);
 
 }  // namespace rl::tool

@@ -1,7 +1,10 @@
 #include "shaders/shader_file.h"
 
+#include <algorithm>
+#include <charconv>
 #include <cstdio>
 
+#include "arguments/values.h"
 #include "shaders/glsl.h"
 
 namespace rl::tool {
@@ -15,7 +18,7 @@ void reportWarnings(const Shader& kernel) {
 
 bool isOpenCl(const Path& path) { return extensionOf(path) == ".cl"; }
 
-raylathe::OpenClOptions openClOptions(const Path& path, const KernelOptions& options) {
+raylathe::OpenClOptions openClOptions(const Path& path, const SourceOptions& options) {
   raylathe::OpenClOptions all{.path = path,
                               .kernel = options.kernel,
                               .defines = options.defines,
@@ -25,25 +28,48 @@ raylathe::OpenClOptions openClOptions(const Path& path, const KernelOptions& opt
   return all;
 }
 
+std::variant<int64_t, std::string> keyOf(const std::string& name) {
+  int64_t id = 0;
+  if (std::from_chars(name.data(), name.data() + name.size(), id).ec == std::errc()) return id;
+  return name;
+}
+
+// Each shader of a pipeline takes the constants that it has.
+Result<Shader> specialise(const auto& spirv, const Path& path, const SourceOptions& options) {
+  raylathe::SpirvOptions wanted{.name = path};
+  Shader plain = RL_TRY(Shader::fromSpirv(spirv, wanted));
+  for (const auto& [name, value] : options.constants)
+    if (plain.hasConstant(keyOf(name)))
+      wanted.constants.emplace(keyOf(name), RL_TRY(aboutFile("--constant " + name, numberIn(value))));
+  return wanted.constants.empty() ? plain : Shader::fromSpirv(spirv, wanted);
+}
+
 }  // namespace
 
-Result<Shader> loadShader(const Path& path, const KernelOptions& options) {
+Result<Shader> loadShader(const Path& path, const SourceOptions& options) {
   std::string content = RL_TRY(readFile(path, kMaxShaderFileSize));
   if (isOpenCl(path)) {
     Shader kernel = RL_TRY(Shader::fromOpenCl(content, openClOptions(path, options)));
     reportWarnings(kernel);
     return kernel;
   }
-  if (options != KernelOptions())
-    return invalidInput("-D, -I, --cl-std and --kernel are for OpenCL C, and ", path.string(),
+  if (!options.kernel.empty() || !options.version.empty())
+    return invalidInput("--cl-std and --kernel are for OpenCL C, and ", path.string(),
                         " does not end in .cl");
   if (content.starts_with("DXBC")) return Shader::fromDxil(content, {.name = path});  // from a pipe
   if (content.starts_with("\x03\x02\x23\x07") || extensionOf(path) == ".spv")
-    return Shader::fromSpirv(content, {.name = path});
-  return Shader::fromSpirv(RL_TRY(compileGlsl(path, std::move(content))), {.name = path});
+    return specialise(std::string_view(content), path, options);
+  return specialise(RL_TRY(compileGlsl(path, std::move(content), options)), path, options);
 }
 
-Result<std::vector<Shader>> loadShaders(const Path& path, const KernelOptions& options) {
+Status checkConstants(std::span<const Shader> shaders, const SourceOptions& options) {
+  for (const auto& [name, value] : options.constants)
+    if (std::ranges::none_of(shaders, [&](const Shader& shader) { return shader.hasConstant(keyOf(name)); }))
+      return invalidInput("no shader has the specialisation constant '", name, "'");
+  return {};
+}
+
+Result<std::vector<Shader>> loadShaders(const Path& path, const SourceOptions& options) {
   if (!isOpenCl(path)) return std::vector{RL_TRY(loadShader(path, options))};
   std::vector<Shader> kernels =
       RL_TRY(Shader::allFromOpenCl(RL_TRY(readFile(path, kMaxShaderFileSize)), openClOptions(path, options)));

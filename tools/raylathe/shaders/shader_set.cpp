@@ -25,7 +25,7 @@ class Loader {
       std::vector<std::string> paths = options_.shaders;
       for (const std::vector<std::string>& words : options_.hitGroups)
         std::copy_if(words.begin() + 1, words.end(), std::back_inserter(paths), namesFile);
-      dxil_ = RL_TRY(DxilFiles::load(paths, options_.kernel, options_.dxil));
+      dxil_ = RL_TRY(DxilFiles::load(paths, options_.source, options_.dxil));
       return note(RL_TRY(dxil_->chosenBy(options_)));
     }
     Exports exports;
@@ -36,7 +36,7 @@ class Loader {
   Result<Exports> load(const std::string& word) {
     if (dxil_) return note(RL_TRY(dxil_->named(word)));
     auto known = std::ranges::find(all_, word, &Shader::name);
-    return note({{known != all_.end() ? *known : RL_TRY(loadShader(word, options_.kernel))}});
+    return note({{known != all_.end() ? *known : RL_TRY(loadShader(word, options_.source))}});
   }
 
   bool isOfDxil() const { return dxil_.has_value(); }
@@ -158,6 +158,7 @@ Result<ShaderSet> loadShaderSet(const RunOptions& options) {
     shaders.hitGroups.push_back(RL_TRY(loadHitGroup(loader, words)));
   RL_TRY(addDefaultGroups(shaders, loose, exports.hitGroups));
 
+  RL_TRY(checkConstants(shaders.all, options.source));
   if (!shaders.entry) return invalidInput("a run needs a compute shader or a ray generation shader");
   if (!shaders.isPipeline() && shaders.all.size() > 1)
     return invalidInput(shaders.entry->name(), " is a compute shader, and so runs alone");
