@@ -44,7 +44,7 @@ class Regions(CommandTest):
             with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             self.assertEqual(status, 0)
-            return usage.ru_maxrss
+            return int(usage.ru_maxrss)
 
         for shader in (self.write("a.comp", compute(NOISE)), self.write("a.cl", KERNEL)):
             whole_kib = 8192 * 1024 * 16 // 1024

@@ -44,7 +44,7 @@ class ImageArguments(CommandTest):
         self.write("grey.exr", header + struct.pack("<Q2i2e", len(header) + 8, -3, 4, 0.25, 8))
         found = self.run_shader("color = texelFetch(t, ivec2(pixel), 0).rba;", "layout(binding = 0) uniform sampler2D t;",
                                 "--in", "t=grey.exr", size="2x1")
-        np.testing.assert_array_equal(found, [[[0.25, 0.25, 1], [8, 8, 1]]])
+        np.testing.assert_array_equal(found, np.array([[[0.25, 0.25, 1], [8, 8, 1]]]))
 
     def test_the_words_of_texture(self) -> None:
         self.save("t.npy", np.array([[[0] * 3, [128] * 3]], np.uint8))

@@ -49,6 +49,10 @@ def as_glb(scene: str) -> bytes:
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
+def in_both_forms(scene: str) -> dict[str, str | bytes]:
+    return {"a.gltf": scene, "a.glb": as_glb(scene)}
+
+
 def viewer(color: str) -> str:
     return compute("""
   RlRay ray = rlCameraRay(pixel + 0.5);
@@ -113,7 +117,7 @@ class Cameras(SceneTest):
                              {"name": "Node", "extensions": {"KHR_lights_punctual": {"light": 0}}}]
         scene = changed(squares([PURE_RED], nodes), extensionsUsed=["KHR_lights_punctual"],
                         extensions={"KHR_lights_punctual": {"lights": [{"type": "point"}]}})
-        for name, content in (("a.gltf", scene), ("a.glb", as_glb(scene))):
+        for name, content in in_both_forms(scene).items():
             self.assertEqual(sketch(self.view(content, name=name, size="4x4")), ["....", ".RR.", ".RR.", "...."])
 
     def test_a_scene_with_no_camera_is_framed(self) -> None:
@@ -145,8 +149,8 @@ class Materials(SceneTest):
         color = "pixel.x == 0 ? material.emission : vec3(material.metallic, material.roughness, 0)"
         nodes = [CAMERA, {"mesh": 0, "scale": [9, 9, 9]}]
         self.write("a.png", png.encode_rgba([[(188, 255, 51, 255)]]))
-        for name, save in (("a.gltf", str), ("a.glb", as_glb)):
-            self.assertEqual(self.view(save(squares([paint], nodes, "a.png")), size="2x1", color=color, name=name),
+        for name, content in in_both_forms(squares([paint], nodes, "a.png")).items():
+            self.assertEqual(self.view(content, size="2x1", color=color, name=name),
                              [[(188, *srgb(0.5, 0)), srgb(0.2, 0.5, 0)]])
         self.assertEqual(self.view(squares([paint], nodes, "gone.png"), size="2x1", color=color),
                          [[srgb(0, 0, 0), srgb(0, 0.5, 0)]])
@@ -235,9 +239,9 @@ class BadScenes(CommandTest):
                 ("a.ply", PLY[:50], "a.ply: it has nothing after its header"),
                 ("a.ply", PLY.removesuffix("3 0 1 2\n"), "a.ply: it is cut short, with 3 of its 4 elements"),
                 ("a.ply", PLY.replace("0 1 2", "0 1 9"), "a.ply: a face names vertex 9"),
-                ("a.obj", OBJ.encode("utf-16"), "is UTF-16"),
                 ("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2 3\n", "a.obj has no triangles")):
             self.assertIn(expected, self.refused("run", shader, "--scene", self.write(name, content)))
+        self.assertIn("is UTF-16", self.refused("run", shader, "--scene", self.write("a.obj", OBJ.encode("utf-16"))))
         self.assertIn("cannot read gone.obj: No such file", self.refused("run", shader, "--scene", "gone.obj"))
 
     def test_no_output_replaces_a_file_of_the_scene(self) -> None:

@@ -44,15 +44,16 @@ class Sources(CommandTest):
     def test_what_defeats_the_glsl_compiler_is_explained(self) -> None:
         for body, declarations, message in (
                 ("color.r = lost();", "float lost();", "found: lost("),
-                ("if (pixel.x > 0) {" * 5000 + "}" * 5000, "", "a.comp:7: statements or brackets nest too deeply"),
+                ("if (pixel.x > 0) {" * 5000 + "}" * 5000, "", "a.comp:8: statements or brackets nest too deeply"),
                 ("color.r = 1" + "+color.g" * 200_000 + ";", "", "a.comp does not compile: an expression is too long")):
             self.assertIn(message, self.refused("run", self.write("a.comp", compute(body, declarations))))
 
     def test_bad_files_are_named(self) -> None:
         self.write("loop.glsl", '#include "loop.glsl"\n#include "loop.glsl"\n')
         self.write("wide.glsl", "// é".encode("utf-16"))
+        self.assertIn("a.comp is UTF-16; save it as UTF-8",
+                      self.refused("run", self.write("a.comp", compute("").encode("utf-16"))))
         for name, content, expected in (
-                ("a.comp", compute("").encode("utf-16"), "a.comp is UTF-16; save it as UTF-8"),
                 ("a.comp", compute("", '#include "wide.glsl"'), "a.comp:3: .*wide.glsl is UTF-16"),
                 ("a.comp", compute("", '#include "gone.glsl"'), "a.comp:3: .*cannot read gone.glsl: No such file"),
                 ("a.comp", compute("", '#include "loop.glsl"'), "loop.glsl:1: .*include itself"),

@@ -148,7 +148,7 @@ Error compileError(const Path& path, const Sources& sources, const char* log) {
       errors.append(line, std::min(line.find_first_not_of(' '), line.size()));
     if (!line.starts_with(kPrefix) || summary) continue;
     line.erase(0, kPrefix.size());
-    if (const size_t full = line.find("'' : memory exhausted"); full != line.npos)  // the parser's own stack
+    if (const size_t full = line.find("'' :  memory exhausted"); full != line.npos)  // the parser's own stack
       line.replace(full, line.npos, "statements or brackets nest too deeply for the GLSL compiler");
     errors.append("\n").append(unescape(line));
     if (const std::string text = sources.lineFor(line); !text.empty()) errors.append("\n    ").append(text);
