@@ -30,7 +30,8 @@ bool endsRun() {
 }
 
 void throwIfDue() {
-  bool fails = untilFailure != 0 && --untilFailure == 0;
+  bool fails = untilFailure == 1;
+  if (untilFailure != 0) --untilFailure;
   if (const std::thread::id spared = sparedThread;
       spared != std::thread::id() && spared != std::this_thread::get_id())
     fails = endsRun();

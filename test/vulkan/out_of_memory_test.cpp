@@ -107,7 +107,7 @@ class Building : public Structures {
 // Queries share a lock with waits.
 class Querying : public Painting {
  public:
-  bool givesTheRightResult() {
+  bool givesTheRightResult() override {
     VkQueryPool pool = queryPool(VK_QUERY_TYPE_OCCLUSION, 1);
     picture([&](VkCommandBuffer commands) {
       vkCmdBeginQuery(commands, pool, 0, VK_QUERY_CONTROL_PRECISE_BIT);

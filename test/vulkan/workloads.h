@@ -34,7 +34,7 @@ class Painting : public Canvas {
 
   void compile() { pipeline_ = pipeline(); }
 
-  bool givesTheRightResult() {
+  virtual bool givesTheRightResult() {
     const std::vector<Box> boxes{{1, 2, 7, 9, kRed}, {5, 6, 15, 16, kGreen}};
     return picture([&](VkCommandBuffer commands) { draw(commands, pipeline_, boxes); }) == painted(0, boxes);
   }

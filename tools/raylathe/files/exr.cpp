@@ -27,7 +27,9 @@ Result<Array> read(Imf::InputFile& file) {
   const uint64_t width = window.size().x + 1, height = window.size().y + 1;
   RL_TRY(checkSides(width, height));
   const Imf::ChannelList& channels = file.header().channels();
-  const bool isSingle = channels.begin() != channels.end() && ++channels.begin() == channels.end();
+  size_t channelCount = 0;
+  for (auto channel = channels.begin(); channel != channels.end(); ++channel) ++channelCount;
+  const bool isSingle = channelCount == 1;
   for (const char* name : std::span(kNames, Picture::kChannels))
     if (!isSingle && !channels.findChannel(name)) return unsupported("it has no channel named ", name);
 

@@ -54,6 +54,7 @@ bool Watch::hasChanged() const {
 
 std::vector<std::string> Watch::paths() const {
   std::vector<std::string> paths;
+  paths.reserve(times_.size());
   for (const auto& [path, time] : times_) paths.push_back(path);
   return paths;
 }
