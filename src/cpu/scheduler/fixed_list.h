@@ -30,8 +30,6 @@ class FixedList {
   T* end() { return end_; }
   void extendTo(T* end) { end_ = end; }
 
-  T takeLast() { return *--end_; }
-
   // Empties the list. A loop over the result may add again, if it adds no more items than it has read.
   std::span<const T> takeAll() { return {items_.get(), std::exchange(end_, items_.get())}; }
 
