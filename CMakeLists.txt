@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Raylathe VERSION 0.2.0 LANGUAGES C CXX)
+project(Raylathe VERSION 0.3.0 LANGUAGES C CXX)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(cmake/Subproject.cmake)

@@ -5,9 +5,11 @@ include(CMakePackageConfigHelpers)
 install(TARGETS rl_library EXPORT Raylathe LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY include/raylathe DESTINATION include)
 install(EXPORT Raylathe NAMESPACE Raylathe:: FILE RaylatheConfig.cmake DESTINATION lib/cmake/Raylathe)
-write_basic_package_version_file(RaylatheConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# A minor version may change the ABI, but programs still compile.
+write_basic_package_version_file(RaylatheConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/RaylatheConfigVersion.cmake DESTINATION lib/cmake/Raylathe)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/raylathe)
+install(FILES LICENSE DESTINATION share/doc/raylathe RENAME copyright)  # where Debian looks
 install(DIRECTORY docs examples DESTINATION share/doc/raylathe USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(TARGETS vulkan_raylathe LIBRARY DESTINATION lib)
 install(TARGETS raylathe RUNTIME_DEPENDENCY_SET command_needs RUNTIME DESTINATION bin)
@@ -29,6 +31,7 @@ foreach(package llvm-22-dev libclc-22 glslang-dev spirv-tools libcli11-dev libto
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/raylathe/notices RENAME ${package} OPTIONAL)
 endforeach()
+install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION share/doc/raylathe/notices OPTIONAL)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME raylathe)

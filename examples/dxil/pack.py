@@ -2,6 +2,7 @@
 """Packs a shader library that is written as DXIL text into a container, for machines without DXC."""
 
 import argparse
+import shutil
 import struct
 import subprocess
 from pathlib import Path
@@ -37,4 +38,6 @@ if __name__ == "__main__":
     parser.add_argument("text", type=Path)
     parser.add_argument("container", type=Path)
     paths = parser.parse_args()
+    if not shutil.which("llvm-as-22"):
+        parser.error("this needs llvm-as-22, from Debian's package llvm-22")
     paths.container.write_bytes(container(program(paths.text.read_text())))

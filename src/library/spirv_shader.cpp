@@ -103,6 +103,9 @@ Result<std::map<uint32_t, uint64_t>> specialise(const SpirvOptions& options, con
                               name ? "'" + *name + "'" : std::to_string(std::get<int64_t>(key)),
                               "; the shader has:", list);
     }
+    if (bits.contains(constant->id))
+      return rl::invalidInput("the specialisation constant ", describe(*constant),
+                              " is given by name and by ID");
     bits[constant->id] =
         RL_TRY(about("the specialisation constant " + describe(*constant), encode(number, constant->type)));
   }

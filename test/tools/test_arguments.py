@@ -151,13 +151,26 @@ layout(binding = 1) buffer Out { float results[5]; };""",
             layout(push_constant) uniform P { Points points; uint64_t address; uint64_t index; };
             void main() { points.at[gl_GlobalInvocationID.x] = Points(address).at[uint(index)]; }""")
         words = ("run", shader, "--global", 2, "--in", "index=" + self.save("index.npy", np.uint64(1)))
-        source = ("--in", "address=" + self.save("a.npy", np.arange(8, dtype="f4")))
+        source = ("--in", "address.buffer=" + self.save("a.npy", np.arange(8, dtype="f4")))
         self.execute(RAYLATHE, *words, *source, "--out", "points=b.npy")
         np.testing.assert_array_equal(self.load("b.npy"), [[4, 5, 6]] * 2)
         self.execute(RAYLATHE, *words, *source, "--arg", "points=rlImage", "--size", "2x1", "-o", "c.npy")
         np.testing.assert_array_equal(self.load("c.npy"), [[[4, 5, 6]] * 2])
         self.assertIn("give it with --in NAME=FILE", self.refused(*words, *source))
         self.assertIn("a memory fault", self.refused(*words, "--arg", "address=0", "--out", "points=b.npy"))
+        for file in ("a.npy", self.save("signed.npy", np.array([5]))):
+            self.assertIn("call it address.buffer", self.refused(*words, "--in", f"address={file}", "--out", "points=b.npy"))
+
+    def test_a_buffer_may_be_as_small_as_its_address(self) -> None:
+        shader = self.write("a.comp", """#version 460
+            #extension GL_EXT_buffer_reference : require
+            #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+            layout(buffer_reference) buffer Bytes { uint at[]; };
+            layout(push_constant) uniform P { uint64_t a; };
+            void main() { Bytes(a).at[1] += 1; }""")
+        self.execute(RAYLATHE, "run", shader, "--global", 1, "--in", "a.buffer=" + self.write("a.bin", "abcdefgh"),
+                     "--out", "a.buffer=b.bin")
+        self.assertEqual((self.folder / "b.bin").read_text(), "abcdffgh")
 
     def test_a_buffer_may_be_the_picture(self) -> None:
         self.write("a.comp", shader("layout(binding = 0) buffer P { vec4 pixels[]; };", "pixels[i][i] = 1;"))

@@ -173,6 +173,20 @@ class LongRuns(CommandTest):
         next_run(process)
         self.assertEqual(self.load("o.npy").item(), 5)
 
+    def test_watch_leaves_no_files_of_a_compilation_that_it_ends(self) -> None:
+        dxc = self.folder / self.write("bin/dxc", "#!/bin/sh\necho started >&2\nexec sleep 2 2>&-\n")
+        dxc.chmod(0o755)
+        (self.folder / "tmp").mkdir()
+        settings = dict(os.environ, PATH=f"{dxc.parent}:{os.environ['PATH']}", TMPDIR=str(self.folder / "tmp"))
+        process = self.start(self.write("a.hlsl", ""), "--watch", stderr=subprocess.PIPE, env=settings)
+        self.assertEqual(process.stderr.readline(), "started\n")
+        self.write("a.hlsl", "// edited")
+        while process.stderr.readline() not in ("started\n", ""):
+            pass
+        process.terminate()
+        self.assertEqual(process.wait(), -signal.SIGTERM)
+        self.assertEqual(list((self.folder / "tmp").iterdir()), [])
+
     def test_watch_sees_an_include_arrive_in_a_folder(self) -> None:
         kernel = self.write("a.cl", "#include <value.h>\nkernel void k(global int* o) { *o = VALUE; }")
         process = self.start(kernel, "-I", "inner", "--global", "1", "--out", "o=o.npy", "--watch",

@@ -189,11 +189,18 @@ class Containers(CommandTest):
         self.assertEqual(found, ["-T", "lib_6_6", "-auto-binding-space", "0", "-D", "A=1", "-I", "here", "-I", shared,
                                  "-Zpr", "./a.hlsl"])
         self.assertEqual(sketch(self.picture())[1], "GGWGGWGG")
+        self.assertIn("-Qembed_debug", words_for("run", "a.hlsl", "--entry", "green", "--entry", "white", "--scene",
+                                                 "row.gltf", "--size", "8x4", "--check"))
 
         self.write("made", container(program(COMPUTE)))
         self.write("b.hlsl", "[numthreads(1, 1, 1)] void main() {}")
         self.assertEqual(words_for("compile", str(self.folder / "b.hlsl")),
                          ["-T", "cs_6_6", "-E", "main", "-I", shared, "./b.hlsl"])
+        for text in ('// No [shader("")]\n/* [shader("")] */ [NumThreads(1, 1, 1)]', '#include "b.hlsl"'):
+            self.assertEqual(words_for("compile", self.write("c.hlsl", text))[1], "cs_6_6")
+        self.assertEqual(words_for("compile", self.write("c.hlsl", "[numthreads(1,1,1)]".encode("utf-16")))[1], "cs_6_6")
+        self.assertEqual(words_for("compile", self.write("c.hlsl", '[Shader("compute")] [numthreads('))[1], "lib_6_6")
+        self.assertEqual(words_for("compile", "b.hlsl", "--dxc=-Tcs_6_0"), ["-I", shared, "-Tcs_6_0", "./b.hlsl"])
         self.assertIn("error: no\nraylathe: a.hlsl: dxc failed", self.refused("run", "a.hlsl", "-D", "BROKEN", env=settings))
 
 

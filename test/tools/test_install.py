@@ -28,6 +28,7 @@ class Installed(ManualTest):
                 self.check_command(prefix)
                 self.check_driver(prefix)
         self.check_library(installed)
+        self.check_examples(tarball)
         self.check_bundled(tarball)
         self.check_stated_size()
 
@@ -57,7 +58,16 @@ class Installed(ManualTest):
         self.execute("out/app", "comp.spv", "a.ppm")
         self.assertEqual((self.folder / "a.ppm").read_bytes()[:18], b"P6 256 256 255\n" + bytes([51, 51, 102]))
 
+    def check_examples(self, prefix: Path) -> None:
+        examples = prefix / "share/doc/raylathe/examples"
+        self.execute("cmake", "-S", examples / "library", "-B", "example", "-G", "Ninja", "-DCMAKE_CXX_COMPILER=g++",
+                     f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.assertIn("libraylathe.so", self.execute("ninja", "-C", "example", "-t", "commands").stdout)
+        self.assertIn("raylathe: cannot read gone.glb",
+                      self.execute(examples / "pipeline/render", "gone.glb", status=1, env={"PATH": "/bin"}).stderr)
+
     def check_bundled(self, prefix: Path) -> None:
+        self.assertIn("TERMS AND CONDITIONS", (prefix / "share/doc/raylathe/notices/Apache-2.0").read_text())
         found = re.findall(r"(\S+)\.so\S* => (.*)", self.execute("ldd", prefix / "bin/raylathe").stdout)
         from_system = {name for name, path in found if not path.startswith(str(prefix))}
         self.assertLessEqual(from_system, {"libc", "libm", "libgcc_s", "libstdc++", "libz", "libzstd"})

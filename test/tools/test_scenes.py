@@ -163,6 +163,24 @@ class Materials(SceneTest):
             scene = squares([paint], [CAMERA, {"mesh": 0, "scale": [9, 9, 9]}])
             self.assertEqual(self.view(scene, size="2x1", color=color), [expected])
 
+    def test_glossiness_has_a_texture(self) -> None:
+        paint = {"extensions": {"KHR_materials_pbrSpecularGlossiness": {
+            "glossinessFactor": 0.5, "specularGlossinessTexture": {"index": 0}}}}
+        self.write("a.png", png.encode_rgba([[(9, 9, 9, 102)]]))
+        for image, roughness in (("a.png", 0.8), ("gone.png", 1)):
+            scene = squares([paint], [CAMERA, {"mesh": 0, "scale": [9, 9, 9]}], image)
+            self.assertEqual(self.view(scene, size="1x1", color="vec3(material.metallic, material.roughness, 0)"),
+                             [[srgb(0, roughness, 0)]])
+
+    def test_a_transform_may_choose_other_coordinates(self) -> None:
+        paint = textured("a")
+        paint["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] = {"KHR_texture_transform": {"texCoord": 1}}
+        scene = json.loads(squares([paint], [CAMERA, {"mesh": 0}], data_uri("image/png", QUARTERS)))
+        scene["accessors"].append(scene["accessors"][2] | {"byteOffset": 0})  # any other numbers
+        scene["meshes"][0]["primitives"][0]["attributes"] |= {"TEXCOORD_0": 4, "TEXCOORD_1": 2}
+        scene["extensionsUsed"] = ["KHR_texture_transform"]
+        self.assert_close(self.view(json.dumps(scene), size="4x4", color="vec3(surface.uv, 0)")[1][2], srgb(0.75, 0.25, 0))
+
     def test_a_texture_is_scaled_then_turned_then_moved(self) -> None:
         paint = textured("a")
         paint["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] = {
@@ -175,7 +193,7 @@ class Materials(SceneTest):
 
     def test_the_path_tracer_sees_through_a_blended_surface_by_its_alpha(self) -> None:
         def seen(alpha: float) -> float:
-            lamp = material("lamp", (0, 0, 0, alpha), emissiveFactor=[1000, 0, 0], alphaMode="BLEND")
+            lamp = material("lamp", (0, 0, 0, alpha), emissiveFactor=[1000, 0, 0], alphaMode="BLEND", alphaCutoff=0)
             scene = self.write("a.gltf", squares([lamp], [CAMERA, {"mesh": 0, "scale": [9, 9, 9]}]))
             self.execute(RAYLATHE, "run", "--scene", scene, "--size", "32x32", "-o", "a.npy")
             return float(self.load("a.npy")[..., 0].mean()) / 1000
@@ -228,7 +246,7 @@ class Materials(SceneTest):
             self.assertEqual(self.view("\ufeff" + text.replace("\n", "\r\n"), name=name, color="vec3(1)"), clean)
 
 
-class BadScenes(CommandTest):
+class BadScenes(SceneTest):
     def test_each_is_named(self) -> None:
         shader = self.write("a.comp", viewer("vec3(1)"))
         for name, content, expected in (
@@ -243,6 +261,11 @@ class BadScenes(CommandTest):
             self.assertIn(expected, self.refused("run", shader, "--scene", self.write(name, content)))
         self.assertIn("is UTF-16", self.refused("run", shader, "--scene", self.write("a.obj", OBJ.encode("utf-16"))))
         self.assertIn("cannot read gone.obj: No such file", self.refused("run", shader, "--scene", "gone.obj"))
+
+    def test_a_ply_may_have_any_line_ends_and_indentation(self) -> None:
+        expected = self.view(PLY, name="a.ply")
+        for text in (PLY.replace("\n", "\r"), PLY.replace("\n", "\r\n"), PLY.replace("end_header", "  end_header")):
+            self.assertEqual(self.view(text, name="a.ply"), expected)
 
     def test_no_output_replaces_a_file_of_the_scene(self) -> None:
         self.write("a.png", QUARTERS)

@@ -40,6 +40,9 @@ class Sources(CommandTest):
         words = (shader, "-I", "some", "-D", "RED", "-DGREEN=(1 - 1)", "--constant", "kIsOn=true")
         self.assertEqual(self.render(*words, "--constant", "3=1"), [[(255, 0, 255)]])
         self.assertIn("no shader has the specialisation constant '5'", self.refused("run", *words, "--constant=5=1"))
+        self.assertIn("no shader has the specialisation constant '3x'", self.refused("run", *words, "--constant=3x=1"))
+        self.assertIn("by name and by ID", self.refused("run", *words, "--constant=4=false"))
+        self.assertEqual(self.render(*words, "-D", "RED=0", "-D", "GREEN=1"), [[GREEN]])
 
     def test_what_defeats_the_glsl_compiler_is_explained(self) -> None:
         for body, declarations, message in (
@@ -53,6 +56,8 @@ class Sources(CommandTest):
         self.write("wide.glsl", "// é".encode("utf-16"))
         self.assertIn("a.comp is UTF-16; save it as UTF-8",
                       self.refused("run", self.write("a.comp", compute("").encode("utf-16"))))
+        for command in ("run", "compile"):
+            self.assertIn("a.cl is UTF-16", self.refused(command, self.write("a.cl", "kernel".encode("utf-16"))))
         for name, content, expected in (
                 ("a.comp", compute("", '#include "wide.glsl"'), "a.comp:3: .*wide.glsl is UTF-16"),
                 ("a.comp", compute("", '#include "gone.glsl"'), "a.comp:3: .*cannot read gone.glsl: No such file"),

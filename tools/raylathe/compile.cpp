@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "shaders/dxil_files.h"
 #include "shaders/shader_file.h"
+#include "shaders/source_files.h"
 
 namespace rl::tool {
 namespace {
@@ -59,7 +60,8 @@ Status print(const std::string& text) {
 Status compile(const CompileOptions& options) {
   if (!options.output.empty()) {
     RL_TRY(checkWritable(options.output));
-    RL_TRY(checkSpares(options.output, options.shaders));
+    RL_TRY(checkSpares(options.output, sourceFilesOf(options.shaders, options.source)));
+    RL_TRY(checkSpares(options.output, {options.dxil.rootSignature}));
   }
   std::vector<Shader> shaders = RL_TRY(loadAll(options));
 

@@ -25,10 +25,12 @@ bool isReference(const Parameter& parameter) {
   return mayHoldAddress(parameter) && !parameter.type.members.empty();
 }
 
+// A file may be meant as a uint64_t's value or as its buffer, and its content cannot tell which.
+constexpr std::string_view kBufferSuffix = ".buffer";
+
 // A push constant that is given a buffer or the scene gets its address, as a kernel's pointer does.
-Parameter asGiven(Parameter parameter, std::optional<Offer> offer, const ArgumentOptions& given = {}) {
+Parameter givenResource(Parameter parameter) {
   if (!mayHoldAddress(parameter)) return parameter;
-  if (!offer && (given.value || (!isReference(parameter) && valueFor(parameter, given)))) return parameter;
   parameter.type =
       isReference(parameter) ? raylathe::DataType(parameter.type.members[0].type) : raylathe::DataType();
   parameter.kind = Kind::Pointer;
@@ -54,8 +56,14 @@ class Matcher {
   }
 
  private:
-  Status matchGiven(const std::string& name, const ArgumentOptions& given) {
-    if (std::ranges::none_of(shaders_, [&](const Shader& shader) { return shader.declares(name); }))
+  bool isDeclared(const std::string& name) const {
+    return std::ranges::any_of(shaders_, [&](const Shader& shader) { return shader.declares(name); });
+  }
+
+  Status matchGiven(const std::string& word, const ArgumentOptions& given) {
+    const bool namesBuffer = word.ends_with(kBufferSuffix) && !isDeclared(word);
+    const std::string name = word.substr(0, word.size() - (namesBuffer ? kBufferSuffix.size() : 0));
+    if (!isDeclared(name))
       return invalidInput(shaders_[0].name(), ": there is no parameter '", name, "'; ",
                           parametersOf(shaders_[0]));
     bool isUsed = false;
@@ -63,7 +71,13 @@ class Matcher {
       for (const Parameter& parameter : shader.parameters()) {
         if (!parameter.isNamed(name)) continue;
         const std::optional<Offer> offer = offerNamed(given.value.value_or(""));
-        Binding binding{shader, asGiven(parameter, offer, given), offer, &given};
+        const bool isResource = offer || (!given.value && (namesBuffer || isReference(parameter)));
+        Binding binding{shader, isResource ? givenResource(parameter) : parameter, offer, &given};
+        if (mayHoldAddress(binding.parameter) && !given.value)
+          if (const auto value = valueFor(parameter, given); !value)
+            return binding.blame(invalidInput(value.error().message,
+                                              "; to give it the address of a buffer, call it ", name,
+                                              kBufferSuffix));
         if (bindings_.try_emplace(keyOf(parameter), binding).first->second.given != &given)
           return binding.blame(invalidInput("it is given under two names"));
         isUsed = true;
@@ -105,7 +119,7 @@ class Matcher {
     std::optional<Offer> offer = offerFor(parameter);
     if (!offer) return missing(shader, parameter);
     Binding& known =
-        bindings_.try_emplace(keyOf(parameter), shader, asGiven(parameter, offer), offer).first->second;
+        bindings_.try_emplace(keyOf(parameter), shader, givenResource(parameter), offer).first->second;
     known.parameter.format =
         std::max(known.parameter.format, parameter.format);  // if any shader declares one
     if (known.offer == offer) return {};
@@ -123,6 +137,8 @@ class Matcher {
     const bool takesNumbers = parameter.kind == Kind::Value && !isReference(parameter);
     const char* advice = takesNumbers                          ? "--arg NAME=NUMBER,..."
                          : parameter.kind == Kind::LocalMemory ? "--arg NAME=BYTES"
+                         : parameter.kind == Kind::UniformBuffer
+                             ? "--arg NAME=NUMBER,..., --in NAME=FILE or --arg NAME=RESOURCE"
                          : parameter.kind == Kind::Sampler
                              ? "--texture NAME=linear,repeat"
                              : "--in NAME=FILE, --out NAME=FILE or --arg NAME=RESOURCE";

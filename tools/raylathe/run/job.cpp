@@ -7,9 +7,9 @@
 #include "inspection.h"
 #include "run/interruption.h"
 #include "run/progress.h"
-#include "run/watch.h"
 #include "scene/import.h"
 #include "scene/procedural.h"
+#include "shaders/source_files.h"
 
 namespace rl::tool {
 namespace {
@@ -141,7 +141,7 @@ Status Job::prepare() {
   for (const Path& path : outputPaths_) RL_TRY(checkWritable(path));
   RL_TRY(checkDistinct(outputPaths_));
   RL_TRY(checkSpares({options_.job, options_.spheres, options_.aabbs, options_.dxil.rootSignature}));
-  return checkSpares(Watch(options_).paths());
+  return checkSpares(sourceFilesOf(options_));
 }
 
 Status Job::checkSpares(const std::vector<std::string>& inputs) const {

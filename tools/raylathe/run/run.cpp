@@ -4,6 +4,7 @@
 #include "checking.h"
 #include "child.h"
 #include "commands.h"
+#include "files/temporary_folder.h"
 #include "inspection.h"
 #include "run/interruption.h"
 #include "run/job.h"
@@ -59,19 +60,26 @@ Status runOnce(const RunOptions& options) {
   return finishChecking(options.check, *reports);
 }
 
-// Ends only by a signal. Each run is a process of its own, so an endless loop or a fault does not end the
-// watch.
-Status runAtEachEdit(const RunOptions& options) {
-  auto runInChild = [&] {
+// An endless loop or a fault then does not end the watch. A child that is ended cannot remove its temporary
+// files, so they go in a folder of the parent's.
+Result<int> runInChild(const RunOptions& options, const std::function<bool()>& isUnwanted) {
+  const TemporaryFolder folder = RL_TRY(TemporaryFolder::create());
+  auto body = [&] {
+    setenv("TMPDIR", folder.path().c_str(), 1);
     if (const Status status = runOnce(options); !status) report(status.error().message);
     std::fflush(stdout);
     Interruption::passOn();
     return 0;
   };
+  return runToEnd(body, isUnwanted);
+}
+
+// Ends only by a signal.
+Status runAtEachEdit(const RunOptions& options) {
   while (true) {
     const Watch watch(options);
     bool isOutdated = false;
-    const int status = RL_TRY(runToEnd(runInChild, [&] { return isOutdated = watch.hasChanged(); }));
+    const int status = RL_TRY(runInChild(options, [&] { return isOutdated = watch.hasChanged(); }));
     for (int signal : {SIGHUP, SIGINT, SIGTERM})
       if (!isOutdated && status == kSignalled + signal) std::raise(signal);
     if (!isOutdated) report("waiting for a shader to change");

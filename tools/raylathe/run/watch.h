@@ -13,14 +13,11 @@ class Watch {
   explicit Watch(const RunOptions& options);
 
   bool hasChanged() const;
-  std::vector<std::string> paths() const;
 
   // Returns when an editor seems to have finished saving.
   void waitForChange() const;
 
  private:
-  void add(const Path& path, const RunOptions& options);
-
   std::map<Path, std::filesystem::file_time_type> times_;
 };
 

@@ -54,6 +54,24 @@ bool applyEmissiveStrengths(Json& document) {
   return true;
 }
 
+// A texture's transform may choose another set of coordinates, which Assimp does not read.
+bool applyChoicesOfCoordinates(Json& document) {
+  const Json::json_pointer chosen("/extensions/KHR_texture_transform/texCoord");
+  if (!document.contains("materials")) return false;
+  bool isChanged = false;
+  for (std::vector<Json*> pending{&document["materials"]}; !pending.empty();) {
+    Json& value = *pending.back();
+    pending.pop_back();
+    if (value.contains(chosen)) {
+      value["texCoord"] = value[chosen];
+      isChanged = true;
+    } else if (value.is_structured()) {
+      for (Json& member : value) pending.push_back(&member);
+    }
+  }
+  return isChanged;
+}
+
 // Assimp ties a camera to its node by the node's name, which other nodes may have too. One without a name
 // gets its own.
 bool forgetNamesOfCameras(Json& document) {
@@ -75,7 +93,8 @@ Result<std::string> prepareGltf(const Path& path, std::string file) {
         Json::parse(isBinary ? std::string_view(file).substr(sizeof header, header.jsonSize) : file);
     RL_TRY(checkExtensions(path, document));
     const bool isBrighter = applyEmissiveStrengths(document);
-    if (!forgetNamesOfCameras(document) && !isBrighter) return file;
+    const bool isRemapped = applyChoicesOfCoordinates(document);
+    if (!forgetNamesOfCameras(document) && !isBrighter && !isRemapped) return file;
     text = document.dump();
   } catch (const Json::exception&) {
     return file;

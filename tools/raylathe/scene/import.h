@@ -31,6 +31,9 @@ struct UvMapping {
 
 bool isOfGltf(const aiMaterial& material);
 
+// The one of kTextureTypes itself, but a specular-glossiness texture stands in for a metallic-roughness one.
+aiTextureType typeServingAs(aiTextureType role, const aiMaterial& material);
+
 // Gives each material's.
 Result<std::vector<MaterialTextures>> importTextures(const raylathe::Device& device, const aiScene& file,
                                                      const Path& path, Scene& scene);

@@ -40,9 +40,9 @@ void applySpecularGlossiness(const aiMaterial& source, Material& material) {
   if (source.Get(AI_MATKEY_GLOSSINESS_FACTOR, glossiness) != AI_SUCCESS) return;
   aiColor4D& color = material.baseColor;
   source.Get(AI_MATKEY_COLOR_DIFFUSE, color);
-  material.roughness = 1 - glossiness;
+  // The factor is applied to the texture as it is loaded.
+  material.roughness = source.GetTextureCount(aiTextureType_SPECULAR) ? 1 : 1 - glossiness;
   material.metallic = color.IsBlack();
-  material.metallicRoughnessTexture = kNoTexture;
   if (aiColor3D specular; color.IsBlack() && source.Get(AI_MATKEY_COLOR_SPECULAR, specular) == AI_SUCCESS)
     color = {specular.r, specular.g, specular.b, color.a};
 }
@@ -50,9 +50,9 @@ void applySpecularGlossiness(const aiMaterial& source, Material& material) {
 void applyAlphaMode(const aiMaterial& source, Material& material) {
   aiString mode;
   source.Get(AI_MATKEY_GLTF_ALPHAMODE, mode);
-  source.Get(AI_MATKEY_GLTF_ALPHACUTOFF, material.alphaCutoff);
   material.blends = mode == aiString("BLEND");
-  if (mode == aiString("OPAQUE")) material.alphaCutoff = 0;
+  if (material.blends) material.alphaCutoff = kDefaultCutoff;
+  if (mode == aiString("MASK")) source.Get(AI_MATKEY_GLTF_ALPHACUTOFF, material.alphaCutoff);
 }
 
 // KHR_texture_transform. Assimp states it for rows that count from the bottom, and turns about the centre.
@@ -67,7 +67,8 @@ aiMatrix3x3 gltfTransformOf(const aiUVTransform& given) {
 // A vertex has one pair of coordinates, so the first texture decides for all.
 UvMapping mappingOf(const aiMaterial& source) {
   UvMapping mapping;
-  for (aiTextureType type : kTextureTypes) {
+  for (aiTextureType role : kTextureTypes) {
+    const aiTextureType type = typeServingAs(role, source);
     if (source.GetTextureCount(type) == 0) continue;
     source.Get(AI_MATKEY_UVWSRC(type, 0), mapping.set);
     if (aiUVTransform given;
@@ -83,6 +84,13 @@ UvMapping mappingOf(const aiMaterial& source) {
 bool isOfGltf(const aiMaterial& material) {
   aiString mode;
   return material.Get(AI_MATKEY_GLTF_ALPHAMODE, mode) == AI_SUCCESS;
+}
+
+aiTextureType typeServingAs(aiTextureType role, const aiMaterial& material) {
+  float glossiness;
+  const bool isGlossy =
+      isOfGltf(material) && material.Get(AI_MATKEY_GLOSSINESS_FACTOR, glossiness) == AI_SUCCESS;
+  return role == aiTextureType_METALNESS && isGlossy ? aiTextureType_SPECULAR : role;
 }
 
 std::vector<UvMapping> importMaterials(const aiScene& file, std::span<const MaterialTextures> textures,

@@ -1,6 +1,8 @@
 #include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <span>
 
@@ -54,6 +56,7 @@ struct Use {
   std::string name;
   bool isSrgb = true;
   int wrapU = aiTextureMapMode_Wrap, wrapV = aiTextureMapMode_Wrap, magnify = 0;
+  std::optional<float> glossiness;  // the factor of a specular-glossiness texture
 
   auto operator<=>(const Use&) const = default;
 
@@ -66,9 +69,10 @@ struct Use {
   }
 };
 
-std::optional<Use> textureOf(const aiMaterial& material, aiTextureType type) {
+std::optional<Use> textureOf(const aiMaterial& material, aiTextureType role) {
+  const aiTextureType type = typeServingAs(role, material);
   // Only glTF says that metalness is in blue and roughness in green.
-  const bool isColor = type != aiTextureType_METALNESS;
+  const bool isColor = role != aiTextureType_METALNESS;
   aiString name;
   if (material.Get(AI_MATKEY_TEXTURE(type, 0), name) != AI_SUCCESS || !(isColor || isOfGltf(material)))
     return std::nullopt;
@@ -76,7 +80,16 @@ std::optional<Use> textureOf(const aiMaterial& material, aiTextureType type) {
   material.Get(AI_MATKEY_MAPPINGMODE_U(type, 0), use.wrapU);
   material.Get(AI_MATKEY_MAPPINGMODE_V(type, 0), use.wrapV);
   material.Get(AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), use.magnify);
+  if (type != role) material.Get(AI_MATKEY_GLOSSINESS_FACTOR, use.glossiness.emplace());
   return use;
+}
+
+// Glossiness is in alpha. Roughness goes in green, and blue leaves the material's metalness as it is.
+void convertGlossiness(Texture& texture, float factor) {
+  for (size_t i = 0; i < texture.texels.size(); i += 4) {
+    const long roughness = 255 - std::lround(std::clamp(factor, 0.f, 1.f) * uint8_t(texture.texels[i + 3]));
+    texture.texels.replace(i, 4, {0, char(roughness), char(255), char(255)});
+  }
 }
 
 }  // namespace
@@ -103,6 +116,7 @@ Result<std::vector<MaterialTextures>> importTextures(const raylathe::Device& dev
     }
     indices[uses[i]] = int32_t(scene.textures.size());
     Texture& texture = scene.textures.emplace_back(std::move(*loaded[i]));
+    if (const std::optional<float> factor = uses[i].glossiness) convertGlossiness(texture, *factor);
     texture.isSrgb = uses[i].isSrgb;
     texture.sampler = uses[i].sampler();
     scene.sources.push_back(findTexture(path, uses[i].name));

@@ -39,7 +39,7 @@ Result<EShLanguage> stageOf(const Path& path) {
     known.append(" ").append(name);
   }
   return invalidInput(path.string(), " is not SPIR-V, and its name gives no GLSL stage; use one of", known,
-                      ", or --scene for a model");
+                      ", or .cl, .hlsl or .dxil for those languages, or --scene for a model");
 }
 
 // Keeps the text of one shader's files for glslang.
@@ -131,6 +131,9 @@ std::string preambleFor(const std::vector<std::string>& defines) {
   std::string preamble = "#extension GL_GOOGLE_include_directive : enable\n";
   for (const std::string& define : defines) {
     const size_t equals = define.find('=');
+    preamble.append("#undef ")
+        .append(define, 0, define.find_first_of("(="))
+        .append("\n");  // the last one wins
     preamble.append("#define ").append(define, 0, equals).append(" ");
     preamble.append(equals == define.npos ? "1" : escapeToAscii(define.substr(equals + 1))).append("\n");
   }

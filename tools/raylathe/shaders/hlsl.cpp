@@ -8,23 +8,56 @@
 #include <csignal>
 #include <cstring>
 
+#include "checking.h"
 #include "child.h"
 #include "files/temporary_folder.h"
+#include "inspection.h"
 #include "shaders/glsl.h"
+#include "shaders/source_files.h"
 
 namespace rl::tool {
 namespace {
 
-// Every shader of a library has the attribute [shader("...")].
-bool isComputeShader(std::string text) {
-  std::erase_if(text, [](unsigned char letter) { return std::isspace(letter); });
-  return text.find("numthreads(") != std::string::npos && text.find("[shader(") == std::string::npos;
+// In lower case, and without comments, spaces or the zero bytes of UTF-16.
+std::string codeOf(std::string text) {
+  std::erase(text, 0);
+  std::string code;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    if (rest.starts_with("//"))
+      at = std::min(text.find('\n', at), text.size());
+    else if (rest.starts_with("/*"))
+      at = std::min(text.find("*/", at + 2), text.size()) + 1;
+    else if (const unsigned char letter = text[at]; !std::isspace(letter))
+      code += char(std::tolower(letter));
+  }
+  return code;
 }
 
-std::vector<std::string> argumentsFor(const Path& path, bool isCompute, const SourceOptions& macros,
+// Every shader of a library has the attribute [shader("...")].
+bool isComputeShader(const Path& path, const SourceOptions& options) {
+  for (const std::string& file : sourceFilesOf({path}, options)) {
+    const Result<std::string> text = readFile(file, kMaxShaderFileSize);
+    const std::string code = codeOf(text ? *text : "");
+    if (code.find("[shader(") != code.npos) return false;
+    if (code.find("numthreads(") != code.npos) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> commandFor(const Path& path, const SourceOptions& macros,
+                                    const DxilOptions& options) {
+  if (std::ranges::any_of(options.compilerFlags,
+                          [](const std::string& flag) { return flag.starts_with("-T"); }))
+    return {"dxc"};
+  if (!isComputeShader(path, macros)) return {"dxc", "-T", "lib_6_6", "-auto-binding-space", "0"};
+  return {"dxc", "-T", "cs_6_6", "-E", options.entries.empty() ? "main" : options.entries[0]};
+}
+
+std::vector<std::string> argumentsFor(const Path& path, const SourceOptions& macros,
                                       const DxilOptions& options) {
-  std::vector<std::string> words{"dxc", "-T", "lib_6_6", "-auto-binding-space", "0"};
-  if (isCompute) words = {"dxc", "-T", "cs_6_6", "-E", options.entries.empty() ? "main" : options.entries[0]};
+  std::vector<std::string> words = commandFor(path, macros, options);
+  if (isChecking() || inspectionWantsLines()) words.insert(words.end(), {"-Zi", "-Qembed_debug"});
   for (const std::string& define : macros.defines) words.insert(words.end(), {"-D", define});
   for (const std::string& folder : macros.includeFolders) words.insert(words.end(), {"-I", folder});
   words.insert(words.end(), {"-I", sharedFolder() / "raylathe"});
@@ -55,10 +88,10 @@ Status execute(std::vector<std::string> words) {
 }  // namespace
 
 Result<std::string> compileHlsl(const Path& path, const SourceOptions& macros, const DxilOptions& options) {
-  bool isCompute = isComputeShader(RL_TRY(readFile(path, kMaxShaderFileSize)));
+  RL_TRY(readFile(path, kMaxShaderFileSize));  // to fail as other shaders do
   const TemporaryFolder folder = RL_TRY(TemporaryFolder::create());
   Path container = folder.path() / "shader.dxil";
-  std::vector<std::string> words = argumentsFor(path, isCompute, macros, options);
+  std::vector<std::string> words = argumentsFor(path, macros, options);
   words.insert(words.end(), {"-Fo", container});
   RL_TRY(aboutFile(path, execute(std::move(words))));
   return aboutFile(path, readFile(container, kMaxShaderFileSize));

@@ -30,7 +30,8 @@ raylathe::OpenClOptions openClOptions(const Path& path, const SourceOptions& opt
 
 std::variant<int64_t, std::string> keyOf(const std::string& name) {
   int64_t id = 0;
-  if (std::from_chars(name.data(), name.data() + name.size(), id).ec == std::errc()) return id;
+  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), id);
+  if (error == std::errc() && end == name.data() + name.size()) return id;
   return name;
 }
 
@@ -49,6 +50,7 @@ Result<Shader> specialise(const auto& spirv, const Path& path, const SourceOptio
 Result<Shader> loadShader(const Path& path, const SourceOptions& options) {
   std::string content = RL_TRY(readFile(path, kMaxShaderFileSize));
   if (isOpenCl(path)) {
+    RL_TRY(checkEncoding(path, content));
     Shader kernel = RL_TRY(Shader::fromOpenCl(content, openClOptions(path, options)));
     reportWarnings(kernel);
     return kernel;
@@ -71,8 +73,9 @@ Status checkConstants(std::span<const Shader> shaders, const SourceOptions& opti
 
 Result<std::vector<Shader>> loadShaders(const Path& path, const SourceOptions& options) {
   if (!isOpenCl(path)) return std::vector{RL_TRY(loadShader(path, options))};
-  std::vector<Shader> kernels =
-      RL_TRY(Shader::allFromOpenCl(RL_TRY(readFile(path, kMaxShaderFileSize)), openClOptions(path, options)));
+  const std::string content = RL_TRY(readFile(path, kMaxShaderFileSize));
+  RL_TRY(checkEncoding(path, content));
+  std::vector<Shader> kernels = RL_TRY(Shader::allFromOpenCl(content, openClOptions(path, options)));
   reportWarnings(kernels.front());
   return kernels;
 }
