@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "ir/inspection.h"
@@ -44,7 +45,8 @@ void limitOptimisedLoops(PassInstrumentationCallbacks& callbacks) {
 
 struct PassRunner::State {
   PassInstrumentationCallbacks callbacks;
-  PassBuilder builder{nullptr, {}, std::nullopt, &callbacks};
+  // No pass reads a file. The default file system is shared by all threads, in a way that TSan cannot see.
+  PassBuilder builder{nullptr, {}, std::nullopt, &callbacks, makeIntrusiveRefCnt<vfs::InMemoryFileSystem>()};
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;

@@ -79,6 +79,8 @@ class Replay : public Structures {
 };
 
 TEST_F(Replay, CapturedAddressesComeBackInAnyOrderAndAfterOtherAllocations) {
+  if (__has_feature(thread_sanitizer))
+    GTEST_SKIP() << "TSan keeps the part of the address space that is for replay";
   const Capture first = captureAndDestroy(), second = captureAndDestroy();
   create({});
   for (int i = 0; i < 20; ++i) buffer(kSize);
