@@ -4,6 +4,7 @@
 options=abort_on_error=1:allocator_may_return_null=1
 # LLVM's headers would poison memory that its uninstrumented libraries then hand out.
 export ASAN_OPTIONS=$options:allow_user_poisoning=0:${ASAN_OPTIONS:-}
+export LSAN_OPTIONS=print_suppressions=0:suppressions=\"$PWD/scripts/lsan-suppressions.txt\":${LSAN_OPTIONS:-}
 export UBSAN_OPTIONS=$options:print_stacktrace=1:${UBSAN_OPTIONS:-}
 export TSAN_OPTIONS=$options:halt_on_error=1:suppressions=\"$PWD/scripts/tsan-suppressions.txt\":${TSAN_OPTIONS:-}
 export PATH=$PATH:/usr/lib/llvm-22/bin # for llvm-symbolizer

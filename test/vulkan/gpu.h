@@ -124,8 +124,12 @@ class Gpu : public testing::Test {
     return handle;
   }
 
-  void atEnd(const void* handle, std::function<void()> destroyer) {
-    owned_.emplace_back(handle, std::move(destroyer));
+  // Some tests make this allocation fail too.
+  void atEnd(const void* handle, const auto& destroyer) try {
+    owned_.emplace_back(handle, destroyer);
+  } catch (const std::bad_alloc&) {
+    destroyer();
+    throw;
   }
 
   void destroy(const void* handle);

@@ -13,7 +13,9 @@ RL_INLINE void fetchAs(const abi::TexelLayout& layout, AttributeSource source, a
   for (uint32_t first = 0, count = block.count; first < count; first += kLanes) {
     auto addressOf = [&](uint32_t lane) {
       uint64_t index = indices[first + lane];
-      return pick(index < source.count, source.first + index * source.stride, +kZeros);
+      // As numbers, since `first` is null if no buffer is bound.
+      const uintptr_t element = reinterpret_cast<uintptr_t>(source.first) + index * source.stride;
+      return pick(index < source.count, reinterpret_cast<const uint8_t*>(element), +kZeros);
     };
     Texel texel =
         decode(layout, withSize(layout.size, [&]<uint32_t Size>() { return loadLanes<Size>(addressOf); }));
