@@ -79,23 +79,39 @@ RL_INLINE Texel sumSquares(const abi::TexelLayout& layout, const Pointers& addre
   });
 }
 
-// One channel of each of four taps.
-RL_INLINE Words channelOfSquare(const Images& image, const Word* position, uint32_t channel) {
+RL_INLINE Word channelOf(const Texel& texel, uint32_t channel) {
+  const Word* all = texel.channel;
+  return channel == 0 ? all[0] : channel == 1 ? all[1] : channel == 2 ? all[2] : all[3];
+}
+
+// One channel of each of four taps. The layout is a constant, and is not compressed.
+RL_INLINE Words channelOfSquare(const abi::TexelLayout& layout, const Pointers& address, const Word* position,
+                                uint32_t channel) {
   Words values;
-  auto read = [&](const abi::TexelLayout& layout, bool isConstant) {
-    auto keep = [&](uint32_t tap, const Texel& texel) {
-      const Word* all = texel.channel;
-      values.word[tap] = channel == 0 ? all[0] : channel == 1 ? all[1] : channel == 2 ? all[2] : all[3];
-    };
-    if (isConstant) return readSquare(layout, image.address, position, keep);
-    RL_ROLLED for (uint32_t tap = 0; tap < 4; ++tap)
-      keep(tap, readByCall(layout, Pointers(image.address), position[tap]));
-  };
-  if (kLanes > 1)
-    withLayout(image.kind(), read);
-  else
-    read(formatOf(image.kind()).layout, false);
+  if (layout.size == 16) {  // each channel is a word of its own
+    RL_UNROLL for (uint32_t tap = 0; tap < 4; ++tap)
+      values.word[tap] = loadEach(address, position[tap] + 4 * channel, 4).word[0];
+    return values;
+  }
+  readSquare(layout, address, position,
+             [&](uint32_t tap, const Texel& texel) { values.word[tap] = channelOf(texel, channel); });
   return values;
+}
+
+// The same for any image.
+RL_INLINE Words channelOfSquare(const Images& image, const Word* position, uint32_t channel) {
+  auto read = [&](const abi::TexelLayout& layout, bool isConstant) {
+    if (isConstant) return channelOfSquare(layout, image.address, position, channel);
+    Words values;
+    RL_ROLLED for (uint32_t tap = 0; tap < 4; ++tap)
+      values.word[tap] = channelOf(readByCall(layout, Pointers(image.address), position[tap]), channel);
+    return values;
+  };
+  return kLanes > 1 ? withLayout(image.kind(), read) : read(formatOf(image.kind()).layout, false);
+}
+
+RL_INLINE Texel inOrderOfGather(const Words& square) {
+  return {square.word[2], square.word[3], square.word[1], square.word[0]};
 }
 
 // Images of any kind.

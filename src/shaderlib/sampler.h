@@ -134,7 +134,7 @@ class Sampler {
       if (channel == 0) value = tested(value);
     }
     if (isCube(mode_.shape) && !isInteger(encoding)) fillCorner(square, taps);
-    return {square.word[2], square.word[3], square.word[1], square.word[0]};
+    return inOrderOfGather(square);
   }
 
  private:

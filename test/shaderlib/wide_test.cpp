@@ -135,11 +135,14 @@ TEST_P(Wide, SamplesByGradients) {
   });
 }
 
+constexpr uint32_t kUsualFormats[] = {
+    VK_FORMAT_R8_UNORM,           VK_FORMAT_R8G8_UNORM,          VK_FORMAT_R8G8B8A8_SRGB,
+    VK_FORMAT_B8G8R8A8_UNORM,     VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32_SFLOAT,
+    VK_FORMAT_R32G32B32A32_SFLOAT};
+
 // These take a quicker way, which has further ones for the inside of a level and for magnification.
 TEST_P(Wide, SamplesNeighboursInOneTexture) {
-  for (uint32_t format :
-       {VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_UNORM,
-        VK_FORMAT_R16G16B16A16_SFLOAT, VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT}) {
+  for (uint32_t format : kUsualFormats) {
     TestImage texture(format, {48, 40, 1}, 5, 1);
     for (uint32_t round = 0; round < 400; ++round) {
       auto real = [&](float low, float high) { return std::uniform_real_distribution(low, high)(random_); };
@@ -180,6 +183,30 @@ TEST_P(Wide, SamplesNeighboursInOneTexture) {
         if (lanes >> lane & 1)
           ASSERT_EQ(results[lane], std::bit_cast<Words>(std::apply(rl_general_sample_gradient, calls[lane])))
               << "format " << format << ", round " << round << ", lane " << lane;
+    }
+  }
+}
+
+TEST_P(Wide, GathersNeighboursInOneTexture) {
+  for (uint32_t format : kUsualFormats) {
+    TestImage texture(format, {48, 40, 1}, 2, 1);
+    for (uint32_t round = 0; round < 200; ++round) {
+      auto real = [&] { return std::uniform_real_distribution(-0.2f, 1.2f)(random_); };
+      auto mode = [&] { return random_() % 2 ? kRepeat : kClampToEdge; };
+      const ImageDescriptor image = texture.view({.swizzle = {round % 5 ? kSwizzleR : kSwizzleA}});
+      const SamplerDescriptor sampler =
+          describeSampler({.magnify = Filter(random_() % 2), .addressMode = {mode(), mode()}});
+      const uint32_t options = std::bit_cast<uint32_t>(shaderlib::SampleOptions{k2D, 0, round % 4});
+      const float x = real(), y = real();
+      Calls<const ImageDescriptor*, const SamplerDescriptor*, uint32_t, uint32_t, float, float, float, float,
+            float, float>
+          calls;
+      for (uint32_t lane = 0; lane < kWideLanes; ++lane)
+        calls[lane] = {&image, &sampler, options, 0, x + lane / 48.0f, y + real() / 40, 0, 0, 0, 0};
+      const std::array results = callWide(GetParam()->gather, calls, 255);
+      for (uint32_t lane = 0; lane < kWideLanes; ++lane)
+        ASSERT_EQ(results[lane], std::bit_cast<Words>(std::apply(rl_general_gather, calls[lane])))
+            << "format " << format << ", round " << round << ", lane " << lane;
     }
   }
 }

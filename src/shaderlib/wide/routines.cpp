@@ -61,14 +61,19 @@ RL_INLINE Texel sampleAlongGradients(const GradientRequest& request, const Sampl
 }
 
 // Takes the quick way where it can.
-template <class Request, WideRoutine General>
+template <class Request, WideRoutine General, bool IsGather = false>
 void sampleAnyWay(const void* operands, void* result, uint32_t lanes) {
   if (lanes == 0) return;
   const auto& request = *static_cast<const Request*>(operands);
   uint32_t first = __builtin_ctz(lanes);
-  if (lanes & strangers(request, first) || !Texture::suits(request, first)) [[clang::noinline]]
+  if (lanes & strangers(request, first) || !Texture::suits<IsGather>(request, first)) [[clang::noinline]]
     return General(operands, result, lanes);
-  new (result) Texel(Texture(request, {maskOf(lanes), first}).sample(request));
+  const Texture texture(request, {maskOf(lanes), first});
+  if constexpr (IsGather)
+    new (result) Texel(
+        texture.gather(request, __builtin_bit_cast(SampleOptions, laneOf(request.options, first)).component));
+  else
+    new (result) Texel(texture.sample(request));
 }
 
 }  // namespace
@@ -78,7 +83,7 @@ extern const WideRoutines kRoutines{
     Routine<WriteRequest, ImageGroup, write>::run,
     sampleAnyWay<SampleRequest, Sampling::run>,
     sampleAnyWay<GradientRequest, Routine<GradientRequest, SampleGroup, sampleAlongGradients>::run>,
-    Routine<SampleRequest, SampleGroup, gather>::run,
+    sampleAnyWay<SampleRequest, Routine<SampleRequest, SampleGroup, gather>::run, true>,
     blitRows,
     resolveRow};
 

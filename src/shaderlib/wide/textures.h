@@ -1,5 +1,6 @@
 // The commonest sampling, in about half the instructions: all lanes read one flat image of a usual format,
-// with one sampler that filters linearly and repeats or clamps. It gives the same bits as Sampler.
+// with one sampler that repeats or clamps, and filters linearly or gathers. It gives the same bits as
+// Sampler.
 #pragma once
 
 #include "shaderlib/requests.h"
@@ -9,19 +10,22 @@ namespace rl::shaderlib::inline RL_BUILD {
 class Texture {
  public:
   // The lanes must share their descriptors.
+  template <bool IsGather>
   RL_INLINE static bool suits(const SampleRequest& request, uint32_t first) {
     // The bits of the state that matter. The mode kRepeat has none, and kClampToEdge has one.
-    constexpr abi::SamplerState kLinear{.magnifyLinear = 1, .minifyLinear = 1};
-    constexpr abi::SamplerState kDecisive{.magnifyLinear = 1,
-                                          .minifyLinear = 1,
+    constexpr abi::SamplerState kLinear{.magnifyLinear = !IsGather, .minifyLinear = !IsGather};
+    constexpr abi::SamplerState kDecisive{.magnifyLinear = !IsGather,
+                                          .minifyLinear = !IsGather,
                                           .unnormalized = 1,
                                           .addressU = 7 ^ abi::kClampToEdge,
                                           .addressV = 7 ^ abi::kClampToEdge};
-    auto bits = [](abi::SamplerState state) { return __builtin_bit_cast(uint32_t, state); };
+    auto bits = [](auto fields) { return __builtin_bit_cast(uint32_t, fields); };
+    const Word options = IsGather ? request.options & ~bits(SampleOptions{.component = 3}) : request.options;
     const auto& sampler = *reinterpret_cast<const abi::SamplerDescriptor*>(request.samplers.lane[first]);
     const auto& image = *reinterpret_cast<const abi::ImageDescriptor*>(request.images.lane[first]);
     return (bits(sampler.state) & bits(kDecisive)) == bits(kLinear) &&
-           !any(((request.options ^ uint32_t{abi::k2D}) | request.offsets) != 0) &&
+           !(IsGather && image.kind.swizzles != 0) &&
+           !any(((options ^ uint32_t{abi::k2D}) | request.offsets) != 0) &&
            withLayout(image.kind, [](const abi::TexelLayout&, bool isConstant) { return isConstant; });
   }
 
@@ -47,7 +51,23 @@ class Texture {
     return averageProbes(request, probes, lanes_, [&](const SampleRequest& probe) { return sample(probe); });
   }
 
+  RL_INLINE Texel gather(const SampleRequest& request, uint32_t channel) const {
+    const Images image(everyLane(image_));
+    const abi::SamplerState state = sampler_->state;
+    const Real s = reduced(request.at[0], state.addressU), t = reduced(request.at[1], state.addressV);
+    const Words square = withLayout(image.kind(), [&](const abi::TexelLayout& layout, bool isConstant) {
+      if (!isConstant) __builtin_unreachable();
+      return channelOfSquare(layout, image.address, squareAt(image, layout, state, s, t, Word(0)).position,
+                             channel);
+    });
+    return inOrderOfGather(square);
+  }
+
  private:
+  RL_INLINE static Real reduced(Real coordinate, uint32_t address) {
+    return address == abi::kRepeat ? fractionOf(coordinate) : coordinate;
+  }
+
   RL_INLINE Real adjust(Real lod) const {
     return pick(lanes_, clampTo(lod + sampler_->lodBias, sampler_->minLod, sampler_->maxLod), 0.0f);
   }
@@ -56,8 +76,8 @@ class Texture {
     return {{Word(pair.first), Word(pair.first) + 1}, {pair.weight[0], pair.weight[1]}};
   }
 
-  RL_INLINE static Texel filter(const Images& image, const abi::TexelLayout& layout, abi::SamplerState state,
-                                Real s, Real t, Word index) {
+  RL_INLINE static Taps squareAt(const Images& image, const abi::TexelLayout& layout, abi::SamplerState state,
+                                 Real s, Real t, Word index) {
     const Level level(image, layout, index);
     const Mask isLinear = -1;
     const Pair u = texelsAt(s, level.width, isLinear), v = texelsAt(t, level.height, isLinear);
@@ -70,19 +90,19 @@ class Texture {
     Taps taps;
     taps.count = 4;
     spanSquare(taps, level, level.start, x, y);
-    return sumSquares(layout, image.address, taps);
+    return taps;
   }
 
   [[gnu::noinline]] static Texel sampleAt(const abi::ImageDescriptor* descriptor,
                                           const abi::SamplerDescriptor* sampler, Real s, Real t, Real lod) {
     const Images image(everyLane(descriptor));
     const abi::SamplerState state = sampler->state;
-    if (state.addressU == abi::kRepeat) s = fractionOf(s);
-    if (state.addressV == abi::kRepeat) t = fractionOf(t);
+    s = reduced(s, state.addressU);
+    t = reduced(t, state.addressV);
     return withLayout(image.kind(), [&](const abi::TexelLayout& layout, bool isConstant) {
       if (!isConstant) __builtin_unreachable();
       auto filterAt = [&](Word level) __attribute__((always_inline)) {
-        return filter(image, layout, state, s, t, level);
+        return sumSquares(layout, image.address, squareAt(image, layout, state, s, t, level));
       };
       Texel texel =
           any(lod > 0) ? blendLevels(levelsAt(lod, image.levels, state.mipmapLinear), filterAt) : filterAt(0);
