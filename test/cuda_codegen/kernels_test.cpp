@@ -1,12 +1,15 @@
 // What kernels look like. test/cuda_emulated runs them.
 #include <gmock/gmock.h>
+#include <llvm/AsmParser/Parser.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/SourceMgr.h>
 
 #include <filesystem>
 
 #include "cuda/codegen/kernel.h"
+#include "cuda/codegen/ptx.h"
 #include "cuda/launch/tiling.h"
 #include "frontend/spirv/reader.h"
 #include "ir/shader.h"
@@ -179,6 +182,27 @@ TEST(Shapes, OnlyManyLargeHitShadersAreRegrouped) {
   EXPECT_FALSE(cuda::shapeFor(Program(groups), 0).plan.regroups);
   for (int copy = 0; copy < 7; ++copy) groups.push_back(benchShader("spectral.rchit"));
   EXPECT_TRUE(cuda::shapeFor(Program(groups), 0).plan.regroups);
+}
+
+// Strength reduction makes (b + 64) * s of b * s, and never adds 64.
+TEST(Kernels, AHugeFunctionIsSparedTheQuadraticSteps) {
+  auto ptxWith = [](int stores) {
+    std::string text = R"(target triple = "nvptx64-nvidia-cuda"
+      define void @f(ptr %p, i32 %b, i32 %s) {
+        %first = mul i32 %b, %s
+        store volatile i32 %first, ptr %p
+        %next = add i32 %b, 64
+        %second = mul i32 %next, %s
+      )";
+    for (int i = 0; i < stores; ++i) text += "store volatile i32 %second, ptr %p\n";
+    llvm::LLVMContext context;
+    llvm::SMDiagnostic error;
+    const auto module = llvm::parseAssemblyString(text + "ret void }", error, context);
+    return valueOf(cuda::emitPtx(*module));
+  };
+  const auto adds = testing::ContainsRegex("add.s32[^\n]*, 64;");
+  EXPECT_THAT(ptxWith(1), Not(adds));
+  EXPECT_THAT(ptxWith(8192), adds);
 }
 
 TEST(Tilings, CoverTheLaunchOrRefuseIt) {

@@ -17,25 +17,38 @@ using namespace llvm;
 namespace rl::cuda {
 namespace {
 
-// Leaves out a step of the back end whose time grows with the square of a function's addresses.
-struct LinearStepsOnly : OptPassGate {
+// The time of these steps of the back end grows with the square of a function's size. Each is left out from
+// this many instructions.
+constexpr std::pair<const char*, unsigned> kQuadraticSteps[] = {
+    {"canon-freeze", 8192}, {"nary-reassociate", 8192}, {"slsr", 8192}, {"machine-sink", 65'536}};
+
+class LinearStepsOnly : public OptPassGate {
+ public:
+  explicit LinearStepsOnly(Module& module)
+      : context_(module.getContext()), usual_(context_.getOptPassGate()) {
+    for (const Function& function : module) size_ = std::max(size_, function.getInstructionCount());
+    context_.setOptPassGate(*this);
+  }
+  LinearStepsOnly(const LinearStepsOnly&) = delete;
+  ~LinearStepsOnly() override { context_.setOptPassGate(usual_); }
+
   bool isEnabled() const override { return true; }
   bool shouldRunPass(StringRef pass, StringRef) const override {
-    return pass != "Straight line strength reduction";
+    return none_of(kQuadraticSteps,
+                   [&](const auto& step) { return pass == step.first && size_ >= step.second; });
   }
-};
 
-bool isHuge(const Function& function) {
-  constexpr unsigned kLeastInstructions = 8192;
-  return function.getInstructionCount() >= kLeastInstructions;
-}
+ private:
+  LLVMContext& context_;
+  OptPassGate& usual_;
+  unsigned size_ = 0;
+};
 
 }  // namespace
 
 Result<std::string> emitPtx(Module& module) {
   RL_TRY(ir::requireRoomToTransform(module));
-  static LinearStepsOnly gate;
-  if (any_of(module, isHuge)) module.getContext().setOptPassGate(gate);
+  LinearStepsOnly gate(module);
   static std::once_flag once;
   std::call_once(once, [] {
     LLVMInitializeNVPTXTargetInfo();
