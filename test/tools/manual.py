@@ -89,8 +89,11 @@ offers() {
 def runnable(command: str, is_inline: bool) -> str:
     if is_inline and (mention := MENTION.fullmatch(command)):
         return f"offers '{mention[1]}' {mention[2]}"
+    # A substitute finds its program after any settings, too.
+    parts = re.split(r"^((?:\w+=\S+ )+)", command)
     for _, pattern, replacement in CANNOT_RUN:
-        command = re.sub(pattern, replacement, command)
+        parts = [re.sub(pattern, replacement, part) for part in parts]
+    command = "".join(parts)
     for pattern, replacement in (PLACEHOLDERS | SMALLER).items():
         command = re.sub(pattern, replacement, command)
     return command

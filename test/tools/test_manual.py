@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 from command import RAYLATHE, ROOT, CommandTest
-from manual import CANNOT_RUN, ManualTest
+from manual import CANNOT_RUN, ManualTest, runnable
 from pages import PAGES, Example, Script, examples_in, pieces_in, pieces_of
 
 # These have tests of their own, the first in test_install.py.
@@ -77,6 +77,9 @@ class Pages(CommandTest):
                     for command in piece.commands]
         for _, pattern, _ in CANNOT_RUN:
             self.assertTrue(any(re.search(pattern, command) for command in commands), pattern)
+
+    def test_a_setting_does_not_hide_a_program_from_its_substitute(self) -> None:
+        self.assertEqual(runnable("A=1 B=2 bench/compare --seed 3", False), "A=1 B=2 offers bench/rtcheck/compare.py --seed 3")
 
     def test_each_example_is_saved_for_a_command_or_stands_in_a_test(self) -> None:
         tested = "".join("".join(path.read_text().split()) for path in ROOT.glob("test/*/manual_test.cpp"))
