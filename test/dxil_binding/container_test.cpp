@@ -118,6 +118,15 @@ TEST_F(Dxil, TheDebugProgramRunsIfItCanBeRead) {
   EXPECT_EQ(runWith({"ILDB", with(debug.data, 24, 0)}), 1);
 }
 
+// DXC describes groupshared variables in a way on which LLVM's verifier crashes.
+TEST(Container, MayHaveFaultyDebugInformationWithoutASignature) {
+  const std::string faulty = R"(
+    !variables = !{!900}
+    !900 = !DIGlobalVariableExpression(var: !901, expr: !{i64 1, i64 2, i64 3, i64 4})
+    !901 = distinct !DIGlobalVariable(name: "shared", type: !DIBasicType(name: "int", size: 32)))";
+  EXPECT_EQ(errorIn(kSource.pack({}, {programPart(kSource.text() + faulty, "ILDB")})), "no error");
+}
+
 TEST(RootSignature, IsReadInBothVersions) {
   for (RootVersion version : {RootVersion::V1_0, RootVersion::V1_1})
     EXPECT_EQ(RootSignature::read(packParts({rootSignaturePart(kEveryKind, version)})).value(), kEveryKind);

@@ -2,10 +2,8 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Verifier.h>
 
 #include "ir/shader.h"
-#include "support/trial.h"
 
 namespace rl::dxil {
 namespace {
@@ -36,17 +34,6 @@ Result<std::unique_ptr<llvm::Module>> loadBitcode(std::span<const uint8_t> bitco
   auto module = llvm::getLazyBitcodeModule({bytes, "DXIL"}, context, false, false, std::move(callbacks));
   if (!module) return invalidInput("the DXIL bitcode is damaged: ", toString(module.takeError()));
   return std::move(*module);
-}
-
-Status checkReadable(std::span<const uint8_t> bitcode) {
-  constexpr unsigned kMostSeconds = 60;
-  auto readAll = [&] {
-    llvm::LLVMContext context;
-    if (auto module = loadBitcode(bitcode, context); module && !errorToBool((*module)->materializeAll()))
-      llvm::verifyModule(**module);
-  };
-  if (survivesTrial(readAll, kMostSeconds)) return {};
-  return invalidInput("the DXIL bitcode is damaged: LLVM cannot read it");
 }
 
 Symbol symbolOf(const llvm::Metadata* operand) {

@@ -14,9 +14,6 @@ namespace rl::dxil {
 Result<std::unique_ptr<llvm::Module>> loadBitcode(std::span<const uint8_t> bitcode,
                                                   llvm::LLVMContext& context);
 
-// LLVM's reader can crash on damaged bitcode, so this tries it in a copy of the process.
-Status checkReadable(std::span<const uint8_t> bitcode);
-
 // A pointer in metadata, with the type that it had before pointers lost theirs. Either may be null.
 struct Symbol {
   const llvm::GlobalVariable* variable = nullptr;

@@ -60,6 +60,17 @@ Code loadCode(llvm::Function& entry) {
   return code;
 }
 
+void loadEveryFunction(llvm::Module& module) {
+  Code code;
+  for (llvm::Function& function : module) {
+    try {
+      if (!function.isDeclaration()) load(function, code);
+    } catch (const Failure&) {
+      continue;
+    }
+  }
+}
+
 std::optional<uint64_t> opcodeOf(const llvm::Value& value) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&value);
   const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;

@@ -22,6 +22,9 @@ struct Code {
 
 Code loadCode(llvm::Function& entry);
 
+// As loadCode would for any shader, but it ignores errors.
+void loadEveryFunction(llvm::Module& module);
+
 // Of a call to a dx.op function.
 std::optional<uint64_t> opcodeOf(const llvm::Value& value);
 

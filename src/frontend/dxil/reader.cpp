@@ -2,12 +2,15 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
+#include "frontend/dxil/bitcode.h"
+#include "frontend/dxil/code.h"
 #include "frontend/dxil/container.h"
 #include "frontend/dxil/reflection.h"
 #include "frontend/dxil/root_binder.h"
 #include "frontend/dxil/root_parser.h"
 #include "frontend/dxil/translate.h"
 #include "ir/shader.h"
+#include "support/trial.h"
 
 namespace rl::dxil {
 namespace {
@@ -43,6 +46,19 @@ Result<Listing> list(std::span<const uint32_t> bitcode) {
     listing.entries.push_back({std::string(plainName(entry.name)), entry.name, entry.stage, entry.payloadSize,
                                entry.attributeSize});
   return listing;
+}
+
+// LLVM's reader can crash on damaged bitcode, so a copy of the process first does with it what we will. It
+// must do no more: LLVM's verifier crashes on DXC's own debug information.
+Status checkReadable(std::span<const uint32_t> bitcode) {
+  constexpr unsigned kMostSeconds = 60;
+  auto readAll = [&] {
+    if (!list(bitcode)) return;
+    llvm::LLVMContext context;
+    loadEveryFunction(**loadBitcode(bytesOf(bitcode), context));
+  };
+  if (survivesTrial(readAll, kMostSeconds)) return {};
+  return invalidInput("the DXIL bitcode is damaged: LLVM cannot read it");
 }
 
 // Resources of a library may share a register, and then their names tell them apart.
@@ -152,7 +168,7 @@ Result<Container> readContainer(std::string_view bytes) {
   Parts parts = RL_TRY(findParts(bytes));
   if (!parts.program) return invalidInput("the container has no program, which is the part DXIL");
   for (const auto& bitcode : {parts.program, parts.debugProgram, parts.reflection})
-    if (bitcode && !parts.isSigned) RL_TRY(checkReadable(bytesOf(wordsOf(*bitcode))));
+    if (bitcode && !parts.isSigned) RL_TRY(checkReadable(wordsOf(*bitcode)));
   Container container{wordsOf(*parts.program), wordsOf(parts.debugProgram.value_or(""))};
   auto [entries, resources] = RL_TRY(list(container.bitcode));
   container.entries = std::move(entries);
