@@ -91,13 +91,18 @@ class CallChecker {
     shadows_[&payload] = {distance, size, ir::decodeFields(type)};
   }
 
+  // The shader's first line if it leaves the payload alone.
   DebugLoc firstLocationOfUse(Argument& payload) {
-    for (Instruction& instruction : instructions(shader_))
-      if (instruction.getDebugLoc() && instruction.mayReadOrWriteMemory() &&
-          any_of(instruction.operand_values(),
-                 [&](Value* used) { return getUnderlyingObject(used) == &payload; }))
+    DebugLoc first;
+    for (Instruction& instruction : instructions(shader_)) {
+      if (!instruction.getDebugLoc()) continue;
+      if (instruction.mayReadOrWriteMemory() && any_of(instruction.operand_values(), [&](Value* used) {
+            return getUnderlyingObject(used) == &payload;
+          }))
         return instruction.getDebugLoc();
-    return {};
+      if (!first) first = instruction.getDebugLoc();
+    }
+    return first;
   }
 
   // All have one distance, since a trace may choose among them.

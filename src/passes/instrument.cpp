@@ -6,9 +6,9 @@ namespace rl::passes {
 
 // check-calls follows values, so it comes before the others add their own.
 Status instrumentForChecks(PassRunner& runner, const RootSignature& root) {
-  RL_TRY(
-      runner.run("inline-all,function(unreachableblockelim,share-tables,promote-variables,sroa<modify-cfg>,"
-                 "check-calls,check-steps,check-addresses,check-queries,check-barriers,tag-nans)"));
+  RL_TRY(runner.run(
+      "inline-all,function(unreachableblockelim,share-tables,promote-variables,sroa<modify-cfg>,"
+      "drop-payload-copies,check-calls,check-steps,check-addresses,check-queries,check-barriers,tag-nans)"));
   return runner.runOnFunctions(CheckResourcesPass{.root = root});
 }
 

@@ -19,7 +19,7 @@ Status prepareShader(PassRunner& runner, const RootSignature& root, SlotKind slo
   if (checks) RL_TRY(instrumentForChecks(runner, root));
   RL_TRY(runner.run(
       "function(share-tables,promote-variables,sroa<modify-cfg>,simplifycfg),link-library,inline-all"));
-  if (!checks) RL_TRY(runner.run("function(measure-payloads)"));
+  if (!checks) RL_TRY(runner.run("function(drop-payload-copies,measure-payloads)"));
   RL_TRY(runner.run("function(log-shaders),fuse-any-hit,lower-ray-stages"));
   RL_TRY(runner.runOnFunctions(BindResourcesPass(root)));
   RL_TRY(runner.run(

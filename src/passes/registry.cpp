@@ -8,6 +8,7 @@
 #include "passes/check_resources.h"
 #include "passes/check_steps.h"
 #include "passes/deliver_pushed.h"
+#include "passes/drop_payload_copies.h"
 #include "passes/expand_derivatives.h"
 #include "passes/expand_scans.h"
 #include "passes/fuse_any_hit.h"

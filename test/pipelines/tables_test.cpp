@@ -353,6 +353,15 @@ TEST_P(Losses, NoShaderOfAnyStageRunsWithTooSmallAPayload) {
   }
 }
 
+// DXC does that to every payload.
+TEST_P(Losses, NoneForAPayloadThatIsOnlyCopiedInAndOut) {
+  declarations_ = "struct Large { uint first; vec4 a, b; };\n#define Payload Large";
+  build(
+      {{"layout(location = 1) rayPayloadEXT uint small; void main() { small = 4; MISS(0, 1); emit(small); }"},
+       {{"Large copy = p; copy.first += 3; p = copy;"}}});
+  expectAll(row(7));
+}
+
 TEST_P(Losses, NoneForAPayloadThatIsOnlyDeclaredTooLargeOrOverrunsIntoItsPadding) {
   declarations_ = "#define Payload float[20]";
   build({{R"(layout(location = 1) rayPayloadEXT vec3 small;

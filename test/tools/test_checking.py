@@ -264,6 +264,18 @@ layout(location = 0) callableDataInEXT <<vec2|float>> data;
 void main() { data += 1; }  // payload-type 1,3 1: takes callable data of 8 bytes"""})
         self.assertEqual(self.picture()[1][:3], [(0, 0, 255), (0, 0, 255), (0, 0, 0)])
 
+    def test_a_payload_that_is_left_alone_is_reported_at_the_first_line(self) -> None:
+        self.expect({
+            "a.rgen": """
+layout(location = 0) callableDataEXT float weight;
+void main() {
+  weight = 0;
+  if (AT(1, 3)) executeCallableEXT(0, 0);
+}""",
+            "a.rcall": """
+layout(location = 0) callableDataInEXT <<vec2|float>> data;
+void main() { data = data; imageStore(rlImage, ivec2(0), vec4(1)); }  // payload-type 1,3 1: takes callable data of 8 bytes"""})
+
     def test_unwritten_payload_fields(self) -> None:
         payload = "struct Payload { vec3 color; float t; bool hit; uint seed; uint list[2]; };\n"
         self.expect({
