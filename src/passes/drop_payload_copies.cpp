@@ -27,7 +27,8 @@ PreservedAnalyses DropPayloadCopiesPass::run(Function& function, FunctionAnalysi
   }
 
   auto bytesOf = [&](const StoreInst* store, uint64_t offset) {
-    return seq<uint64_t>(offset, offset + function.getDataLayout().getTypeStoreSize(getLoadStoreType(store)));
+    const uint64_t size = function.getDataLayout().getTypeStoreSize(getLoadStoreType(store));
+    return map_range(seq(size), [=](uint64_t byte) { return offset + byte; });
   };
   std::set<uint64_t> changedBytes;
   for (auto [store, offset] : stores)

@@ -2,7 +2,7 @@
 
 ; CHECK-LABEL: @copies_back(
 ; CHECK-NEXT: %used = load i32, ptr %payload
-; CHECK-NOT: {{load|store}}
+; CHECK-NOT: {{= load|store}}
 ; CHECK: store i32 %used, ptr %second
 ; CHECK-NEXT: ret void
 define void @copies_back(ptr dereferenceable(20) %payload) "rl.stage"="miss" "rl.has-payload" {
@@ -43,5 +43,13 @@ define void @indexes(ptr dereferenceable(8) %payload) "rl.stage"="miss" "rl.has-
   %element = getelementptr i8, ptr %payload, i32 %old
   store i8 0, ptr %element
   store i32 %old, ptr %payload
+  ret void
+}
+
+; CHECK-LABEL: @steps_back(
+; CHECK: store i32 1
+define void @steps_back(ptr dereferenceable(8) %payload) "rl.stage"="miss" "rl.has-payload" {
+  %before = getelementptr i8, ptr %payload, i64 -4
+  store i32 1, ptr %before
   ret void
 }
