@@ -69,6 +69,35 @@ TEST_P(CheckedTranslation, AnUndefinedValueLeavesAPayloadUnwritten) {
   EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
 }
 
+TEST_P(CheckedTranslation, AnUndefinedInputOfAPhiLeavesAPayloadUnwritten) {
+  const Shader camera = Module{.body = text(R"(
+      %payload = alloca [2 x i32]
+      br label %choose
+    choose:
+      %writes = icmp ult i32 %id, 2
+      br i1 %writes, label %write, label %join
+    write:
+      br label %join
+    join:
+      %maybe = phi i32 [undef, %choose], [1, %write]
+      br label %trace
+    trace:
+      %field = phi i32 [%maybe, %join]
+      store i32 %field, ptr %payload
+      call void @dx.traceRay(i32 157, %H %t0, i32 0, i32 255, i32 0, i32 0, i32 0, )",
+                                            kRay, ", ptr %payload)"),
+                               .slots = {{"t0", kScene}},
+                               .kind = kRayGeneration}
+                            .read()
+                            .value();
+  const Shader miss = Module{.body = "emit i32 load i32, ptr %payload", .kind = kMiss}.read().value();
+  const Program program = Program::create(device, Pipeline{{camera}, {{miss}}}).value();
+  EXPECT_EQ(run(program, 2, 1, nothing())[1], row(1));
+  EXPECT_THAT(found(), IsEmpty());
+  run(program, 3, 1, nothing());
+  EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
+}
+
 TEST_P(CheckedTranslation, PayloadsOfOneSizeMayDifferInType) {
   const Module camera{.body = text(R"(
       %payload = alloca {<2 x float>}

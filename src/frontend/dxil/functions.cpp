@@ -134,8 +134,12 @@ class Body {
   void finishPhi(const llvm::PHINode& phi) {
     t_.spend(meanings_.at(&phi).leaves.size() * phi.getNumIncomingValues() / 4);
     for (auto [value, block] : llvm::zip(phi.incoming_values(), phi.blocks()))
-      if (auto from = blocks_.find(block); from != blocks_.end())
+      if (auto from = blocks_.find(block); from != blocks_.end()) {
         addInput(meanings_.at(&phi), inputOf(value), from->second.last);
+        if (!llvm::isa<llvm::UndefValue>(value) || !t_.wantsChecks()) continue;
+        for (Scalar leaf : meanings_.at(&phi).leaves)
+          t_.undefinedInputs.push_back({llvm::cast<llvm::PHINode>(leaf), from->second.last});
+      }
   }
 
   Meaning translateCall(const llvm::CallInst& call) {

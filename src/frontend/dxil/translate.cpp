@@ -69,6 +69,7 @@ void translateCode(Translator& t) {
   t.b.SetInsertPoint(start);
   translateEntryPoint(t, arguments);
   t.b.CreateRetVoid();
+  skipUndefinedStores(t.undefinedInputs);
   t.inPrologue([&] { t.b.CreateBr(start); });
 }
 

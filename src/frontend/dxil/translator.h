@@ -13,6 +13,7 @@
 #include "frontend/dxil/code.h"
 #include "frontend/dxil/metadata.h"
 #include "frontend/dxil/types.h"
+#include "frontend/dxil/undefined_values.h"
 
 namespace rl::dxil {
 
@@ -80,6 +81,7 @@ class Translator : public ShaderWriter {
   SourceLines lines;
   Meanings* locals = nullptr;
   std::deque<Variable> variables;
+  std::vector<UndefinedInput> undefinedInputs;  // in checking mode
   uint64_t workgroupMemory = 0;
   std::optional<uint64_t> discardOffset;  // in workgroup memory, for writes out of bounds
   // Resources as handles' annotations describe them: by what was annotated, and the annotation's two words.
