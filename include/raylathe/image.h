@@ -13,16 +13,22 @@ enum class Format : uint32_t {
   Unknown = 0,
   R8 = 9,      // unsigned and normalised
   Rgba8 = 37,  // likewise
+  Rgba8Snorm = 38,
   Rgba8Srgb = 43,
   Rgba16Float = 97,
   R32Uint = 98,
   R32Int = 99,
   R32Float = 100,
+  Rg32Uint = 101,
+  Rg32Int = 102,
   Rg32Float = 103,
   Rgba32Uint = 107,
   Rgba32Int = 108,
   Rgba32Float = 109,
 };
+
+// Whether shaders read its texels as integers.
+RAYLATHE_API bool holdsIntegers(Format format);
 
 constexpr uint32_t kMaxImageSide = 16384;
 

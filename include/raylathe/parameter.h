@@ -37,6 +37,8 @@ struct Parameter {
   Format format = Format::Unknown;      // that a storage image or a typed buffer declares
   ImageForm form = ImageForm::Unknown;  // that an image declares
   std::string description;              // for people: "global const float4* origins"
+  // Of an image: a format whose numbers are of the type that the shader reads and writes.
+  Format usualFormat = Format::Unknown;
 
   RAYLATHE_API bool isNamed(std::string_view name) const;
 };

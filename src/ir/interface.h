@@ -10,6 +10,7 @@
 
 #include "abi/stage.h"
 #include "raylathe/data_type.h"
+#include "raylathe/image.h"
 
 namespace rl {
 
@@ -42,6 +43,7 @@ struct Resource {
   uint32_t imageFormat = 0;     // the VkFormat that a storage image declares, or 0
   raylathe::DataType contents;  // of a buffer
   raylathe::ImageForm imageForm = raylathe::ImageForm::Unknown;
+  raylathe::Format usualFormat = raylathe::Format::Unknown;
 };
 
 struct ShaderInterface {

@@ -107,6 +107,12 @@ Status checkForm(ImageForm form, const ImageDescription& image) {
   return {};
 }
 
+Status checkNumbers(Format usual, Format given) {
+  if (usual == Format::Unknown || holdsIntegers(usual) == holdsIntegers(given)) return {};
+  return invalidInput(holdsIntegers(usual) ? "it holds integers, but the image given does not"
+                                           : "it holds floats, but the image given has integers");
+}
+
 Result<ImageDescriptor> describeImage(const Device& device, const Parameter& parameter, const Image& image) {
   const ImageState& state = stateOf(image);
   RL_TRY(checkDevice(device, state.device));
@@ -116,6 +122,7 @@ Result<ImageDescriptor> describeImage(const Device& device, const Parameter& par
   if (parameter.format != Format::Unknown && parameter.format != Format(format))
     return invalidInput("it declares format ", uint32_t(parameter.format), ", but the image has format ",
                         format);
+  if (parameter.count == 1) RL_TRY(checkNumbers(parameter.usualFormat, Format(format)));
   if (parameter.kind == Kind::StorageImage && !rl::formatInfo(format)->storage)
     return invalidInput("format ", format, " cannot serve a storage image");
   return state.descriptor;

@@ -77,7 +77,8 @@ Parameter parameterFor(const ShaderResource& resource, Kind kind, DataType type)
                       .kind = kind,
                       .count = resource.count,
                       .type = std::move(type),
-                      .form = resource.imageForm};
+                      .form = resource.imageForm,
+                      .usualFormat = resource.usualFormat};
   if (kind == Kind::TypedBuffer) parameter.format = formatOf(parameter.type);
   std::string& text = parameter.description = mention(resource) + " (" + kindName(kind);
   if (resource.count != 1) text += "[" + (resource.count ? std::to_string(resource.count) : "") + "]";

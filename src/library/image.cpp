@@ -52,10 +52,15 @@ ImageDescription Image::description() const {
           layout.extent[2], layout.layers,    layout.levels};
 }
 
+bool holdsIntegers(Format format) {
+  const auto info = rl::formatInfo(uint32_t(format));
+  return info && (info->encoding == rl::abi::Encoding::Uint || info->encoding == rl::abi::Encoding::Sint);
+}
+
 Image::Numbers Image::numbers() const {
   using enum rl::abi::Encoding;
+  if (holdsIntegers(description().format)) return Numbers::Integer;
   rl::abi::Encoding encoding = rl::formatInfo(stateOf(*this).layout.format)->encoding;
-  if (encoding == Uint || encoding == Sint) return Numbers::Integer;
   return encoding == Float || encoding == SharedExponent ? Numbers::Float : Numbers::Normalised;
 }
 

@@ -17,6 +17,8 @@ Status unite(Parameter& known, const Parameter& other) {
   known.count = known.count && other.count ? std::max(known.count, other.count) : 0;
   known.format = std::max(known.format, other.format);
   if (known.form != other.form) known.form = ImageForm::Unknown;
+  if (holdsIntegers(known.usualFormat) != holdsIntegers(other.usualFormat))
+    known.usualFormat = Format::Unknown;
   if (other.type.size > known.type.size) known.type = other.type;
   return {};
 }

@@ -51,7 +51,8 @@ void addResource(Signature& signature, const rl::Resource& resource) {
       .count = resource.count,
       .type = resource.contents,
       .format = Format(resource.imageFormat),
-      .form = resource.imageForm};
+      .form = resource.imageForm,
+      .usualFormat = resource.usualFormat};
   std::ostringstream text;
   text << (parameter.names.size() > 1 ? "'" + parameter.names[0] + "'" : "the resource") << " at set "
        << resource.set << ", binding " << resource.binding << " (" << type.name;

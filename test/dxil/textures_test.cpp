@@ -142,6 +142,22 @@ TEST_P(Translation, Sampling) {
   }
 }
 
+TEST_P(Translation, ATextureSuggestsAFormatForItsNumbers) {
+  constexpr uint32_t kSnorm = 13, kUnorm = 14;
+  auto usualFormatOf = [](uint32_t component) {
+    const Module module{"%size = call %Four @dx.getDimensions(i32 72, %H %u1, i32 0)",
+                        {{"u1", k2D, component}}};
+    const Shader shader = module.read().value();
+    return std::ranges::find_if(shader.parameters(), [](const Parameter& one) { return one.isNamed("u1"); })
+        ->usualFormat;
+  };
+  EXPECT_EQ(usualFormatOf(kFloat), Format::Rgba32Float);
+  EXPECT_EQ(usualFormatOf(kUnorm), Format::Rgba8);
+  EXPECT_EQ(usualFormatOf(kSnorm), Format::Rgba8Snorm);
+  EXPECT_TRUE(holdsIntegers(usualFormatOf(kUnsigned)));
+  EXPECT_TRUE(holdsIntegers(usualFormatOf(kSigned)));
+}
+
 TEST_P(Translation, TexturesAndTypedBuffersAreWritten) {
   Image colors = Image::create(device, {.width = 4, .format = Format::Rgba8, .layers = 2}).value();
   Image planes = Image::create(device, {.width = 8, .format = Format::R32Float, .layers = 4}).value();

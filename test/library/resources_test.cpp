@@ -94,6 +94,22 @@ TEST_F(Resources, AnImageMustHaveTheFormThatItsShaderDeclares) {
   EXPECT_THAT(launch(six, deep, plain), HasSubstr("'cube' does not fit: it is a cube"));
 }
 
+TEST_F(Resources, AnImageMustHoldIntegersOnlyIfItsShaderReadsThem) {
+  const Program program = compute(R"(
+    layout(binding = 0) uniform usampler2D counts;
+    layout(binding = 1) uniform sampler2D colors;
+    layout(binding = 2) buffer Out { float sum; };
+    void main() { sum = texelFetch(counts, ivec2(0), 0).r + texelFetch(colors, ivec2(0), 0).r; })");
+  auto launch = [&](Format counts, Format colors) {
+    return errorOf(program.launch(1, {{"counts", Texture{Image::create(device, {1, 1, counts}).value()}},
+                                      {"colors", Texture{Image::create(device, {1, 1, colors}).value()}},
+                                      {"sum", words(1)}}));
+  };
+  EXPECT_EQ(launch(Format::R32Uint, Format::Rgba8), "no error");
+  EXPECT_THAT(launch(Format::Rgba8, Format::Rgba8), HasSubstr("'counts' does not fit: it holds integers"));
+  EXPECT_THAT(launch(Format::R32Uint, Format::R32Int), HasSubstr("'colors' does not fit: it holds floats"));
+}
+
 TEST_F(Resources, ShadersSampleTexturesAndSeparateImagesAndSamplers) {
   Image ramp = Image::create(device, {2, 1, Format::R32Float}).value();
   ramp.write(std::array{2.f, 6.f}).value();

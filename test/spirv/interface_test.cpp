@@ -30,15 +30,17 @@ TEST(Interface, ListsTheResourcesThatAreUsedInBindingOrder) {
                                                          "comp", "--keep-uncalled"));
   using enum ResourceKind;
   using enum raylathe::ImageForm;
+  using raylathe::Format::Rgba32Float;
   EXPECT_THAT(interface.resources,
-              ElementsAre(FieldsAre("", "In", 0, 1, UniformBuffer, 1, 0, _, _),
-                          FieldsAre("results", "Out", 0, 7, StorageBuffer, 3, 0, _, _),
-                          FieldsAre("target", "", 1, 0, StorageImage, 1, VK_FORMAT_R16G16_SFLOAT, _, Flat),
-                          FieldsAre("volume", "", 1, 1, SampledImage, 1, 0, _, Volume),
-                          FieldsAre("nearest", "", 1, 2, Sampler, 1, 0, _, _),
-                          FieldsAre("world", "", 1, 3, AccelerationStructure, 1, 0, _, _),
-                          FieldsAre("texels", "", 1, 4, SampledImage, 1, 0, _, _),
-                          FieldsAre("textures", "", 2, 0, CombinedImageSampler, 0, 0, _, Flat)));
+              ElementsAre(FieldsAre("", "In", 0, 1, UniformBuffer, 1, 0, _, _, _),
+                          FieldsAre("results", "Out", 0, 7, StorageBuffer, 3, 0, _, _, _),
+                          FieldsAre("target", "", 1, 0, StorageImage, 1, VK_FORMAT_R16G16_SFLOAT, _, Flat,
+                                    Rgba32Float),
+                          FieldsAre("volume", "", 1, 1, SampledImage, 1, 0, _, Volume, Rgba32Float),
+                          FieldsAre("nearest", "", 1, 2, Sampler, 1, 0, _, _, _),
+                          FieldsAre("world", "", 1, 3, AccelerationStructure, 1, 0, _, _, _),
+                          FieldsAre("texels", "", 1, 4, SampledImage, 1, 0, _, _, _),
+                          FieldsAre("textures", "", 2, 0, CombinedImageSampler, 0, 0, _, Flat, Rgba32Float)));
 }
 
 TEST(Interface, BufferBlockMakesAUniformVariableAStorageBuffer) {
@@ -49,7 +51,7 @@ TEST(Interface, BufferBlockMakesAUniformVariableAStorageBuffer) {
                       "%buffer = OpVariable %pointer Uniform",
       .body = "%all = OpLoad %block %buffer\nOpStore %buffer %all"}));
   EXPECT_THAT(interface.resources,
-              ElementsAre(FieldsAre("", "", 0, 5, ResourceKind::StorageBuffer, 1, 0, _, _)));
+              ElementsAre(FieldsAre("", "", 0, 5, ResourceKind::StorageBuffer, 1, 0, _, _, _)));
 }
 
 TEST(Interface, PushConstantsEndWithTheirLastByte) {

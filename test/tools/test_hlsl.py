@@ -48,6 +48,22 @@ groupshared struct { int total[2]; } shared_;
   if (local < 2) sums[2 * group + local] = shared_.total[local];
 }"""
 
+IMAGES = """RWTexture2D<uint> count;
+RWTexture2D<uint64_t> wide;
+RWBuffer<uint64_t> list;
+RWTexture2D<int2> pair;
+RWTexture2D<unorm float4> unit;
+RWTexture2D<snorm float4> sign_;
+[numthreads(4, 1, 1)] void main(uint id : SV_DispatchThreadID) {
+  const uint2 at = 0;
+  InterlockedAdd(count[at], id);
+  InterlockedAdd(wide[at], uint64_t(id) << 32);
+  InterlockedAdd(list[0], uint64_t(id) << 33);
+  pair[at] = int2(-1, 2);
+  unit[at] = float4(2, 0.2, -1, 1);
+  sign_[at] = float4(-2, 1, 0, 0);
+}"""
+
 
 @unittest.skipUnless(shutil.which("dxc"), "dxc is not installed")
 class Dxc(CommandTest):
@@ -75,3 +91,10 @@ class Dxc(CommandTest):
         self.execute(RAYLATHE, "run", self.write("a.hlsl", SUMS), "--check", "--dxc=-Vd", "--global", "32",
                      "--shape", "sums=4", "--out", "sums=sums.npy")
         np.testing.assert_array_equal(self.load("sums.npy"), np.arange(32).reshape(2, 8, 2).sum(axis=1).flatten())
+
+    def test_blank_images_hold_the_numbers_that_they_declare(self) -> None:
+        expected = {"count": [6], "wide": [0, 6], "list": [0, 12], "pair": [-1, 2], "unit": [255, 51, 0, 255],
+                    "sign_": [-127, 127, 0, 0]}
+        self.execute(RAYLATHE, "run", self.write("a.hlsl", IMAGES), "--size", "1x1", "--global", "4", "--check",
+                     "--shape", "list=1", *(word for name in expected for word in ("--out", f"{name}={name}.npy")))
+        self.assertEqual({name: self.load(f"{name}.npy").flatten().tolist() for name in expected}, expected)

@@ -82,6 +82,21 @@ class ImageArguments(CommandTest):
         np.testing.assert_array_equal(self.load("ids.npy"), [[[2], [2**32 - 1]]])
         self.assertEqual(self.picture("extra.png"), [[RED] * 3])
 
+    def test_an_image_without_a_format_takes_the_numbers_of_its_type(self) -> None:
+        declarations = """layout(binding = 0) uniform usampler2D bytes;
+                          layout(binding = 1) uniform isampler2D shorts;
+                          layout(binding = 2) uniform sampler2D floats;
+                          layout(binding = 3) writeonly uniform iimage2D blank;"""
+        body = """color = vec3(texelFetch(bytes, ivec2(0), 0).r, texelFetch(shorts, ivec2(0), 0).r, texelFetch(floats, ivec2(0), 0).r);
+                  imageStore(blank, ivec2(pixel), ivec4(-1, 2, 3, 4));"""
+        files = ["--in", "shorts=" + self.save("shorts.npy", np.array([[-300]], np.int16)),
+                 "--in", "floats=" + self.save("words.npy", np.array([[7]], np.uint32)), "--out", "blank=blank.npy"]
+        self.save("bytes.npy", np.full((1, 1, 4), 200, np.uint8))
+        self.assertEqual(self.run_shader(body, declarations, *files, "--in", "bytes=bytes.npy").tolist(), [[[200, -300, 7]]])
+        self.assertEqual(self.load("blank.npy").tolist(), [[[-1, 2, 3, 4]]])
+        self.save("bytes.npy", np.ones((1, 1), np.float32))
+        self.assertIn("not those of the format", self.refused("run", "a.comp", *files, "--in", "bytes=bytes.npy"))
+
     def test_faults_are_named(self) -> None:
         shader = self.write("a.comp", compute("color.r = imageLoad(i, ivec2(0)).r;",
                                               "layout(binding = 0, r32ui) uniform uimage2D i;"))

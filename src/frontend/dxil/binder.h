@@ -34,7 +34,23 @@ enum class Shape : uint32_t {
 };
 
 // The normalised ones, which follow, need no names.
-enum class Component : uint32_t { Invalid, Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64 };
+enum class Component : uint32_t {
+  Invalid,
+  Bool,
+  I16,
+  U16,
+  I32,
+  U32,
+  I64,
+  U64,
+  F16,
+  F32,
+  F64,
+  SnormF16,
+  UnormF16,
+  SnormF32,
+  UnormF32
+};
 
 // A resource, or an array of them, as a shader sees it.
 struct Declaration {

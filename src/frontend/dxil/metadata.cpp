@@ -146,13 +146,14 @@ void readEntryPoint(const Record& record, const Kind& kind, Metadata& metadata) 
   if (entry.function) metadata.entryPoints.push_back(std::move(entry));
 }
 
-// The type of a texture starts with that of its texels.
-uint32_t componentCountOf(llvm::Type* type) {
+// The type of a texture starts with that of its texels. DXC makes two unsigned words of a 64-bit number.
+uint32_t componentCountOf(llvm::Type* type, Component component) {
   for (unsigned depth = 0; type && type->isAggregateType() && depth < 16; ++depth)
     type = type->getNumContainedTypes() ? type->getContainedType(0) : nullptr;
-  if (const auto* vector = llvm::dyn_cast_or_null<llvm::FixedVectorType>(type))
-    return vector->getNumElements();
-  return type && type->getScalarSizeInBits() ? 1 : 0;
+  if (!type || !type->getScalarSizeInBits()) return 0;
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  const bool isSplit = type->getScalarSizeInBits() == 64 && component == Component::U32;
+  return (vector ? vector->getNumElements() : 1) * (isSplit ? 2 : 1);
 }
 
 void readView(const Record& record, DeclaredResource& resource) {
@@ -168,7 +169,8 @@ void readView(const Record& record, DeclaredResource& resource) {
     if (tag == ResourceTag::Stride) view.stride = list.number(value);
     if (tag == ResourceTag::Component) view.component = Component(list.number(value));
   }
-  if (view.shape <= Shape::TypedBuffer) view.componentCount = componentCountOf(resource.symbol.type);
+  if (view.shape <= Shape::TypedBuffer)
+    view.componentCount = componentCountOf(resource.symbol.type, view.component);
 }
 
 DeclaredResource readResource(const Record& record, ResourceClass resourceClass) {

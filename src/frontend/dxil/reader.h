@@ -31,6 +31,7 @@ struct ShaderResource {
   bool hasCounter = false;
   raylathe::DataType contents;  // of a buffer
   raylathe::ImageForm imageForm = raylathe::ImageForm::Unknown;
+  raylathe::Format usualFormat = raylathe::Format::Unknown;
 };
 
 struct Container {

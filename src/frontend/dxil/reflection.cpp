@@ -177,6 +177,19 @@ DataType texelOf(const Declaration& resource) {
   return count == 1 ? number : arrayOf(number, count, number.size);
 }
 
+// Atomics need an image of one channel, or of two for 64 bits.
+raylathe::Format usualFormatOf(const Declaration& texture) {
+  using enum Component;
+  using enum raylathe::Format;
+  if (is_contained({UnormF16, UnormF32}, texture.component)) return Rgba8;
+  if (is_contained({SnormF16, SnormF32}, texture.component)) return Rgba8Snorm;
+  if (texture.component == Invalid) return Unknown;
+  if (texture.component > U64) return Rgba32Float;
+  if (texture.componentCount == 1) return isSigned(texture.component) ? R32Int : R32Uint;
+  if (texture.componentCount == 2) return isSigned(texture.component) ? Rg32Int : Rg32Uint;
+  return isSigned(texture.component) ? Rgba32Int : Rgba32Uint;
+}
+
 raylathe::ImageForm imageFormOf(Shape texture) {
   using enum raylathe::ImageForm;
   if (texture == Shape::Texture3D) return Volume;
@@ -213,6 +226,7 @@ ShaderResource describe(const Declaration& resource) {
       described.kind =
           resource.resourceClass == ResourceClass::UnorderedAccess ? Kind::StorageImage : Kind::SampledImage;
       described.imageForm = imageFormOf(resource.shape);
+      described.usualFormat = usualFormatOf(resource);
   }
   return described;
 }

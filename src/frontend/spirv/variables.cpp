@@ -102,6 +102,14 @@ raylathe::ImageForm imageFormOf(const Type& type) {
   return type.image.dim == spv::Dim::Cube ? Cube : Flat;
 }
 
+raylathe::Format usualFormatOf(const Type& type) {
+  using enum raylathe::Format;
+  if (type.kind == Kind::SampledImage) return usualFormatOf(*type.element);
+  if (type.kind != Kind::Image) return Unknown;
+  if (type.element->kind == Kind::Int) return type.element->isSigned ? Rgba32Int : Rgba32Uint;
+  return type.element->kind == Kind::Float ? Rgba32Float : Unknown;
+}
+
 Pointer resourceVariable(Translator& t, const Type& type, StorageClass storage) {
   Id id = t.word(2);
   const Type& element = type.withoutArrays();
@@ -110,7 +118,8 @@ Pointer resourceVariable(Translator& t, const Type& type, StorageClass storage) 
                     .set = t.binary.decoration(id, spv::Decoration::DescriptorSet).value_or(0),
                     .binding = t.binary.decoration(id, spv::Decoration::Binding).value_or(0),
                     .kind = resourceKind(t, element, storage),
-                    .imageForm = imageFormOf(element)};
+                    .imageForm = imageFormOf(element),
+                    .usualFormat = usualFormatOf(element)};
   for (const Type* array = &type; array != &element; array = array->element)
     require(!__builtin_mul_overflow(resource.count, array->count, &resource.count), "too many descriptors");
   if (resource.kind == ResourceKind::StorageImage)

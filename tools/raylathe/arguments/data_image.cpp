@@ -36,11 +36,17 @@ constexpr PlainFormats kPlain[] = {
 
 #undef RL_FORMATS
 
-std::optional<Format> formatFor(const Array& texels, Format declared) {
+bool suits(Format format, const raylathe::Parameter& parameter) {
+  if (parameter.format != Format::Unknown) return format == parameter.format;
+  return parameter.usualFormat == Format::Unknown ||
+         holdsIntegers(format) == holdsIntegers(parameter.usualFormat);
+}
+
+std::optional<Format> formatFor(const Array& texels, const raylathe::Parameter& parameter) {
   for (const auto& [kind, size, formats] : kPlain) {
     const auto format = Format(formats[texels.shape.back() - 1]);
     const bool fits = format != Format::Unknown && kind == texels.type.kind && size == texels.type.size;
-    if (fits && (declared == Format::Unknown || declared == format)) return format;
+    if (fits && suits(format, parameter)) return format;
   }
   return std::nullopt;
 }
@@ -74,8 +80,8 @@ Result<Image> load(const raylathe::Device& device, const raylathe::Parameter& pa
   Array texels = RL_TRY(readTexels(path));
   if (texels.type.kind == Kind::Unsigned && texels.type.size == 1 && texels.shape.back() == 3)
     texels = withOpaqueAlpha(texels);
-  std::optional<Format> format = formatFor(texels, parameter.format);
-  if (!format) format = formatFor(texels = asFloats(texels), parameter.format);
+  std::optional<Format> format = formatFor(texels, parameter);
+  if (!format) format = formatFor(texels = asFloats(texels), parameter);
   if (!format)
     return invalidInput("the numbers of ", path.string(), " are not those of the format that it declares");
   if (format == Format::Rgba8 && parameter.kind != raylathe::Parameter::Kind::StorageImage && !options.isRaw)
@@ -93,8 +99,7 @@ Result<Image> createBlank(const raylathe::Device& device, const raylathe::Parame
                           bool isVolume) {
   if (shape.size() > 3) return invalidInput("the shape of an image is [LAYERSx][ROWSx]COLUMNS");
   shape.insert(shape.begin(), 3 - shape.size(), 1);
-  return createImage(device, shape,
-                     parameter.format == Format::Unknown ? Format::Rgba32Float : parameter.format, isVolume);
+  return createImage(device, shape, formatOfBlank(parameter), isVolume);
 }
 
 // An array with no bytes yet, for an image of plain numbers.
@@ -122,6 +127,11 @@ Status checkOutput(const Image& image, const Path& path) {
 }
 
 }  // namespace
+
+Format formatOfBlank(const raylathe::Parameter& parameter) {
+  if (parameter.format != Format::Unknown) return parameter.format;
+  return parameter.usualFormat == Format::Unknown ? Format::Rgba32Float : parameter.usualFormat;
+}
 
 Result<TextureOptions> TextureOptions::parse(const std::string& words) {
   using raylathe::Sampler;

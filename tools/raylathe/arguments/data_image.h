@@ -15,6 +15,9 @@ struct TextureOptions {
   static Result<TextureOptions> parse(const std::string& words);
 };
 
+// For a storage image that starts as zeros.
+raylathe::Format formatOfBlank(const raylathe::Parameter& parameter);
+
 // An image that --in, --out or --shape asks for.
 class DataImage {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "arguments/data_image.h"
 #include "arguments/elements.h"
 #include "support/align.h"
 
@@ -44,8 +45,7 @@ Result<Film> Film::create(const raylathe::Device& device, const raylathe::Parame
   // Shaders address the whole picture, but write only the region.
   const bool isSparse = region.size != size;
   if (parameter.kind == raylathe::Parameter::Kind::StorageImage) {
-    raylathe::ImageDescription description{size.width, size.height};
-    if (parameter.format != raylathe::Format::Unknown) description.format = parameter.format;
+    raylathe::ImageDescription description{size.width, size.height, formatOfBlank(parameter)};
     const Image image =
         RL_TRY(isSparse ? Image::createSparse(device, description) : Image::create(device, description));
     if (image.numbers() == Image::Numbers::Integer)

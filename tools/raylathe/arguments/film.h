@@ -12,7 +12,6 @@ namespace rl::tool {
 // each launch.
 class Film {
  public:
-  // Has the format that the parameter declares, and otherwise four floats.
   static Result<Film> create(const raylathe::Device& device, const raylathe::Parameter& parameter, Size size,
                              Region region);
 
