@@ -144,7 +144,8 @@ Part programPart(const std::string& text, const std::string& name) {
     error.print("", stream);
     throw std::invalid_argument(bitcode);
   }
-  keepSeed("dxil_program", text);
+  // A debug program may hold what crashes LLVM's verifier, which the fuzzer's mutator runs.
+  if (name == "DXIL") keepSeed("dxil_program", text);
   llvm::WriteBitcodeToFile(*module, stream);
   uint32_t version = programVersion(*module);
   return {name, bytesOf({version, uint32_t(kProgramHeaderSize + bitcode.size()) / 4}) + "DXIL" +
