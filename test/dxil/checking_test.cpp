@@ -11,7 +11,11 @@ constexpr const char* kRay =
 
 class CheckedTranslation : public Translation {
  protected:
-  CheckedTranslation() { device = Device::open({.target = GetParam(), .threads = 1, .check = true}).value(); }
+  CheckedTranslation() { openFreshDevice(); }
+
+  void openFreshDevice() {
+    device = Device::open({.target = GetParam(), .threads = 1, .check = true}).value();
+  }
 
   std::vector<std::string> found() const {
     std::vector<std::string> lines;
@@ -46,35 +50,16 @@ TEST_P(CheckedTranslation, QueriesFollowTheRulesOfDirect3D) {
 }
 
 TEST_P(CheckedTranslation, AnUndefinedValueLeavesAPayloadUnwritten) {
-  const Shader camera = Module{.body = text(R"(
-      %payload = alloca [2 x i32]
+  const char* stored = R"(
       store i32 undef, ptr %payload
-      %writes = icmp ult i32 %id, 2
       br i1 %writes, label %write, label %trace
     write:
       store i32 1, ptr %payload
       br label %trace
-    trace:
-      call void @dx.traceRay(i32 157, %H %t0, i32 0, i32 255, i32 0, i32 0, i32 0, )",
-                                            kRay, ", ptr %payload)"),
-                               .slots = {{"t0", kScene}},
-                               .kind = kRayGeneration}
-                            .read()
-                            .value();
-  const Shader miss = Module{.body = "emit i32 load i32, ptr %payload", .kind = kMiss}.read().value();
-  const Program program = Program::create(device, Pipeline{{camera}, {{miss}}}).value();
-  run(program, 2, 1, nothing());
-  EXPECT_THAT(found(), IsEmpty());
-  run(program, 3, 1, nothing());
-  EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
-}
-
-TEST_P(CheckedTranslation, AnUndefinedInputOfAPhiLeavesAPayloadUnwritten) {
-  const Shader camera = Module{.body = text(R"(
-      %payload = alloca [2 x i32]
+    trace:)";
+  const char* throughPhis = R"(
       br label %choose
     choose:
-      %writes = icmp ult i32 %id, 2
       br i1 %writes, label %write, label %join
     write:
       br label %join
@@ -83,19 +68,23 @@ TEST_P(CheckedTranslation, AnUndefinedInputOfAPhiLeavesAPayloadUnwritten) {
       br label %trace
     trace:
       %field = phi i32 [%maybe, %join]
-      store i32 %field, ptr %payload
-      call void @dx.traceRay(i32 157, %H %t0, i32 0, i32 255, i32 0, i32 0, i32 0, )",
-                                            kRay, ", ptr %payload)"),
-                               .slots = {{"t0", kScene}},
-                               .kind = kRayGeneration}
-                            .read()
-                            .value();
+      store i32 %field, ptr %payload)";
   const Shader miss = Module{.body = "emit i32 load i32, ptr %payload", .kind = kMiss}.read().value();
-  const Program program = Program::create(device, Pipeline{{camera}, {{miss}}}).value();
-  EXPECT_EQ(run(program, 2, 1, nothing())[1], row(1));
-  EXPECT_THAT(found(), IsEmpty());
-  run(program, 3, 1, nothing());
-  EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
+  for (const char* filling : {stored, throughPhis}) {
+    SCOPED_TRACE(filling);
+    openFreshDevice();
+    const Module camera{
+        .body = text("%payload = alloca [2 x i32]\n%writes = icmp ult i32 %id, 2", filling, R"(
+      call void @dx.traceRay(i32 157, %H %t0, i32 0, i32 255, i32 0, i32 0, i32 0, )",
+                     kRay, ", ptr %payload)"),
+        .slots = {{"t0", kScene}},
+        .kind = kRayGeneration};
+    const Program program = Program::create(device, Pipeline{{camera.read().value()}, {{miss}}}).value();
+    EXPECT_EQ(run(program, 2, 1, nothing())[1], row(1));
+    EXPECT_THAT(found(), IsEmpty());
+    run(program, 3, 1, nothing());
+    EXPECT_THAT(found(), ElementsAre("unwritten-payload 2"));
+  }
 }
 
 TEST_P(CheckedTranslation, PayloadsOfOneSizeMayDifferInType) {

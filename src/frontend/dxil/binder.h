@@ -33,7 +33,6 @@ enum class Shape : uint32_t {
   AccelerationStructure,
 };
 
-// The normalised ones, which follow, need no names.
 enum class Component : uint32_t {
   Invalid,
   Bool,
